@@ -1,0 +1,1 @@
+"""Shortlist: classifier uncertainty and set-valued prediction. The engine is `shortlist.core`."""

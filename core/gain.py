@@ -1,0 +1,109 @@
+"""Adaptive gain: how much less average-K misses than top-K (Lorieul 2020, chapter 4)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from shortlist.core.arrays import Floats
+from shortlist.core.errors import InputError
+from shortlist.core.evaluation import Basis, evaluate
+from shortlist.core.parameters import PARAMETERS
+from shortlist.core.rules.size import AverageK, TopK
+from shortlist.core.scores import Scores
+
+
+@dataclass(frozen=True)
+class Gain:
+    """Top-K against average-K, fitted and measured on the same rows. None means no labels."""
+
+    k: int
+    n: int
+    top_k_error: float | None
+    average_k_error: float | None
+    expected_top_k_error: float
+    expected_average_k_error: float
+    mean_size: float
+    """What average-K spent. It is under K where the other entries are all zero."""
+    basis: Basis
+
+    @property
+    def gain(self) -> float | None:
+        """Measured, so it can be negative."""
+        if self.top_k_error is None or self.average_k_error is None:
+            return None
+        return self.top_k_error - self.average_k_error
+
+    @property
+    def expected_gain(self) -> float:
+        return max(0.0, self.expected_top_k_error - self.expected_average_k_error)
+
+    @property
+    def relative_gain(self) -> float | None:
+        """The share of top-K's misses that average-K avoids; None if there are none."""
+        return self.gain / self.top_k_error if self.gain is not None and self.top_k_error else None
+
+    @property
+    def expected_relative_gain(self) -> float | None:
+        return self.expected_gain / self.expected_top_k_error if self.expected_top_k_error else None
+
+
+@dataclass(frozen=True, eq=False)
+class GainCurve:
+    """Both rules' errors for K = 1…C; entry 0 is K = 1."""
+
+    top_k_error: Floats | None
+    average_k_error: Floats | None
+    expected_top_k_error: Floats
+    expected_average_k_error: Floats
+
+
+def checked_k(scores: Scores, k: int) -> int:
+    k = int(PARAMETERS["k"].checked(k))
+    if k > scores.n_classes:
+        raise InputError(f"K is {k}, but there are only {scores.n_classes} classes. Lower it.")
+    return k
+
+
+def adaptive_gain(scores: Scores, k: int) -> Gain:
+    """Δ_K = top-K error − average-K error.
+
+    >>> round(adaptive_gain(Scores([[1, 0, 0], [0.4, 0.3, 0.3]]), k=2).expected_gain, 6)
+    0.15
+    """
+    k = checked_k(scores, k)
+    top = evaluate(TopK(k).fit().predict(scores), scores)
+    average = evaluate(AverageK(k).fit(scores).predict(scores), scores)
+    return Gain(
+        k=k,
+        n=len(scores),
+        top_k_error=top.error,
+        average_k_error=average.error,
+        expected_top_k_error=top.expected_error,
+        expected_average_k_error=average.expected_error,
+        mean_size=average.mean_size,
+        basis=average.basis,
+    )
+
+
+def gain_curve(scores: Scores) -> GainCurve:
+    """`adaptive_gain`'s errors for every K, from one sort of all entries."""
+    n, width = len(scores), scores.n_classes
+    # Row K − 1 holds the n entries that average-K adds to average-(K − 1).
+    entries = scores.largest(n * width).reshape(width, n)
+    expected_average = np.maximum(0, 1 - entries.sum(axis=1, dtype=np.float64).cumsum() / n)
+    expected_top = np.maximum(0, 1 - scores.mean_ordered.cumsum())
+    if scores.labels is None:
+        return GainCurve(None, None, expected_top, expected_average)
+
+    ranks = scores.label_rank[scores.labelled]
+    found = np.bincount(ranks, minlength=width + 1)[1:].cumsum()
+    label_probs = np.sort(scores.label_prob[scores.labelled])
+    thresholds = entries[:, -1].astype(np.float64)
+    not_above = np.searchsorted(label_probs, thresholds, side="right")
+    average = not_above / len(ranks)
+    # A label that sits exactly on a threshold is in or out by the tie-break.
+    on_threshold = (np.searchsorted(label_probs, thresholds) < not_above) & (thresholds > 0)
+    for index in np.flatnonzero(on_threshold):
+        sets = AverageK(int(index) + 1).fit(scores).predict(scores)
+        average[index] = evaluate(sets, scores).error
+    return GainCurve((len(ranks) - found) / len(ranks), average, expected_top, expected_average)

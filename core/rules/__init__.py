@@ -1,0 +1,1 @@
+"""The rules that turn scores into sets."""

@@ -1,0 +1,123 @@
+"""Rules that limit how often the right class is missed (Lorieul 2020, chapters 5 and 6)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from shortlist.core.arrays import Ints
+from shortlist.core.exact import TOLERANCE, count_to_cover
+from shortlist.core.rules.base import Rule
+from shortlist.core.rules.cut import Cut, cut_to_cover
+from shortlist.core.scores import Scores
+from shortlist.core.sets import Sets
+
+
+@dataclass(frozen=True)
+class PointwiseError(Rule):
+    """The top k_ε: the least s ≥ 1 with M(s) ≥ 1 − ε.
+
+    >>> PointwiseError(0.1).fit().predict(Scores([[0.9, 0.1, 0.0], [0.4, 0.3, 0.3]])).sizes
+    array([1, 3])
+    """
+
+    error: float
+
+    name = "pointwise-error"
+    title = "Point-wise error"
+    goal = "The shortest lists that the model expects to miss at most ε, each on its own."
+    family = "error"
+
+    def _sets(self, scores: Scores, cut: Cut) -> Sets:
+        return _aiming_at(self.error, scores, scores.size_for_mass(1 - self.error))
+
+
+@dataclass(frozen=True)
+class AverageError(Rule):
+    """p ≥ λ, where λ is the ⌈n(1 − mean_error)⌉-th largest probability of a label.
+
+    >>> scores = Scores([[0.9, 0.1], [0.6, 0.4], [0.8, 0.2]], labels=[0, 1, 1])
+    >>> AverageError(0.4).fit(scores).threshold
+    0.4
+    """
+
+    mean_error: float
+
+    name = "average-error"
+    title = "Average error"
+    goal = "The shortest lists that miss at most ε of the labelled samples."
+    needs = "labels"
+    family = "error"
+
+    def _learn(self, scores: Scores) -> Cut:
+        label_probs = scores.label_prob[scores.labelled]
+        return cut_to_cover(label_probs, count_to_cover(len(label_probs), self.mean_error))
+
+    def _sets(self, scores: Scores, cut: Cut) -> Sets:
+        return Sets.from_sizes(scores, cut.sizes(scores))
+
+
+@dataclass(frozen=True)
+class HybridError(Rule):
+    """top-k_ε ∪ {p ≥ λ}, with the largest λ that covers ⌈n(1 − mean_error)⌉ labels.
+
+    The thesis's Proposition 5.4.2 uses a threshold alone, which can break the point-wise limit.
+
+    >>> scores = Scores([[0.9, 0.1], [0.6, 0.4], [0.8, 0.2]], labels=[0, 1, 1])
+    >>> HybridError(mean_error=0, error=0.5).fit(scores).predict(scores).sizes
+    array([1, 2, 2])
+    """
+
+    mean_error: float
+    error: float
+
+    name = "hybrid-error"
+    title = "Hybrid error"
+    goal = "The shortest lists, with a limit on misses overall and on each list’s risk."
+    needs = "labels"
+    family = "error"
+
+    def _learn(self, scores: Scores) -> Cut:
+        covered = scores.label_rank <= scores.size_for_mass(1 - self.error)
+        required = count_to_cover(int(scores.labelled.sum()), self.mean_error)
+        missed = scores.label_prob[scores.labelled & ~covered]
+        return cut_to_cover(missed, required - int(covered.sum()))
+
+    def _sets(self, scores: Scores, cut: Cut) -> Sets:
+        sizes = np.maximum(scores.size_for_mass(1 - self.error), cut.sizes(scores))
+        return _aiming_at(self.error, scores, sizes)
+
+
+@dataclass(frozen=True)
+class PlantNet(Rule):
+    """top-k_ε ∩ {p ≥ λ}: the rule of the Pl@ntNet app, as the thesis gives it in §6.2.3.
+
+    >>> PlantNet().fit().predict(Scores([[0.98, 0.008, 0.004, 0.004, 0.004]])).sizes
+    array([2])
+    """
+
+    threshold: float = 0.005
+    error: float = 0.01
+
+    name = "plantnet"
+    title = "Pl@ntNet"
+    goal = "Point-wise error, without the names that are too improbable to be worth reading."
+    family = "error"
+
+    def _sets(self, scores: Scores, cut: Cut) -> Sets:
+        sizes = scores.size_for_mass(1 - self.error)
+        sizes = np.minimum(sizes, scores.count_at_least(self.threshold))
+        return _aiming_at(self.error, scores, sizes)
+
+
+def _aiming_at(error: float, scores: Scores, sizes: Ints) -> Sets:
+    """The sets, with a note on rows whose whole mass is less than 1 − error."""
+    sets = Sets.from_sizes(scores, sizes)
+    short = int((scores.total_mass < 1 - error - TOLERANCE).sum())
+    if not short:
+        return sets
+    note = (
+        f"In {short:,} of {len(scores):,} rows the probabilities add up to less than "
+        f"{1 - error:g}, so no list can reach that target. Classes of probability zero are not "
+        "added to make up for it."
+    )
+    return sets.annotated(notes=[note])

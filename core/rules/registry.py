@@ -1,0 +1,46 @@
+"""The list of rules. Sliders, command-line flags and the shared tests all come from it."""
+
+from collections.abc import Mapping
+from dataclasses import MISSING, fields
+from types import MappingProxyType
+
+from shortlist.core.errors import InputError
+from shortlist.core.rules.base import Rule
+from shortlist.core.rules.error import AverageError, HybridError, PlantNet, PointwiseError
+from shortlist.core.rules.size import AverageK, HybridSize, Threshold, TopK
+
+# In the order that pages offer them.
+_RULES: tuple[type[Rule], ...] = (
+    TopK,
+    AverageK,
+    PointwiseError,
+    AverageError,
+    Threshold,
+    HybridSize,
+    HybridError,
+    PlantNet,
+)
+RULES: Mapping[str, type[Rule]] = MappingProxyType({rule.name: rule for rule in _RULES})
+
+
+def defaults_of(rule: type[Rule]) -> dict[str, float]:
+    """The parameters that a rule can do without, and their values."""
+    return {field.name: field.default for field in fields(rule) if field.default is not MISSING}
+
+
+def make_rule(name: str, /, **parameters: float) -> Rule:
+    """A rule from its name and parameters.
+
+    >>> make_rule("average-k", mean_size=2)
+    AverageK(mean_size=2.0)
+    """
+    if name not in RULES:
+        raise InputError(f"There is no rule called “{name}”. Choose from {', '.join(RULES)}.")
+    rule = RULES[name]
+    taken = set(rule.parameter_names())
+    if not taken - defaults_of(rule).keys() <= parameters.keys() <= taken:
+        raise InputError(
+            f"The {name} rule takes {' and '.join(rule.parameter_names())}, but was given "
+            f"{' and '.join(parameters) or 'nothing'}."
+        )
+    return rule(**parameters)

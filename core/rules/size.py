@@ -1,0 +1,99 @@
+"""Rules that limit how long the lists are (Lorieul 2020, chapters 4 and 5)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from shortlist.core.exact import floor_count
+from shortlist.core.rules.base import Rule
+from shortlist.core.rules.cut import Cut, cut_for_budget
+from shortlist.core.scores import Scores
+from shortlist.core.sets import Sets
+
+
+@dataclass(frozen=True)
+class TopK(Rule):
+    """The k most probable classes.
+
+    >>> TopK(2).fit().predict(Scores([[0.1, 0.7, 0.2]]))[0]
+    array([1, 2])
+    """
+
+    k: int
+
+    name = "top-k"
+    title = "Top-K"
+    goal = "The fewest misses, with K names in every list."
+    family = "fixed size"
+
+    def _sets(self, scores: Scores, cut: Cut) -> Sets:
+        return Sets.from_sizes(scores, np.full(len(scores), min(self.k, scores.n_classes)))
+
+
+@dataclass(frozen=True)
+class Threshold(Rule):
+    """The classes with p ≥ λ, which minimises error + λ·size.
+
+    >>> Threshold(0.2).fit().predict(Scores([[0.1, 0.7, 0.2], [0.9, 0.1, 0.0]])).sizes
+    array([2, 1])
+    """
+
+    threshold: float
+
+    name = "threshold"
+    title = "Threshold"
+    goal = "The fewest misses, when every name listed has a price."
+    family = "adaptive size"
+
+    def _sets(self, scores: Scores, cut: Cut) -> Sets:
+        return Sets.from_sizes(scores, scores.count_at_least(self.threshold))
+
+
+@dataclass(frozen=True)
+class AverageK(Rule):
+    """p ≥ λ, where λ is the ⌊n·mean_size⌋-th largest of all entries. Zeros never enter.
+
+    >>> scores = Scores([[0.98, 0.01, 0.01], [0.4, 0.3, 0.3]])
+    >>> AverageK(mean_size=2).fit(scores).predict(scores).sizes
+    array([1, 3])
+    """
+
+    mean_size: float
+
+    name = "average-k"
+    title = "Average-K"
+    goal = "The fewest misses, with K names per list on average."
+    needs = "scores"
+    family = "adaptive size"
+
+    def _learn(self, scores: Scores) -> Cut:
+        return cut_for_budget(scores, floor_count(len(scores), self.mean_size), scores.n_classes)
+
+    def _sets(self, scores: Scores, cut: Cut) -> Sets:
+        return Sets.from_sizes(scores, cut.sizes(scores))
+
+
+@dataclass(frozen=True)
+class HybridSize(Rule):
+    """top-k ∩ {p ≥ λ}, with λ as for average-K among each row's top k.
+
+    >>> scores = Scores([[0.98, 0.01, 0.01], [0.4, 0.3, 0.3]])
+    >>> HybridSize(mean_size=1.5, k=2).fit(scores).predict(scores).sizes
+    array([1, 2])
+    """
+
+    mean_size: float
+    k: int
+
+    name = "hybrid-size"
+    title = "Hybrid size"
+    goal = "The fewest misses, with a limit on the average list and on the longest."
+    needs = "scores"
+    family = "adaptive size"
+
+    def _learn(self, scores: Scores) -> Cut:
+        budget = floor_count(len(scores), self.mean_size)
+        return cut_for_budget(scores, budget, min(self.k, scores.n_classes))
+
+    def _sets(self, scores: Scores, cut: Cut) -> Sets:
+        return Sets.from_sizes(scores, np.minimum(cut.sizes(scores), min(self.k, scores.n_classes)))

@@ -1,0 +1,164 @@
+"""`Sets`: one set of classes per sample."""
+
+from __future__ import annotations
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shortlist.core import validation
+from shortlist.core.arrays import Bools, Floats, Ints, frozen
+from shortlist.core.errors import InputError
+from shortlist.core.scores import Scores
+from shortlist.core.storage import row_blocks
+
+
+class Sets(ABC):
+    """A set of classes for each row of some scores. `sets[i]` is its columns, best first.
+
+    >>> scores = Scores([[0.1, 0.7, 0.2], [0.5, 0.3, 0.2]], classes=["ash", "elm", "oak"])
+    >>> Sets.from_sizes(scores, [2, 1]).names(0), Sets.from_indices(scores, [[0], []]).mass
+    (['elm', 'oak'], array([0.1, 0. ]))
+    """
+
+    def __init__(self, scores: Scores, sizes: Ints) -> None:
+        self.scores = scores
+        self.sizes = frozen(sizes)
+        self.in_sample = False
+        """Whether the rule that made these sets was fitted on any of these rows."""
+        self.notes: tuple[str, ...] = ()
+        """Plain sentences on anything that the rule could not do."""
+
+    @staticmethod
+    def from_sizes(scores: Scores, sizes: ArrayLike) -> Sets:
+        """Each row's most probable classes, as many as its size says."""
+        counts = np.array(sizes, dtype=np.intp)
+        if counts.shape != (len(scores),) or counts.min() < 0 or counts.max() > scores.n_classes:
+            raise InputError(f"Give {len(scores)} sizes, each from 0 to {scores.n_classes}.")
+        return _PrefixSets(scores, counts)
+
+    @staticmethod
+    def from_indices(scores: Scores, indices: Iterable[Iterable[int]]) -> Sets:
+        """Any classes at all: a list of columns for each row."""
+        lists = [np.unique(np.fromiter(columns, np.intp)) for columns in indices]
+        if len(lists) != len(scores):
+            raise InputError(f"There are {len(lists)} sets for {len(scores)} rows. Give one each.")
+        columns = np.concatenate(lists)
+        if ((columns < 0) | (columns >= scores.n_classes)).any():
+            raise InputError(f"A set may hold only columns from 0 to {scores.n_classes - 1}.")
+        rows = np.repeat(np.arange(len(scores)), [len(members) for members in lists])
+        return _ListedSets(scores, rows, columns)
+
+    @property
+    @abstractmethod
+    def mass(self) -> Floats:
+        """The probability inside each set."""
+
+    @abstractmethod
+    def __getitem__(self, row: int) -> Ints: ...
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Ints]: ...
+
+    @abstractmethod
+    def contains(self, columns: Ints | int) -> Bools:
+        """Whether each set holds a column: one for all rows, or one for each. −1 is in no set."""
+
+    @abstractmethod
+    def _with_top(self) -> Sets: ...
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __repr__(self) -> str:
+        return f"<Sets: {len(self)} samples, mean size {self.sizes.mean():.3g}>"
+
+    def covers(self, labels: Iterable[Any]) -> Bools:
+        """Whether each set holds its label, given as `Scores` takes them. False where missing."""
+        if labels is not self.scores.labels:
+            labels = validation.as_labels(labels, self.scores.classes, len(self))
+        return self.contains(np.asarray(labels))
+
+    def names(self, row: int) -> list[str]:
+        return [self.scores.classes[column] for column in self[row]]
+
+    def keep_top(self) -> Sets:
+        """The same sets with each row's best class added, so that none is empty."""
+        return self._with_top().annotated(in_sample=self.in_sample, notes=self.notes)
+
+    def annotated(self, *, in_sample: bool = False, notes: Iterable[str] = ()) -> Self:
+        sets = copy.copy(self)
+        sets.in_sample, sets.notes = in_sample, tuple(notes)
+        return sets
+
+    def to_mask(self) -> Bools:
+        mask = np.zeros((len(self), self.scores.n_classes), dtype=bool)
+        for row, columns in enumerate(self):
+            mask[row, columns] = True
+        return mask
+
+
+class _PrefixSets(Sets):
+    """Only the sizes are stored; columns are worked out for the rows that are asked for."""
+
+    @cached_property
+    def mass(self) -> Floats:
+        return frozen(self.scores.mass(self.sizes))
+
+    def __getitem__(self, row: int) -> Ints:
+        columns: Ints = self.scores.take([row]).top(int(self.sizes[row]))[0][0]
+        return columns
+
+    def __iter__(self) -> Iterator[Ints]:
+        for block in row_blocks(len(self), self.scores.n_classes):
+            sizes = self.sizes[block]
+            ranked, _ = self.scores.take(block).top(int(sizes.max()))
+            for columns, size in zip(ranked, sizes, strict=True):
+                yield columns[:size]
+
+    def contains(self, columns: Ints | int) -> Bools:
+        if columns is self.scores.labels:
+            return self.scores.label_rank <= self.sizes
+        return self.scores.rank_of(np.broadcast_to(columns, len(self))) <= self.sizes
+
+    def _with_top(self) -> Sets:
+        return _PrefixSets(self.scores, np.maximum(self.sizes, 1))
+
+
+class _ListedSets(Sets):
+    """Distinct (row, column) pairs, for sets that skip a more probable class."""
+
+    def __init__(self, scores: Scores, rows: Ints, columns: Ints) -> None:
+        super().__init__(scores, np.bincount(rows, minlength=len(scores)))
+        probs = scores.take(rows).prob_of(columns) if len(rows) else np.empty(0)
+        order = np.lexsort((columns, -probs, rows))
+        self._rows, self._columns, self._probs = rows[order], frozen(columns[order]), probs[order]
+        self._ends = self.sizes.cumsum()
+
+    @cached_property
+    def mass(self) -> Floats:
+        return frozen(np.bincount(self._rows, self._probs, len(self)).astype(np.float64))
+
+    def __getitem__(self, row: int) -> Ints:
+        return self._columns[self._ends[row] - self.sizes[row] : self._ends[row]]
+
+    def __iter__(self) -> Iterator[Ints]:
+        return (self[row] for row in range(len(self)))
+
+    def contains(self, columns: Ints | int) -> Bools:
+        wanted = np.broadcast_to(columns, len(self))[self._rows]
+        return np.bincount(self._rows[self._columns == wanted], minlength=len(self)) > 0
+
+    def _with_top(self) -> Sets:
+        best = self.scores.top(1)[0][:, 0]
+        lacking = np.flatnonzero(~self.contains(best))
+        return _ListedSets(
+            self.scores,
+            np.concatenate([self._rows, lacking]),
+            np.concatenate([self._columns, best[lacking]]),
+        )

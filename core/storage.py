@@ -1,0 +1,182 @@
+"""Where the probabilities behind `Scores` live. Private: only `Scores` talks to a storage.
+
+A storage answers questions about each row's values in falling order. It is told which rows are
+meant, so that splits share one storage and one sort. Nothing but `dense` has the width of the
+class list, which leaves room for storages that are sparse or larger than memory.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from shortlist.core.arrays import Bools, Floats, Ints
+
+_BLOCK_ENTRIES = 1 << 21
+
+
+def row_blocks(n: int, width: int) -> Iterator[slice]:
+    """Slices of n rows, each small enough for a temporary copy not to matter."""
+    step = max(1, _BLOCK_ENTRIES // max(width, 1))
+    for start in range(0, n, step):
+        yield slice(start, min(start + step, n))
+
+
+class Storage(Protocol):
+    """Ranks start at 0 here. Equal values in a row are ordered by column."""
+
+    @property
+    def shape(self) -> tuple[int, int]: ...
+
+    def dense(self, rows: Ints) -> Floats:
+        """The rows, with a column per class."""
+
+    def entries(self, rows: Ints, columns: Ints) -> Floats:
+        """One entry of each row."""
+
+    def ranks(self, rows: Ints, columns: Ints) -> Ints:
+        """The rank of one entry in each row."""
+
+    def top_columns(self, rows: Ints, k: int) -> Ints:
+        """The columns of each row's k largest entries, best first."""
+
+    def ranked(self, rows: Ints, ranks: slice) -> Floats:
+        """Each row's values at those ranks."""
+
+    def count(self, rows: Ints, threshold: float, *, strict: bool) -> Ints:
+        """How many entries of each row are at least the threshold or, if strict, above it."""
+
+    def mass(self, rows: Ints, sizes: Ints) -> Floats:
+        """The sum, in float64, of each row's `size` largest entries."""
+
+    def size_for_mass(self, rows: Ints, target: float) -> Ints:
+        """The least size ≥ 1 whose mass is at least the target; the class count if none is."""
+
+    def largest(self, rows: Ints, count: int, max_rank: int) -> Floats:
+        """The `count` largest values among every row's first `max_rank`, falling."""
+
+
+class DenseStorage:
+    """An n × C array, with its rows' values sorted once on first need."""
+
+    # Running sums are kept for every eighth rank: in float64 they would otherwise be twice the
+    # size of a float32 matrix.
+    _STRIDE = 8
+
+    def __init__(self, probs: Floats) -> None:
+        self._probs = probs
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self._probs.shape[0], self._probs.shape[1]
+
+    @cached_property
+    def _sorted(self) -> Floats:
+        falling = np.negative(self._probs, order="C")
+        falling.sort(axis=1)
+        np.negative(falling, out=falling)
+        return falling
+
+    @cached_property
+    def _checkpoints(self) -> Floats:
+        """Column j is the mass of each row's j·STRIDE largest entries."""
+        n, width = self.shape
+        sums = np.zeros((n, width // self._STRIDE + 1))
+        for block in row_blocks(n, width):
+            running = np.cumsum(self._sorted[block], axis=1, dtype=np.float64)
+            sums[block, 1:] = running[:, self._STRIDE - 1 :: self._STRIDE]
+        return sums
+
+    def dense(self, rows: Ints) -> Floats:
+        return self._probs[rows]
+
+    def entries(self, rows: Ints, columns: Ints) -> Floats:
+        return self._probs[rows, columns]
+
+    def ranks(self, rows: Ints, columns: Ints) -> Ints:
+        values = self.entries(rows, columns)
+        width = self.shape[1]
+        ranks = _leading(self._sorted, rows, lambda entry: entry > values)
+        following = self._sorted[rows, np.minimum(ranks + 1, width - 1)]
+        tied = np.flatnonzero((following == values) & (ranks + 1 < width))
+        for block in row_blocks(len(tied), width):
+            at = tied[block]
+            equal = self._probs[rows[at]] == values[at, None]
+            ranks[at] += (equal & (np.arange(width) < columns[at, None])).sum(axis=1)
+        return ranks
+
+    def top_columns(self, rows: Ints, k: int) -> Ints:
+        columns = np.empty((len(rows), k), dtype=np.intp)
+        if k == 0:
+            return columns
+        for block in row_blocks(len(rows), self.shape[1]):
+            values = self._probs[rows[block]]
+            last = self._sorted[rows[block], k - 1][:, None]
+            above, tied = values > last, values == last
+            room = k - above.sum(axis=1, keepdims=True)
+            kept = above | (tied & (tied.cumsum(axis=1) <= room))
+            order = np.argsort(-values[kept].reshape(-1, k), axis=1, kind="stable")
+            columns[block] = np.take_along_axis(np.nonzero(kept)[1].reshape(-1, k), order, axis=1)
+        return columns
+
+    def ranked(self, rows: Ints, ranks: slice) -> Floats:
+        return self._sorted[rows, ranks]
+
+    def count(self, rows: Ints, threshold: float, *, strict: bool) -> Ints:
+        # Compared in the matrix's own precision, so that a float32 0.7 is at least 0.7.
+        level = self._probs.dtype.type(threshold)
+        if strict or (level == 0 and threshold > 0):
+            return _leading(self._sorted, rows, lambda entry: entry > level)
+        return _leading(self._sorted, rows, lambda entry: entry >= level)
+
+    def mass(self, rows: Ints, sizes: Ints) -> Floats:
+        checkpoint, rest = np.divmod(sizes, self._STRIDE)
+        mass = self._checkpoints[rows, checkpoint]
+        for offset in range(int(rest.max(initial=0))):
+            at = np.flatnonzero(rest > offset)
+            mass[at] += self._sorted[rows[at], checkpoint[at] * self._STRIDE + offset]
+        return mass
+
+    def size_for_mass(self, rows: Ints, target: float) -> Ints:
+        width = self.shape[1]
+        checkpoint = np.maximum(_leading(self._checkpoints, rows, lambda m: m < target) - 1, 0)
+        mass = self._checkpoints[rows, checkpoint]
+        sizes = checkpoint * self._STRIDE
+        short = np.flatnonzero(sizes < width)
+        while len(short):
+            mass[short] += self._sorted[rows[short], sizes[short]]
+            sizes[short] += 1
+            short = short[(mass[short] < target) & (sizes[short] < width)]
+        return sizes
+
+    def largest(self, rows: Ints, count: int, max_rank: int) -> Floats:
+        # The first few ranks give a floor under the answer; only rows that are still above that
+        # floor at the last of those ranks can add to it.
+        depth = min(max_rank, 2 * -(-count // len(rows)) + 2)
+        pool = self._sorted[rows, :depth].ravel()
+        if depth < max_rank and count > 0:
+            pool.partition(len(pool) - count)
+            floor = pool[len(pool) - count]
+            deep = rows[self._sorted[rows, depth] > floor]
+            parts = [pool[len(pool) - count :]]
+            for block in row_blocks(len(deep), max_rank):
+                tail = self._sorted[deep[block], depth:max_rank]
+                parts.append(tail[tail > floor])
+            pool = np.concatenate(parts)
+        pool.sort()
+        return pool[::-1][:count]
+
+
+def _leading(table: Floats, rows: Ints, holds: Callable[[Floats], Bools]) -> Ints:
+    """Bisect all rows at once for the number of leading entries of which `holds` is true."""
+    width = table.shape[1]
+    flat = table.reshape(-1)
+    before_row = rows * width - 1
+    counts = np.zeros(len(rows), dtype=np.intp)
+    step = 1 << (width.bit_length() - 1)
+    while step:
+        trial = np.minimum(counts + step, width)
+        counts = np.where(holds(flat[before_row + trial]), trial, counts)
+        step >>= 1
+    return counts

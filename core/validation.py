@@ -1,0 +1,179 @@
+"""Checks that turn what a caller passes to `Scores` into trusted arrays."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shortlist.core.arrays import Bools, Floats, Ints, frozen
+from shortlist.core.errors import InputError
+from shortlist.core.storage import row_blocks
+
+_SUM_SLACK = 0.01
+_MOST_LOST_TO_ROUNDING = 0.25
+
+
+def as_matrix(values: ArrayLike, what: str) -> Floats:
+    """A read-only float32 or float64 array of n × C or members × n × C."""
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise InputError(
+            f"The rows of {what} differ in length. Give every row one value per class."
+        ) from error
+    if array.dtype.kind not in "fiub":
+        raise InputError(f"The {what} hold {array.dtype} values. Give numbers only.")
+    if array.ndim not in (2, 3):
+        raise InputError(
+            f"The {what} have shape {array.shape}. Give a row per sample and a column per class, "
+            "or members × samples × classes for an ensemble."
+        )
+    if 0 in array.shape[:-1] or array.shape[-1] < 2:
+        raise InputError(
+            f"The {what} have shape {array.shape}. Give at least one sample and two classes."
+        )
+    dtype = np.float32 if array.dtype in (np.float16, np.float32) else np.float64
+    # A writable array is copied, or its owner could change it under the cached sort.
+    return frozen(np.array(array, dtype, order="C", copy=True if array.flags.writeable else None))
+
+
+def as_names(values: Iterable[Any], count: int, what: str, per: str) -> tuple[str, ...]:
+    names = tuple(_text(value) for value in _flat(values, what))
+    if len(names) != count:
+        raise InputError(f"There are {len(names)} {what} for {count} {per}s. Give one per {per}.")
+    return names
+
+
+def check_probabilities(probs: Floats, classes: Sequence[str]) -> None:
+    for index, matrix in enumerate(probs if probs.ndim == 3 else [probs]):
+        member = f" of member {index + 1}" if probs.ndim == 3 else ""
+        if not (matrix.min() >= 0 and matrix.max() <= 1 + _SUM_SLACK):
+            row, column = np.argwhere(~((matrix >= 0) & (matrix <= 1 + _SUM_SLACK)))[0]
+            value = matrix[row, column]
+            remedy = (
+                "Fill it in, or remove the row."
+                if np.isnan(value)
+                else "If these scores are logits, say so; if they are counts or percentages, "
+                "divide each row by its total."
+            )
+            raise InputError(
+                f"Row {row + 1}{member}, class “{classes[column]}” holds {value:g}, which is not "
+                f"a probability between 0 and 1. {remedy}"
+            )
+        sums = matrix.sum(axis=1, dtype=np.float64)
+        off = np.flatnonzero(np.abs(sums - 1) > _SUM_SLACK)
+        for block in row_blocks(len(off), matrix.shape[1]):
+            wrong = off[block][~_explained_by_rounding(matrix[off[block]], sums[off[block]])]
+            if len(wrong):
+                raise InputError(
+                    f"Row {wrong[0] + 1}{member} sums to {sums[wrong[0]]:.4g}, not 1. Check that "
+                    "there is a column for every class and for nothing else. If these scores are "
+                    "logits, say so."
+                )
+
+
+def _explained_by_rounding(rows: Floats, sums: Floats) -> Bools:
+    """Whether each row is rounded to so few decimals that its sum may be this far from 1."""
+    explained = np.zeros(len(rows), dtype=bool)
+    # Only a non-zero entry can have been rounded up.
+    entries = np.where(sums > 1, np.count_nonzero(rows, axis=1), rows.shape[1])
+    for decimals in (2, 3, 4):
+        rounded = np.abs(rows - rows.round(decimals)).max(axis=1) < 1e-6
+        slack = np.minimum(entries * 0.5 * 10.0**-decimals, _MOST_LOST_TO_ROUNDING)
+        explained |= rounded & (np.abs(sums - 1) <= slack + 1e-6)
+    return explained
+
+
+def softmax(logits: Floats) -> Floats:
+    """Probabilities from logits, worked out in float64. A logit of −∞ is probability zero."""
+    table = logits.reshape(-1, logits.shape[-1])
+    probs = np.empty_like(table)
+    for block in row_blocks(*table.shape):
+        top = table[block].max(axis=1, keepdims=True).astype(np.float64)
+        if not np.isfinite(top).all():
+            row = (block.start + int(np.argmin(np.isfinite(top)))) % logits.shape[-2]
+            raise InputError(
+                f"Row {row + 1} of the logits holds a value that is missing or infinite. Fill it "
+                "in, or remove the row."
+            )
+        weights = np.exp(table[block] - top)
+        probs[block] = weights / weights.sum(axis=1, keepdims=True)
+    return frozen(probs.reshape(logits.shape))
+
+
+def as_labels(labels: Iterable[Any], classes: Sequence[str], n: int) -> Ints:
+    """Column indices, −1 where a label is missing.
+
+    Labels are class names if they all can be, and otherwise indices from 0. The two are never
+    mixed, since that would shift some labels and not others.
+
+    >>> as_labels(["b", None, "a"], ["a", "b"], 3), as_labels([1, -1, 0], ["a", "b"], 3)
+    (array([ 1, -1,  0]), array([ 1, -1,  0]))
+    """
+    texts = as_names(labels, n, "labels", "row")
+    columns: dict[str, int] = {}
+    repeated = set()
+    for column, name in enumerate(classes):
+        if columns.setdefault(name, column) != column:
+            repeated.add(name)
+    # A spreadsheet writes the label 3 as 3.0 once a cell in its column is empty.
+    numbers = {text: _whole_number(text) for text in set(texts)}
+    missing = {
+        text
+        for text, number in numbers.items()
+        if text == "" or (number == -1 and "-1" not in columns)
+    }
+    given = numbers.keys() - missing
+    names = {text: text if text in columns else str(numbers[text]) for text in given}
+    unknown = {
+        t for t in given if t not in columns and (numbers[t] is None or names[t] not in columns)
+    }
+
+    def first(among: set[str]) -> str:
+        row = next(row for row, text in enumerate(texts) if text in among)
+        return f"Row {row + 1} has the label “{texts[row]}”"
+
+    if not unknown:
+        if ambiguous := {text for text in given if names[text] in repeated}:
+            raise InputError(
+                f"{first(ambiguous)}, and several classes have that name. Rename them, or give "
+                "labels as column numbers from 0."
+            )
+        index = {text: columns[names[text]] for text in given}
+    else:
+        index = {text: number for text in given if (number := numbers[text]) is not None}
+        if len(index) < len(given):
+            raise InputError(
+                f"{first(unknown)}, which is not one of the {len(classes)} classes. Correct it, "
+                "or leave it empty."
+            )
+        if outside := {text for text in given if not 0 <= index[text] < len(classes)}:
+            raise InputError(
+                f"{first(outside)}, but the classes are numbered 0 to {len(classes) - 1}. If the "
+                "labels count from 1, subtract 1 or give class names."
+            )
+    return frozen(np.array([index.get(text, -1) for text in texts], dtype=np.intp))
+
+
+def _flat(values: Iterable[Any], what: str) -> list[Any]:
+    array = np.asarray(values if hasattr(values, "shape") else list(values), dtype=object)
+    if array.ndim != 1 or isinstance(values, str):
+        raise InputError(f"The {what} have shape {array.shape}. Give a flat list.")
+    return list(array)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if value is None or (isinstance(value, float | np.floating) and np.isnan(value)):
+        return ""
+    return str(value)
+
+
+def _whole_number(text: str) -> int | None:
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return int(number) if number.is_integer() else None

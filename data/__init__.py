@@ -1,0 +1,5 @@
+"""Score files, photos, example datasets and the workspace on disk. The names below are public."""
+
+from shortlist.data.score_files import read_scores, write_scores
+
+__all__ = ["read_scores", "write_scores"]

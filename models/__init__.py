@@ -1,0 +1,1 @@
+"""Photos in, logits out. Importing this package does not import torch."""

@@ -1,0 +1,1 @@
+"""Widgets that pages share, session state and text escaping."""

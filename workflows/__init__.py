@@ -1,0 +1,1 @@
+"""Whole jobs that the pages and the command line share."""
