@@ -1,0 +1,55 @@
+"""The entry point: picks the subcommand, and turns bad input into one message and status 2."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import NoReturn
+
+from shortlist.cli import gain, reject, score, serve, sets
+from shortlist.core import InputError
+
+_COMMANDS = {"serve": serve, "sets": sets, "gain": gain, "reject": reject, "score": score}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See {self.prog} --help.")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="shortlist",
+        description="Turn a classifier's scores into short lists of candidates. With no command, "
+        "open the dashboard.",
+    )
+    parser.add_argument("--version", action="version", version=f"shortlist {version('shortlist')}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, module in _COMMANDS.items():
+        # A shortened flag would stop working on the day that a similar flag is added.
+        command = commands.add_parser(
+            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
+        )
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or words[0] not in (*_COMMANDS, "-h", "--help", "--version"):
+        words.insert(0, "serve")
+    try:
+        arguments = _parser().parse_args(words)
+        arguments.run(arguments)
+    except InputError as error:
+        print(f"shortlist: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has left. Python would complain again as it flushes.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return 0

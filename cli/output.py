@@ -1,0 +1,23 @@
+"""What commands print."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping
+
+from shortlist.workflows.progress import Progress
+
+
+def report(figures: Mapping[str, object], lines: Iterable[str], *, as_json: bool) -> None:
+    text = json.dumps(figures, allow_nan=False) if as_json else "\n".join(lines)
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, errors="replace").decode(encoding), flush=True)
+
+
+def terminal_progress() -> Progress:
+    """One line that rewrites itself, and nothing at all in a pipe or a log."""
+
+    def show(message: str, fraction: float | None) -> None:
+        if sys.stderr.isatty():
+            print(f"{message:<60}", end="\r", file=sys.stderr, flush=True)
+
+    return Progress(show)

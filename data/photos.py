@@ -1,0 +1,103 @@
+"""Finding photos in a folder, a zip or an upload. Nothing is unpacked to disk."""
+
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from shortlist.core import InputError
+
+MAX_PHOTO_BYTES = 500_000_000
+_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
+
+
+@dataclass(frozen=True)
+class Photo:
+    """A file that may be a photo. Its name is its path, with slashes, inside its folder or zip."""
+
+    name: str
+    _size: Callable[[], int]
+    _read: Callable[[], bytes]
+
+    def read(self) -> bytes:
+        try:
+            if self._size() > MAX_PHOTO_BYTES:
+                raise InputError(f"It is over {MAX_PHOTO_BYTES // 10**6} MB. Save a smaller copy.")
+            return self._read()
+        except OSError as error:
+            raise InputError(f"It could not be opened: {error.strerror}.") from error
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+            raise InputError(
+                "It could not be unpacked. Make the zip again, without a password."
+            ) from error
+
+
+def find_photos(path: Path) -> list[Photo]:
+    """The files in a folder and its sub-folders, in a zip, or the one file named."""
+    if path.is_dir():
+        return _kept([_on_disk(file, path) for file in _files_under(path)], str(path))
+    if not path.is_file():
+        raise InputError(f"There is no folder or file at {path}. Check the path.")
+    if path.suffix.lower() == ".zip":
+        return _in_zip(path, path.name)
+    return [_on_disk(path, path.parent)]
+
+
+def uploaded_photos(name: str, data: bytes) -> list[Photo]:
+    """An uploaded photo, or the files in an uploaded zip."""
+    if name.lower().endswith(".zip"):
+        return _in_zip(io.BytesIO(data), name)
+    return [Photo(name, data.__len__, lambda: data)]
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    visited = set()
+    # Datasets are often folders of links. A link back to a folder above is followed only once.
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        real = Path(parent).resolve()
+        if real in visited:
+            folders.clear()
+            continue
+        visited.add(real)
+        folders.sort()
+        yield from (Path(parent, file) for file in files)
+
+
+def _on_disk(file: Path, root: Path) -> Photo:
+    name = os.fsencode(file.relative_to(root).as_posix()).decode(errors="replace")
+    return Photo(name, lambda: file.stat().st_size, file.read_bytes)
+
+
+def _in_zip(source: Path | io.BytesIO, name: str) -> list[Photo]:
+    try:
+        archive = zipfile.ZipFile(source)
+    except (zipfile.BadZipFile, OSError) as error:
+        raise InputError(f"{name} is damaged, or is not a zip. Make the zip again.") from error
+    photos = [
+        Photo(
+            entry.filename.replace("\\", "/"),
+            partial(getattr, entry, "file_size"),
+            partial(archive.read, entry),
+        )
+        for entry in archive.infolist()
+        if not entry.is_dir()
+    ]
+    return _kept(photos, name)
+
+
+def _kept(photos: list[Photo], where: str) -> list[Photo]:
+    kept = [
+        photo
+        for photo in photos
+        if not any(
+            part.startswith(".") or part.casefold() in _CLUTTER
+            for part in PurePosixPath(photo.name).parts
+        )
+    ]
+    if not kept:
+        raise InputError(f"There are no files in {where}. Choose a folder or zip of photos.")
+    return sorted(kept, key=lambda photo: photo.name)

@@ -1,0 +1,50 @@
+"""The small pictures that go with a dataset's rows."""
+
+import sqlite3
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from shortlist.core import InputError
+
+
+class Pictures(Protocol):
+    def get(self, row: int, /) -> bytes | None:
+        """The row's JPEG, if it has one."""
+
+    def __len__(self) -> int: ...
+
+
+@dataclass(frozen=True)
+class PictureFile:
+    """Pictures in one SQLite file, which makes adding some a single transaction."""
+
+    path: Path
+
+    def get(self, row: int, /) -> bytes | None:
+        found = self._ask("SELECT jpeg FROM pictures WHERE row = ?", int(row))
+        return bytes(found[0]) if found else None
+
+    def __len__(self) -> int:
+        found = self._ask("SELECT count(*) FROM pictures")
+        return int(found[0]) if found else 0
+
+    def add(self, pictures: Mapping[int, bytes]) -> None:
+        try:
+            with closing(sqlite3.connect(self.path)) as database, database:
+                database.execute(
+                    "CREATE TABLE IF NOT EXISTS pictures (row INTEGER PRIMARY KEY, jpeg BLOB)"
+                )
+                database.executemany("REPLACE INTO pictures VALUES (?, ?)", pictures.items())
+        except sqlite3.Error as error:
+            raise InputError(
+                f"Could not save the pictures: {error}. Nothing was changed. Check that the disk "
+                "has room."
+            ) from error
+
+    def _ask(self, query: str, *values: int) -> sqlite3.Row | None:
+        with closing(sqlite3.connect(self.path)) as database:
+            row: sqlite3.Row | None = database.execute(query, values).fetchone()
+            return row

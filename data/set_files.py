@@ -1,0 +1,38 @@
+"""Sets as a CSV file that a spreadsheet opens safely."""
+
+import csv
+import io
+
+from shortlist.core import Sets
+from shortlist.core.arrays import Bools
+
+
+def sets_csv(sets: Sets, rejected: Bools | None = None) -> str:
+    """A row per sample. `set` and `probabilities` are lists, best first, joined by “; ”."""
+    scores = sets.scores
+    columns: dict[str, list[object]] = {"id": [as_text(name) for name in scores.ids]}
+    if rejected is not None:
+        columns["rejected"] = [str(flag).lower() for flag in rejected]
+    columns["size"] = sets.sizes.tolist()
+    columns["mass"] = [f"{mass:.6g}" for mass in sets.mass]
+    columns["set"], columns["probabilities"] = [], []
+    rows = (row for block in scores.blocks() for row in block)
+    for members, probs in zip(sets, rows, strict=True):
+        columns["set"].append(as_text("; ".join(scores.classes[column] for column in members)))
+        columns["probabilities"].append("; ".join(f"{p:.6g}" for p in probs[members]))
+    if scores.labels is not None:
+        pairs = list(zip(scores.labels, sets.covers(scores.labels), strict=True))
+        columns["label"] = [as_text(scores.classes[y]) if y >= 0 else "" for y, _ in pairs]
+        columns["covered"] = [str(hit).lower() if y >= 0 else "" for y, hit in pairs]
+    text = io.StringIO()
+    csv.writer(text).writerows([columns, *zip(*columns.values(), strict=True)])
+    return text.getvalue()
+
+
+def as_text(cell: str) -> str:
+    """Stop a spreadsheet from running the cell as a formula.
+
+    >>> as_text("=SUM(A1)"), as_text("Rosa × alba")
+    ("'=SUM(A1)", 'Rosa × alba')
+    """
+    return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

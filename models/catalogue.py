@@ -1,0 +1,34 @@
+"""The models that Shortlist offers by name."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ModelCard:
+    id: str
+    subject: str
+    knows: str
+    licence: str
+    megabytes: int
+    warning: str = ""
+
+
+PLANTS = ModelCard(
+    id="timm/convnext_large_mlp.laion2b_ft_augreg_inat21",
+    subject="Plants",
+    knows="10,000 species of plants, animals and fungi, from iNaturalist 2021.",
+    licence="CC BY-NC 4.0 (not for commercial use)",
+    megabytes=860,
+)
+OBJECTS = ModelCard(
+    id="timm/resnet18.a1_in1k",
+    subject="Everyday objects",
+    knows="1,000 kinds of objects and animals, from ImageNet.",
+    licence="Apache 2.0",
+    megabytes=47,
+    warning=(
+        "This model knows almost no plants. It will still give a flower a name, and can sound "
+        "very sure of it."
+    ),
+)
+CARDS = {card.id: card for card in (PLANTS, OBJECTS)}

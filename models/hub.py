@@ -1,0 +1,122 @@
+"""Finding a model's files: in a folder, in the local cache, or on the Hugging Face hub.
+
+Only JSON and safetensors files are fetched or read. A model's own code and pickles never are.
+"""
+
+import io
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal
+
+from shortlist.core import InputError
+
+Library = Literal["timm", "transformers"]
+
+_CONFIG = "config.json"
+_FILES: dict[Library, tuple[str, ...]] = {
+    "timm": ("model.safetensors",),
+    "transformers": ("preprocessor_config.json", "model.safetensors"),
+}
+
+
+def canonical_name(model: str) -> str:
+    """One spelling for each model: a folder's absolute path, or a hub id."""
+    model = model.strip()
+    folder = Path(model).expanduser()
+    return str(folder.resolve()) if model and folder.is_dir() else model.removeprefix("hf-hub:")
+
+
+def library_of(folder: Path) -> Library:
+    try:
+        config = json.loads((folder / _CONFIG).read_bytes())
+        return "timm" if "architecture" in config else "transformers"
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(
+            f"There is no readable {_CONFIG} in {folder}. Choose a folder saved by timm or "
+            "transformers."
+        ) from error
+
+
+def is_downloaded(model: str) -> bool:
+    return Path(model).is_dir() or _cached(model) is not None
+
+
+def fetch(model: str, on_bytes: Callable[[int, int], None] = lambda done, total: None) -> Path:
+    """The folder that holds the model. The hub is asked only if the cache lacks something."""
+    if model and Path(model).is_dir():
+        folder = Path(model)
+        if lacking := _lacking(folder):
+            raise InputError(
+                f"There is no {lacking[0]} in {folder}. Save the model with its preprocessing, "
+                "and its weights as safetensors: pickled weights are not loaded."
+            )
+        return folder
+    return _cached(model) or _download(model, on_bytes)
+
+
+def _lacking(folder: Path) -> list[str]:
+    return [name for name in _FILES[library_of(folder)] if not (folder / name).is_file()]
+
+
+def _cached(model: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.errors import HFValidationError
+
+    try:
+        config = try_to_load_from_cache(model, _CONFIG)
+    except HFValidationError:
+        return None
+    if not isinstance(config, str) or _lacking(Path(config).parent):
+        return None
+    return Path(config).parent
+
+
+def _download(model: str, on_bytes: Callable[[int, int], None]) -> Path:
+    from huggingface_hub import errors, hf_hub_download
+    from tqdm import tqdm
+
+    class Reporter(tqdm):  # type: ignore[type-arg]
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options | {"file": io.StringIO(), "disable": False})
+
+        def update(self, n: float | None = 1) -> None:
+            self.n += n or 0
+            on_bytes(int(self.n), int(self.total or 0))
+
+    name = _CONFIG
+    try:
+        folder = Path(hf_hub_download(model, name, tqdm_class=Reporter)).parent
+        for name in _FILES[library_of(folder)]:
+            hf_hub_download(model, name, tqdm_class=Reporter)
+    except errors.HFValidationError as error:
+        raise InputError(
+            f"“{model}” is neither a folder nor a Hugging Face model name. Check the path, or "
+            "give a name such as timm/resnet18.a1_in1k."
+        ) from error
+    except (OSError, errors.HTTPError) as error:
+        raise InputError(
+            f"The model {model} could not be downloaded: {_cause(error, name)} You can also "
+            "choose another model, or one in a folder."
+        ) from error
+    return folder
+
+
+def _cause(error: BaseException, file: str) -> str:
+    from huggingface_hub import errors
+
+    if isinstance(error, errors.RemoteEntryNotFoundError):
+        return f"it has no {file}, which an image classifier needs here."
+    if isinstance(error, errors.GatedRepoError):
+        return "its owner asks for a login. Accept its terms on huggingface.co and set HF_TOKEN."
+    if isinstance(error, errors.RepositoryNotFoundError):
+        return "huggingface.co has no public model of that name. Check the spelling."
+    for link in (error, error.__cause__):
+        if isinstance(link, errors.HfHubHTTPError):
+            return (
+                f"the request was refused (HTTP {link.response.status_code}). Check the name, "
+                "and whether your network blocks huggingface.co."
+            )
+    if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
+        return f"{error.strerror}. Check that the disk has room."
+    return "huggingface.co could not be reached. Check the connection and try again."

@@ -1,0 +1,89 @@
+"""A pretrained network with its own preprocessing and class names, whichever library saved it."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from PIL import Image
+
+from shortlist.core import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    module: torch.nn.Module
+    prepare: Callable[[Image.Image], torch.Tensor]
+    logits_of: Callable[[Any], torch.Tensor]
+    """Takes the logits out of whatever the module returns."""
+    classes: tuple[str, ...]
+    synonyms: tuple[tuple[str, ...], ...]
+    """Other names for each class, by which a folder of photos may be called."""
+
+
+def from_timm(folder: Path) -> Network:
+    import timm
+
+    module = timm.create_model(f"local-dir:{folder}", pretrained=True)
+    if module.num_classes < 2:
+        raise _no_classifier()
+    transform = timm.data.create_transform(**timm.data.resolve_model_data_config(module))
+    grey = module.pretrained_cfg["input_size"][0] == 1
+
+    names = module.pretrained_cfg.get("label_names")
+    if isinstance(names, Mapping):
+        names = [names.get(str(column), str(column)) for column in range(module.num_classes)]
+    if names:
+        synonyms = [(str(name),) for name in names]
+    elif subset := timm.data.infer_imagenet_subset(module):
+        info = timm.data.ImageNetInfo(subset)
+        synonyms = [
+            (*info.label_name_to_description(synset).split(", "), synset)
+            for synset in info.label_names()
+        ]
+    else:
+        synonyms = [(str(column),) for column in range(module.num_classes)]
+    return Network(
+        module,
+        lambda image: transform(image.convert("L") if grey else image),
+        lambda output: output,
+        _distinct([names[0] for names in synonyms]),
+        tuple(synonyms),
+    )
+
+
+def from_transformers(folder: Path) -> Network:
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    options = {"local_files_only": True, "trust_remote_code": False}
+    module, report = transformers.AutoModelForImageClassification.from_pretrained(
+        folder, use_safetensors=True, dtype=torch.float32, output_loading_info=True, **options
+    )
+    # transformers fills a missing classifier with random weights, and only warns.
+    if report["missing_keys"]:
+        raise _no_classifier()
+    processor = transformers.AutoImageProcessor.from_pretrained(folder, **options)
+    names = [module.config.id2label[column] for column in range(module.config.num_labels)]
+    return Network(
+        module,
+        lambda image: processor(images=image, return_tensors="pt")["pixel_values"][0],
+        lambda output: output.logits,
+        _distinct(names),
+        tuple(tuple(name.split(", ")) for name in names),
+    )
+
+
+def _distinct(names: Sequence[str]) -> tuple[str, ...]:
+    """Add the column to a name that is used twice, as ImageNet's bird and machine “crane” is."""
+    uses = Counter(names)
+    return tuple(
+        name if uses[name] == 1 else f"{name} (class {column})" for column, name in enumerate(names)
+    )
+
+
+def _no_classifier() -> InputError:
+    return InputError("it has no trained classifier on top, so it cannot name a photo")

@@ -1,0 +1,17 @@
+"""What the command that starts the dashboard and the dashboard itself agree on."""
+
+import ipaddress
+
+START_DATASET_VARIABLE = "SHORTLIST_START_DATASET"
+
+
+def is_loopback(address: str | None) -> bool:
+    """Whether only this computer can reach a server that listens there.
+
+    >>> is_loopback("127.0.0.1"), is_loopback("localhost"), is_loopback("0.0.0.0"), is_loopback(None)
+    (True, True, False, False)
+    """
+    try:
+        return address == "localhost" or ipaddress.ip_address(address or "").is_loopback
+    except ValueError:
+        return False
