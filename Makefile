@@ -12,7 +12,7 @@ test: .venv/.installed-dev
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/.installed-dev
-	$(BIN)/ruff check .
+	$(BIN)/ruff check --output-format concise .
 	$(BIN)/ruff format --check .
 	mkdir -p .mypy_path && ln -sfn .. .mypy_path/shortlist
 	cd .mypy_path && ../$(BIN)/mypy --config-file ../pyproject.toml --cache-dir ../.mypy_cache

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from shortlist.cli import arguments as shared
 from shortlist.cli.output import report
 from shortlist.core import adaptive_gain, dispersion
-from shortlist.workflows.wording import basis_note, gain_sentence, gain_verdict
+from shortlist.workflows.wording import gain_basis, gain_sentence, gain_verdict
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace) -> None:
     }
     lines = [
         gain_sentence(gain),
-        basis_note(gain.basis, int(scores.labelled.sum())),
+        gain_basis(gain, int(scores.labelled.sum())),
         gain_verdict(gain),
         f"Expected gain: {gain.expected_gain:.6f}",
         f"Dispersion strength by order: {', '.join(f'{d:.6f}' for d in strengths) or 'none'}",

@@ -9,7 +9,8 @@ from pathlib import Path
 from shortlist.cli import arguments as shared
 from shortlist.core import InputError
 from shortlist.data.workspace import Workspace
-from shortlist.workflows.datasets import add_score_file, names_dataset
+from shortlist.workflows.additions import add_score_file
+from shortlist.workflows.datasets import names_dataset
 from shortlist.workflows.hosting import START_DATASET_VARIABLE, is_loopback
 
 _APP = Path(__file__).parents[1] / "app.py"
@@ -58,7 +59,8 @@ def _dataset_id(arguments: argparse.Namespace) -> str:
             f"{source} is not a command, a score file or a dataset. For a folder of photos, use "
             "shortlist score. See shortlist --help."
         )
-    return add_score_file(workspace, Path(source).name, shared.input_scores(arguments))
+    scores = shared.input_scores(arguments)
+    return str(add_score_file(workspace, Path(source).name, scores).dataset_id)
 
 
 def _check_free(address: str, port: int) -> None:

@@ -18,10 +18,14 @@ class Parameter:
     start: float
     """Where its slider starts."""
     whole: bool = False
+    percent: bool = False
 
     @property
     def flag(self) -> str:
         return "--" + self.name.replace("_", "-")
+
+    def shown(self, value: float) -> str:
+        return f"{value * 100:.12g}%" if self.percent else f"{value:.12g}"
 
     def checked(self, value: object) -> float:
         """The value as a plain Python number, or an error that says what is allowed."""
@@ -63,6 +67,7 @@ PARAMETERS = {
             _SHARE,
             lambda value: 0 <= value < 1,
             start=0.05,
+            percent=True,
         ),
         Parameter(
             "mean_error",
@@ -71,6 +76,7 @@ PARAMETERS = {
             _SHARE,
             lambda value: 0 <= value < 1,
             start=0.05,
+            percent=True,
         ),
         Parameter(
             "threshold",
@@ -79,6 +85,7 @@ PARAMETERS = {
             _PROBABILITY,
             lambda value: 0 <= value <= 1,
             start=0.05,
+            percent=True,
         ),
         Parameter(
             "cost",
@@ -96,6 +103,7 @@ PARAMETERS = {
             _PROBABILITY,
             lambda value: 0 <= value <= 1,
             start=0.1,
+            percent=True,
         ),
     )
 }

@@ -134,7 +134,8 @@ class RejectCurve:
     def risk(self, costs: Floats) -> Floats:
         """error + cost × rejection rate, when cutting at each cost."""
         point = np.searchsorted(-self.doubt, -(costs + TOLERANCE)) - 1
-        return self.error[point] + costs * self.rejection_rate[point]
+        risks: Floats = self.error[point] + costs * self.rejection_rate[point]
+        return risks
 
 
 def reject_curve(scores: Scores, criterion: str = "confidence") -> RejectCurve:

@@ -50,7 +50,7 @@ def digits(workspace: Workspace) -> Dataset:
         id="digits",
         name=NAME,
         provenance=(
-            f"Real handwriting, from scikit-learn’s copy of the UCI digits (Alpaydin and Kaynak). "
+            "Real handwriting, from scikit-learn’s copy of the UCI digits (Alpaydin and Kaynak). "
             f"{_MEMBERS} logistic regressions learnt from {_TRAINING_ROWS} digits and scored the "
             "rest, which they never saw."
         ),

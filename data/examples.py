@@ -1,5 +1,6 @@
 """Examples 1 to 4 of Lorieul (2020, chapter 4), and a photo to try. None needs a download."""
 
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -27,7 +28,7 @@ _CERTAIN = [1, 0, 0, 0, 0, 0]
 _LEANING = [2 / 3 + 0.01, 1 / 3 - 0.01, 0, 0, 0, 0]
 _PAIR = [0, 1 / 2, 1 / 2, 0, 0, 0]
 _TRIPLE = [0, 0, 0, 1 / 3, 1 / 3, 1 / 3]
-_ZONES = {
+_ZONES: dict[int, list[tuple[int, Sequence[float]]]] = {
     2: [(600, _CERTAIN), (600, _PAIR), (600, _TRIPLE)],
     3: [(54, _CERTAIN), (1146, _PAIR), (600, _TRIPLE)],
     4: [(600, _LEANING), (600, _PAIR), (600, _TRIPLE)],

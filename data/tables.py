@@ -38,4 +38,5 @@ def read_table(data: bytes) -> pd.DataFrame:
     cells = cells.loc[filled.any(axis=1), filled.any(axis=0)]
     if len(cells) < 2:
         raise InputError("The file has no rows under its header. Give a row per sample.")
-    return cells.iloc[1:].set_axis(list(cells.iloc[0]), axis=1).reset_index(drop=True)
+    table: pd.DataFrame = cells.iloc[1:].set_axis(list(cells.iloc[0]), axis=1)
+    return table.reset_index(drop=True)

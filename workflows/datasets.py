@@ -7,7 +7,6 @@ from shortlist.core import Scores
 from shortlist.data import digits, examples, read_scores
 from shortlist.data.dataset import Dataset
 from shortlist.data.workspace import Workspace
-from shortlist.workflows.score import ScoredPhotos
 
 DEFAULT_DATASET = "digits"
 THESIS_IDS = {examples.thesis_example_id(number): number for number in examples.THESIS_EXAMPLES}
@@ -46,17 +45,3 @@ def open_scores(workspace: Workspace, source: str, *, logits: bool = False) -> S
     if names_dataset(workspace, source):
         return open_dataset(workspace, source).scores
     return read_scores(source, logits=logits)
-
-
-def add_score_file(workspace: Workspace, file_name: str, scores: Scores) -> str:
-    return workspace.add_dataset(Path(file_name).stem, scores, f"Read from {file_name}.")
-
-
-def add_scored_photos(workspace: Workspace, name: str, scored: ScoredPhotos) -> str:
-    return workspace.add_dataset(
-        name,
-        scored.required_scores(),
-        f"Photos scored by {scored.model} on the {scored.device}.",
-        pictures=dict(enumerate(scored.pictures)),
-        model=scored.model,
-    )

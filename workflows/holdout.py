@@ -3,10 +3,7 @@
 import contextlib
 from dataclasses import dataclass
 
-import numpy as np
-
 from shortlist.core import Evaluation, InputError, Rule, Scores, Sets, evaluate
-from shortlist.core.arrays import Bools
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,7 +11,6 @@ class Outcome:
     """A rule's sets for every sample, and its figures on the samples that it was not fitted on."""
 
     sets: Sets
-    fitted_on: Bools
     evaluation: Evaluation
 
 
@@ -23,11 +19,9 @@ class Holdout:
 
     def __init__(self, scores: Scores) -> None:
         self.scores = self.calibration = self.test = scores
-        self._calibration_rows: Bools = np.ones(len(scores), dtype=bool)
         with contextlib.suppress(InputError):  # One specimen cannot be split.
             first = scores.split_mask(0.5, seed=0)
             if scores.labelled[first].any() and scores.labelled[~first].any():
-                self._calibration_rows = first
                 self.calibration, self.test = scores.take(first), scores.take(~first)
 
     def apply(self, rule: Rule, *, keep_top: bool) -> Outcome:
@@ -39,5 +33,5 @@ class Holdout:
 
         sets = predict(self.scores)
         if rule.needs == "nothing":
-            return Outcome(sets, np.zeros(len(sets), dtype=bool), evaluate(sets, self.scores))
-        return Outcome(sets, self._calibration_rows, evaluate(predict(self.test), self.test))
+            return Outcome(sets, evaluate(sets, self.scores))
+        return Outcome(sets, evaluate(predict(self.test), self.test))

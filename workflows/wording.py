@@ -81,6 +81,17 @@ def gain_sentence(gain: Gain, *, exact: bool = False) -> str:
     )
 
 
+def gain_basis(gain: Gain, n_labelled: int, *, exact: bool = False) -> str:
+    if exact:
+        return "Exact: this example’s true probabilities are known."
+    if gain.basis == "expected":
+        return basis_note(gain.basis, 0)
+    return (
+        f"Measured on all {counted(n_labelled, 'labelled sample')}. Their scores, but not their "
+        "labels, also set the cut."
+    )
+
+
 def gain_verdict(gain: Gain, *, exact: bool = False) -> str:
     """Whether adaptive lists are worth it here, from the share of misses that they avoid."""
     measured = not exact and gain.top_k_error is not None

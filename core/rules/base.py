@@ -18,6 +18,7 @@ Needs = Literal["nothing", "scores", "labels"]
 Family = Literal["fixed size", "adaptive size", "error"]
 
 FORMAT_VERSION = 1
+_NO_CUT = Cut(0.0)
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class FittedRule:
     """A rule with what it learnt. Immutable, and equal to itself after a trip through JSON."""
 
     rule: Rule
-    _cut: Cut = Cut(0.0)
+    _cut: Cut = _NO_CUT
     _classes: tuple[str, ...] | None = None
     _seen: Seen | None = None
 

@@ -1,0 +1,28 @@
+"""The dashboard. Start it with `shortlist`, or with `streamlit run app.py`."""
+
+import sys
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+
+import streamlit as st
+
+
+def _register_package() -> None:
+    """Make this folder the package `shortlist`, where only the requirements are installed."""
+    spec = spec_from_file_location("shortlist", Path(__file__).resolve().with_name("__init__.py"))
+    if "shortlist" not in sys.modules and spec is not None and spec.loader is not None:
+        sys.modules["shortlist"] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules["shortlist"])
+
+
+def main() -> None:
+    from shortlist.ui.frame import show_current_page
+
+    st.set_page_config(page_icon=":material/checklist:", layout="wide")
+    show_current_page()
+
+
+_register_package()
+
+# As a plain script, a cold link to a file in pages/ would run that file without this one.
+app = st.App(main)

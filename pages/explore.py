@@ -1,0 +1,171 @@
+"""Every sample with its set, and one sample under every rule."""
+
+import pandas as pd
+import streamlit as st
+
+from shortlist.charts.sizes import size_histogram
+from shortlist.core import RULES, Reject
+from shortlist.core.parameters import PARAMETERS
+from shortlist.data.dataset import Dataset
+from shortlist.ui import controls, layout, resources, rule_picker, view
+from shortlist.ui.cards import MOST_NAMES, card_html
+from shortlist.ui.gallery import download_sets, gallery
+from shortlist.ui.text import plain
+from shortlist.workflows.browse import FILTERS, ORDERS, Shelf
+from shortlist.workflows.wording import basis_note, counted, percent, sets_sentence, some_of
+
+
+def size_range(longest: int) -> tuple[int, int]:
+    longest = max(longest, 1)
+    low = min(view.whole_number("shortest", 0), longest)
+    sizes = low, min(max(view.whole_number("longest", longest), low), longest)
+
+    def changes(ends: tuple[int, int]) -> dict[str, object]:
+        return {"shortest": ends[0] or None, "longest": ends[1] if ends[1] < longest else None}
+
+    st.slider("List length", 0, longest, **controls.showing("sizes", sizes, changes))
+    return sizes
+
+
+def browse(dataset: Dataset, shelf: Shelf) -> None:
+    scores = dataset.scores
+
+    def offered(table: dict[str, str]) -> dict[str, str]:
+        return {k: v for k, v in table.items() if scores.labels is not None or "missed" not in k}
+
+    show_column, class_column, sort_column, find_column, size_column = st.columns(5)
+    with show_column:
+        filters = offered({key: label for key, (label, _) in FILTERS.items()})
+        show = controls.choice(st.selectbox, "Show", "show", filters)
+    with class_column:
+        classes = {"": "Any class"} | {
+            str(column): name
+            for column, name in sorted(enumerate(scores.classes), key=lambda pair: pair[1])
+        }
+        column = controls.choice(
+            st.selectbox,
+            "Class",
+            "class",
+            classes,
+            help="The label or, without one, the best name.",
+        )
+    with sort_column:
+        orders = offered({key: label for key, (label, _) in ORDERS.items()})
+        sort = controls.choice(st.selectbox, "Sort", "sort", orders)
+    with find_column:
+        st.text_input("Id contains", **controls.showing("find", view.get("find")))
+    with size_column:
+        sizes = size_range(int(shelf.sets.sizes.max()))
+
+    rows = shelf.rows(
+        show=show,
+        sort=sort,
+        column=int(column) if column else None,
+        sizes=sizes,
+        find=view.get("find"),
+    )
+    no_labels = " Misses cannot be shown without labels." * (scores.labels is None)
+    st.caption(f"{len(rows):,} of {counted(len(scores), 'sample')}.{no_labels}")
+    if len(rows) == 0:
+        st.info("No sample matches. Widen a filter above.")
+        return
+    gallery(
+        shelf.sets,
+        rows,
+        shelf.rejected,
+        dataset.pictures,
+        on_open=lambda row: view.update({"tab": "sample", "sample": row}),
+    )
+
+
+def one_sample(dataset: Dataset, shelf: Shelf, keep_top: bool) -> None:
+    scores = dataset.scores
+    row = min(view.whole_number("sample", 0), len(scores) - 1)
+    card_column, table_column = st.columns([1, 2])
+    with card_column.container(border=True):
+        st.html(
+            card_html(
+                shelf.sets, row, dataset.pictures.get(row), rejected=shelf.rejected[row], large=True
+            )
+        )
+    sample, calibration = scores.take([row]), resources.holdout_of(dataset).calibration
+    table = []
+    for kind in RULES.values():
+        if missing := rule_picker.lacking_in(scores)(kind):
+            table.append({"Rule": kind.title, "List": f"Needs {missing}"})
+            continue
+        rule = rule_picker.at_current_settings(kind)
+        sets = rule.fit(calibration).predict(sample)
+        sets = sets.keep_top() if keep_top else sets
+        settings = ", ".join(PARAMETERS[n].shown(value) for n, value in rule.parameters.items())
+        entry = {"Rule": f"{rule.title} ({settings})", "Names": str(sets.sizes[0])}
+        if sample.labels is not None:
+            entry["Label"] = "in the list" if sets.covers(sample.labels)[0] else "missed"
+        table.append(entry | {"List": some_of(sets.names(0), MOST_NAMES) or "(empty)"})
+    with table_column:
+        st.number_input("Row", 0, len(scores) - 1, width=160, **controls.showing("sample", row))
+        cells = pd.DataFrame(table).fillna("").map(plain)
+        st.table(cells, hide_index=True, border="horizontal")
+
+
+dataset = resources.current_dataset()
+scores = dataset.scores
+with st.sidebar:
+    chosen = rule_picker.pick_rule(rule_picker.lacking_in(scores))
+    for name in chosen.parameter_names():
+        rule_picker.rule_slider(chosen, name, scores.n_classes)
+    cost = controls.slider("cost")
+    keep_top = controls.keep_top_switch()
+
+rule = rule_picker.at_current_settings(chosen)
+outcome = resources.holdout_of(dataset).apply(rule, keep_top=keep_top)
+result = outcome.evaluation
+shelf = Shelf(outcome.sets, Reject(cost=cost).fit().predict(scores))
+
+st.title("Explore", anchor=False)
+summary, histogram = st.columns([3, 2], gap="medium")
+with summary:
+    layout.headline(
+        sets_sentence(result), basis_note(result.basis, result.n_labelled, result.error_interval)
+    )
+    layout.figures(
+        (
+            "Expected misses",
+            percent(result.expected_error),
+            "What the misses would be if the model’s probabilities were true.",
+        ),
+        ("Longest list", f"{shelf.sets.sizes.max():,}", "Among all samples."),
+        (
+            "Rejected",
+            percent(float(shelf.rejected.mean())),
+            "At the rejection cost in the sidebar.",
+        ),
+    )
+    if result.empty_rate:
+        st.caption(f"{percent(result.empty_rate)} of the lists are empty: no name passed the cut.")
+    for note in shelf.sets.notes:
+        st.info(plain(note))
+histogram.altair_chart(size_histogram(shelf.sets.sizes, chosen), alt="Samples by list length")
+
+with st.container(horizontal=True, horizontal_alignment="distribute"):
+    tab = controls.choice(
+        st.segmented_control,
+        "View",
+        "tab",
+        {"gallery": "Gallery", "sample": "One sample, every rule"},
+        required=True,
+        label_visibility="collapsed",
+    )
+    download_sets(shelf.sets, shelf.rejected)
+if tab == "gallery":
+    browse(dataset, shelf)
+else:
+    one_sample(dataset, shelf, keep_top)
+
+with st.expander("How this is computed"):
+    st.write(
+        "A rule that learns a cut does so on a fixed, random half of the samples, and the sentence "
+        "at the top is measured on the other half. Without labels it learns from all of them. The "
+        "gallery, the histogram and the download cover every sample. A rejected sample keeps its "
+        "list, and counts towards the misses like any other."
+    )

@@ -1,0 +1,99 @@
+"""Widgets that show a setting of the view, and change it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from shortlist.core.parameters import PARAMETERS
+from shortlist.ui import view
+
+# Fine steps near zero: a confident model's lists change only at very small probabilities.
+_SMALL = (0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.04)
+_LONG = (12, 15, 20, 25, 30, 40, 50, 75, 100)
+
+
+def _hundredths(first: int, last: int, step: int) -> tuple[float, ...]:
+    return tuple(value / 100 for value in range(first, last + 1, step))
+
+
+_ERRORS = (*_SMALL, *_hundredths(5, 10, 1), *_hundredths(15, 50, 5))
+_STOPS: dict[str, tuple[float, ...]] = {
+    "k": (*range(1, 11), *_LONG),
+    "mean_size": (*_hundredths(100, 300, 10), *_hundredths(350, 1000, 50), *map(float, _LONG)),
+    "error": _ERRORS,
+    "mean_error": _ERRORS[3:],
+    "threshold": _ERRORS,
+    "cost": (0.0, *_SMALL[3:], *_hundredths(5, 100, 5)),
+    "rate": _hundredths(0, 100, 1),
+}
+_SIZES = ("k", "mean_size")
+
+
+def showing(
+    name: str, value: object, changes: Callable[[Any], dict[str, object]] | None = None
+) -> dict[str, Any]:
+    """Options that make a widget show `value`, and write the user's changes to the view."""
+    key = f"set_{name}"
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+    def on_change() -> None:
+        chosen = st.session_state[key]
+        view.update(changes(chosen) if changes else {name: chosen})
+
+    return {"key": key, "on_change": on_change, "persist_state": "session"}
+
+
+def slider(
+    name: str,
+    *,
+    most_names: int | None = None,
+    default: float | None = None,
+    also: Mapping[str, object] | None = None,
+) -> float:
+    """The slider for a parameter. Moving it also makes the changes in `also`."""
+    known, value = PARAMETERS[name], view.parameter(name, default)
+    stops = {*_STOPS[name], value}
+    if name in _SIZES and most_names is not None:
+        value = known.checked(min(value, most_names))
+        stops = {stop for stop in stops if stop < most_names}
+        stops |= {value, known.checked(min(most_names, _LONG[-1]))}
+    if len(stops) == 1:
+        st.caption(f"{known.label}: {value:g}, the only choice with so few classes.")
+        return value
+    st.select_slider(
+        known.label,
+        sorted(stops),
+        format_func=known.shown,
+        help=known.help,
+        **showing(name, value, lambda chosen: {name: chosen, **(also or {})}),
+    )
+    return value
+
+
+def choice(
+    widget: Callable[..., object], label: str, name: str, options: Mapping[str, str], **more: Any
+) -> str:
+    """A selectbox or the like, over ids and their labels. The first is the default."""
+    value = view.get(name) if view.get(name) in options else next(iter(options))
+    widget(label, list(options), format_func=options.get, **showing(name, value), **more)
+    return value
+
+
+def keep_top_switch() -> bool:
+    keep = view.get("keep_top") != "no"
+    st.toggle(
+        "Always keep the best name",
+        help="Otherwise a list is empty when no name is probable enough.",
+        **showing("keep_top", keep, lambda on: {"keep_top": None if on else "no"}),
+    )
+    return keep
+
+
+def pager(pages: int) -> int:
+    """The page to show, from 1."""
+    page = min(max(view.whole_number("page", 1), 1), pages)
+    if pages > 1:
+        st.pagination(pages, **showing("page", page))
+    return page

@@ -1,0 +1,56 @@
+"""What surrounds every page: the menu, the URL, the dataset picker, and errors as messages."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from shortlist.core import InputError
+from shortlist.ui import controls, navigation, resources, view
+from shortlist.ui.text import plain
+from shortlist.workflows.datasets import dataset_names
+from shortlist.workflows.wording import counted
+
+_STYLES = Path(__file__).with_name("cards.css")
+
+
+def show_current_page() -> None:
+    chosen = st.navigation([page.for_streamlit() for page in navigation.PAGES], position="top")
+    page = next(page for page in navigation.PAGES if page.url == chosen.url_path)
+    st.set_page_config(page_title=f"{page.title} · Shortlist")
+    st.html(_STYLES)
+    link_problems = view.sync(page.settings)
+    # Identify judges photos by their own model alone, and needs the width on a phone.
+    if page is not navigation.IDENTIFY:
+        with st.sidebar:
+            _dataset_picker()
+    try:
+        chosen.run()
+    except InputError as error:
+        st.error(plain(str(error)))
+        if page is not navigation.DATA:
+            navigation.DATA.link("Go to Data and models")
+    for problem in link_problems:
+        st.toast(plain(problem), icon=":material/link_off:", duration="infinite")
+
+
+def _dataset_picker() -> None:
+    names = dataset_names(resources.workspace())
+    current = view.get("dataset")
+    st.selectbox(
+        "Dataset",
+        list(names),
+        index=None if current not in names else 0,
+        format_func=names.__getitem__,
+        **controls.showing("dataset", current if current in names else None),
+    )
+    try:
+        dataset = resources.current_dataset()
+    except InputError:
+        return  # The page says why.
+    scores = dataset.scores
+    facts = [counted(len(scores), "sample"), counted(scores.n_classes, "class")]
+    if scores.labels is None:
+        facts.append("no labels")
+    if dataset.exact:
+        facts.append("simulated")
+    st.caption(" · ".join(facts))

@@ -1,0 +1,50 @@
+"""A session's hold on a background job: it keeps the id, shows progress, and takes the result."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from shortlist.ui import resources
+from shortlist.ui.text import plain
+from shortlist.workflows.jobs import Job
+from shortlist.workflows.progress import Progress
+
+
+def _held() -> dict[str, str]:
+    held: dict[str, str] = st.session_state.setdefault("jobs", {})
+    return held
+
+
+def job_in(slot: str) -> Job | None:
+    return resources.jobs().get(_held().get(slot, ""))
+
+
+def start(slot: str, title: str, work: Callable[[Progress], Any]) -> None:
+    _held()[slot] = resources.jobs().start(title, work).id
+
+
+def release(slot: str) -> None:
+    """Stop the slot's job if it still runs, and let go of it."""
+    if job := job_in(slot):
+        job.cancel()
+        resources.jobs().forget(job.id)
+    _held().pop(slot, None)
+
+
+def finished(slot: str) -> Job | None:
+    """The slot's job once it has ended. Until then, draw its progress and rerun when it ends."""
+    job = job_in(slot)
+    if job is None or job.finished:
+        return job
+    _progress(job)
+    return None
+
+
+@st.fragment(run_every=0.4)
+def _progress(job: Job) -> None:
+    if job.finished:
+        st.rerun()
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.progress(job.fraction or 0.0, plain(f"{job.title}. {job.message}…"))
+        st.button("Stop", on_click=job.cancel, key=f"stop {job.id}")

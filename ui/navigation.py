@@ -1,0 +1,45 @@
+"""The pages, their URLs, and the settings that only one page keeps in its URL."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import streamlit as st
+
+_FOLDER = Path(__file__).resolve().parents[1] / "pages"
+
+
+@dataclass(frozen=True)
+class Page:
+    script: str
+    title: str
+    icon: str
+    url: str
+    settings: tuple[str, ...] = ()
+
+    def for_streamlit(self) -> st.Page:
+        return st.Page(
+            _FOLDER / self.script,
+            title=self.title,
+            icon=f":material/{self.icon}:",
+            url_path=self.url or None,
+            default=not self.url,
+        )
+
+    def link(self, label: str) -> None:
+        st.page_link(self.for_streamlit(), label=label)
+
+
+HOME = Page("home.py", "Home", "home", "")
+IDENTIFY = Page("identify.py", "Identify", "local_florist", "identify", ("subject",))
+EXPLORE = Page(
+    "explore.py",
+    "Explore",
+    "grid_view",
+    "explore",
+    ("tab", "show", "class", "sort", "shortest", "longest", "find", "page", "sample"),
+)
+GAIN = Page("adaptive_gain.py", "Adaptive gain", "trending_down", "adaptive-gain", ("errors",))
+REJECT = Page("reject.py", "Reject", "front_hand", "reject", ("by", "page"))
+DATA = Page("data_and_models.py", "Data and models", "database", "data")
+
+PAGES = (HOME, IDENTIFY, EXPLORE, GAIN, REJECT, DATA)

@@ -1,0 +1,84 @@
+"""What the user is looking at: the dataset, the rule and every setting, mirrored in the URL.
+
+Streamlit's own URL binding writes an option's label and drops values that it does not know.
+Links here carry ids, which outlive rewording, and a link to missing data has to say so.
+"""
+
+import os
+from collections.abc import Iterable
+
+import streamlit as st
+
+from shortlist.core import AverageK, InputError
+from shortlist.core.parameters import PARAMETERS
+from shortlist.workflows.datasets import DEFAULT_DATASET
+from shortlist.workflows.hosting import START_DATASET_VARIABLE
+
+_EVERY_PAGE = ("dataset", "rule", *PARAMETERS, "keep_top")
+_ABOUT_ONE_DATASET = ("class", "sample", "page", "shortest", "longest", "find")
+
+
+def _values() -> dict[str, str]:
+    values: dict[str, str] = st.session_state.setdefault("view", {})
+    values.setdefault("dataset", os.environ.get(START_DATASET_VARIABLE, DEFAULT_DATASET))
+    values.setdefault("rule", AverageK.name)
+    return values
+
+
+def get(name: str, default: str = "") -> str:
+    return _values().get(name, default)
+
+
+def whole_number(name: str, default: int) -> int:
+    text = get(name)
+    return int(text) if text.isdecimal() and len(text) < 16 else default
+
+
+def parameter(name: str, default: float | None = None) -> float:
+    """A slider's value. `sync` has already checked any that came from a link."""
+    known = PARAMETERS[name]
+    return known.checked(float(get(name) or (known.start if default is None else default)))
+
+
+def update(changes: dict[str, object]) -> None:
+    """Change settings; None returns one to its default. Call it from a callback, or rerun."""
+    values = _values()
+    if changes.get("dataset", values["dataset"]) != values["dataset"]:
+        changes = dict.fromkeys(_ABOUT_ONE_DATASET) | changes
+    # Any other change reorders the gallery, so it starts again from its first page.
+    if not changes.keys() & {"page", "sample", "tab"}:
+        values.pop("page", None)
+    for name, value in changes.items():
+        if value is None or value == "":
+            values.pop(name, None)
+        else:
+            values[name] = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    st.session_state["view changed"] = True
+
+
+def sync(page_settings: Iterable[str]) -> list[str]:
+    """Follow a new URL, then write the view back to it. Gives what was wrong with the URL."""
+    url = st.query_params.to_dict()
+    names = (*_EVERY_PAGE, *page_settings)
+    problems = []
+    # A widget's change can arrive together with the URL from before it.
+    changed_here = st.session_state.pop("view changed", False)
+    if url and url != st.session_state.get("view url") and not changed_here:
+        values = _values()
+        for name in names:
+            values.pop(name, None)
+            if url.get(name):
+                try:
+                    if name in PARAMETERS:
+                        PARAMETERS[name].checked(float(url[name]))
+                    values[name] = url[name]
+                except (InputError, ValueError):
+                    problems.append(
+                        f"The link sets {name} to “{url[name]}”, but it must be "
+                        f"{PARAMETERS[name].allowed}. The usual value is used instead."
+                    )
+    wanted = {name: value for name in names if (value := get(name))}
+    if wanted != url:
+        st.query_params.from_dict(wanted)
+    st.session_state["view url"] = wanted
+    return problems
