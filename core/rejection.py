@@ -125,7 +125,8 @@ class RejectCurve:
 
     def best_error(self, rates: Floats) -> Floats:
         """The error if only wrong answers were rejected."""
-        return np.maximum(0, float(self.error[0]) - rates)
+        errors: Floats = np.maximum(0, float(self.error[0]) - rates)
+        return errors
 
     def chance_error(self, rates: Floats) -> Floats:
         """The error if samples were rejected at random."""

@@ -74,7 +74,6 @@ def _cached(model: str) -> Path | None:
 
 def _download(model: str, on_bytes: Callable[[int, int], None]) -> Path:
     from huggingface_hub import errors, hf_hub_download
-    from huggingface_hub.utils import httpx
     from tqdm import tqdm
 
     class Reporter(tqdm):  # type: ignore[type-arg]
@@ -96,7 +95,7 @@ def _download(model: str, on_bytes: Callable[[int, int], None]) -> Path:
             f"“{model}” is neither a folder nor a Hugging Face model name. Check the path, or "
             "give a name such as timm/resnet18.a1_in1k."
         ) from error
-    except (OSError, httpx.HTTPError) as error:
+    except (OSError, errors.HTTPError) as error:  # type: ignore[attr-defined]
         raise InputError(
             f"The model {model} could not be downloaded: {_cause(error, name)} You can also "
             "choose another model, or one in a folder."

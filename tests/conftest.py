@@ -2,10 +2,14 @@
 
 import json
 import os
+import sys
 from pathlib import Path
 
+import installation
 import pytest
+from media import SPECIES, save_timm_model
 
+from shortlist.data.workspace import Workspace
 from shortlist.models.catalogue import OBJECTS
 from shortlist.models.hub import is_downloaded
 
@@ -52,3 +56,35 @@ def downloadable():
 @pytest.fixture(scope="session")
 def resnet(downloadable):
     return downloadable(OBJECTS.id)
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    return str(save_timm_model(tmp_path_factory.mktemp("model"), ["Ash", "Elm", "Red oak", "Yew"]))
+
+
+@pytest.fixture(scope="session")
+def plant_model_stand_in(tmp_path_factory):
+    return save_timm_model(tmp_path_factory.mktemp("plants"), SPECIES)
+
+
+@pytest.fixture
+def workspace(home):
+    return Workspace(home)
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    source = installation.copy_source(folder / "source")
+    installation.run(
+        sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, source
+    )
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="session")
+def installed_command(wheel, tmp_path_factory):
+    scripts = installation.environment_with_requirements(tmp_path_factory.mktemp("environment"))
+    installation.install(scripts, wheel)
+    return scripts / "shortlist"

@@ -39,8 +39,9 @@ def card_html(
         summary = f"{counted(len(members), 'name')}; the model gives the list {mass}."
 
     verdict = "Rejected: too uncertain to answer" if rejected else "Accepted"
+    kinds = {"sl-card": True, "sl-rejected": rejected, "sl-large": large}
     parts = [
-        f'<article class="sl-card{" sl-rejected" * rejected}{" sl-large" * large}">',
+        f'<article class="{" ".join(kind for kind, on in kinds.items() if on)}">',
         f'<p class="sl-verdict">{verdict}</p>',
         '<div class="sl-head">',
     ]

@@ -27,7 +27,7 @@ _STOPS: dict[str, tuple[float, ...]] = {
     "cost": (0.0, *_SMALL[3:], *_hundredths(5, 100, 5)),
     "rate": _hundredths(0, 100, 1),
 }
-_SIZES = ("k", "mean_size")
+SIZES = ("k", "mean_size")
 
 
 def showing(
@@ -55,7 +55,7 @@ def slider(
     """The slider for a parameter. Moving it also makes the changes in `also`."""
     known, value = PARAMETERS[name], view.parameter(name, default)
     stops = {*_STOPS[name], value}
-    if name in _SIZES and most_names is not None:
+    if name in SIZES and most_names is not None:
         value = known.checked(min(value, most_names))
         stops = {stop for stop in stops if stop < most_names}
         stops |= {value, known.checked(min(most_names, _LONG[-1]))}

@@ -27,7 +27,7 @@ def warn_of(title: str, items: Sequence[object]) -> None:
     """A warning that names the first few items, with the whole list one click away."""
     if not items:
         return
-    st.warning(plain(f"{title}: {some_of(items, 3)}"))
+    st.warning(plain(f"{title}: {some_of(items, 3).replace('., ', '. ')}"))
     if len(items) > 3:
         with st.expander(
             f"Show the first {_LISTED_AT_MOST:,}" if len(items) > _LISTED_AT_MOST else "Show all"

@@ -40,6 +40,6 @@ EXPLORE = Page(
 )
 GAIN = Page("adaptive_gain.py", "Adaptive gain", "trending_down", "adaptive-gain", ("errors",))
 REJECT = Page("reject.py", "Reject", "front_hand", "reject", ("by", "page"))
-DATA = Page("data_and_models.py", "Data and models", "database", "data")
+DATA = Page("data_and_models.py", "Data and models", "database", "data", ("subject",))
 
 PAGES = (HOME, IDENTIFY, EXPLORE, GAIN, REJECT, DATA)

@@ -13,7 +13,7 @@ from shortlist.ui.text import plain
 _SHOWN_AT_FIRST = 4
 
 
-def pick_rule(lacks: Callable[[type[Rule]], str | None], *, horizontal: bool = False) -> type[Rule]:
+def pick_rule(lacks: Callable[[type[Rule]], str | None]) -> type[Rule]:
     """The rule chosen, or the nearest that the data supports. `lacks` says what one misses."""
     wanted = RULES.get(view.get("rule"))
     if wanted is None:
@@ -32,7 +32,6 @@ def pick_rule(lacks: Callable[[type[Rule]], str | None], *, horizontal: bool = F
         "Rule",
         [option.name for option in listed if not lacks(option)],
         format_func=lambda name: plain(RULES[name].title),
-        horizontal=horizontal,
         **controls.showing("rule", rule.name),
     )
     st.toggle("More rules", key="more_rules", disabled=in_more, persist_state="session")

@@ -23,7 +23,7 @@ class Unreadable:
     reason: str
 
     def __str__(self) -> str:
-        return f"{self.name}: {self.reason}"
+        return f"“{self.name}”. {self.reason}"
 
 
 def decode_each(

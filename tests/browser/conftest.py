@@ -1,0 +1,66 @@
+import os
+import shutil
+from contextlib import contextmanager
+
+import installation
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_MS = 90_000
+
+
+@pytest.fixture(scope="package")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = os.environ.get("SHORTLIST_TEST_BROWSER") or next(
+        filter(None, map(shutil.which, names)), None
+    )
+    if not path:
+        pytest.skip("needs Chromium: put it on the PATH, or set SHORTLIST_TEST_BROWSER")
+    expect.set_options(timeout=PATIENCE_MS)
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=quiet + camera)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Open a URL in a fresh browser profile. Whatever a page asks of another host is a failure."""
+    contexts, outside = [], []
+
+    def block(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    def open_url(url, width=1400, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": 1200}, **options))
+        contexts[-1].set_default_timeout(PATIENCE_MS)
+        contexts[-1].route(lambda url: url.startswith("http") and "//127.0.0.1:" not in url, block)
+        page = contexts[-1].new_page()
+        page.goto(url)
+        return page
+
+    yield open_url
+    for context in contexts:
+        context.close()
+    assert outside == []
+
+
+@pytest.fixture(scope="package")
+def start_server(browser, installed_command, tmp_path_factory):
+    @contextmanager
+    def start(*arguments, **variables):
+        port = installation.free_port()
+        command = [installed_command, *arguments, "--port", port, "--no-browser"]
+        folder = tmp_path_factory.mktemp("server")
+        with installation.serving(command, port, folder, **variables) as url:
+            yield url
+
+    return start
+
+
+@pytest.fixture(scope="package")
+def url(start_server):
+    with start_server() as address:
+        yield address

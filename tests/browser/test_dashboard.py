@@ -1,0 +1,143 @@
+import re
+import socket
+
+import installation
+import pytest
+from driving import go_to, headline, idle, load_scores, metric, nudge
+from playwright.sync_api import expect
+
+from shortlist.ui.navigation import PAGES
+
+CHARTS = {"explore": 1, "adaptive-gain": 3, "reject": 2}
+
+
+@pytest.mark.parametrize("target", PAGES, ids=lambda page: page.title)
+def test_every_page_opens_from_a_cold_deep_link(open_page, start_server, target):
+    with start_server() as url:
+        page = open_page(url + target.url)
+        expect(page.locator("h1")).to_have_text(target.title if target.url else "Shortlist")
+        idle(page)
+        expect(page).to_have_title(f"{target.title} · Shortlist")
+        expect(page.get_by_test_id("stTopNavLink").first).to_contain_text("Home")
+        expect(page.locator(".vega-embed .marks")).to_have_count(CHARTS.get(target.url, 0))
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def test_a_copied_url_restores_its_view_in_a_fresh_browser(open_page, url):
+    page = open_page(url + "adaptive-gain")
+    page.get_by_role("button", name="Example 4").click()
+    expect(page).to_have_url(re.compile("dataset=example-4"))
+    nudge(page, "k", "ArrowLeft")
+    go_to(page, "Explore")
+    page.get_by_text("Top-K", exact=True).click()
+    expect(headline(page)).to_contain_text("Lists hold 1 name on average")
+    expect(page.locator(".st-key-set_k").get_by_role("slider")).to_have_attribute(
+        "aria-valuetext", "1"
+    )
+    nudge(page, "cost", "ArrowRight", times=3)
+    page.locator(".st-key-set_show").get_by_role("combobox").click()
+    page.get_by_role("option", name="Missed but accepted").click()
+    expect(page.get_by_text("194 of 1,800 samples")).to_be_visible()
+    page.get_by_role("button", name="Page 2").click()
+    expect(page).to_have_url(re.compile("page=2"))
+    idle(page)
+
+    copy = open_page(page.url)
+    expect(copy.locator(".sl-id")).to_have_text(page.locator(".sl-id").all_inner_texts())
+    idle(copy)
+    for part in ("stSidebar", "stMain"):
+        assert copy.get_by_test_id(part).inner_text() == page.get_by_test_id(part).inner_text()
+    assert copy.url == page.url
+
+
+def test_the_back_button_undoes_a_change(open_page, url):
+    page = open_page(url + "adaptive-gain?dataset=digits&rule=top-k")
+    expect(headline(page)).to_contain_text("top-2")
+    nudge(page, "k", "ArrowRight")
+    expect(headline(page)).to_contain_text("top-3")
+    page.go_back()
+    expect(headline(page)).to_contain_text("top-2")
+
+
+def test_a_link_to_missing_data_says_so(open_page, url):
+    page = open_page(url + "explore?dataset=ferns-0123456789")
+    expect(page.get_by_role("alert")).to_contain_text("“ferns-0123456789”, which is not on this")
+
+
+def test_the_pages_show_the_right_figures_for_the_leaves(open_page, url, real_data, expected):
+    page = open_page(url + "data")
+    load_scores(page, real_data / "leaves_scores.npz")
+    go_to(page, "Adaptive gain")
+    page.get_by_text("How this is computed").click()
+    nudge(page, "k", "Home")
+
+    def figure(name):
+        return page.get_by_role("row").filter(has_text=name).get_by_role("cell").last
+
+    for case in expected["leaves_scores.npz"]["gain"]:
+        k = case["k"]
+        expect(metric(page, f"Top-{k} misses")).to_have_text(f"{case['top_k_error']:.2%}")
+        expect(metric(page, f"Average-{k} misses")).to_have_text(f"{case['average_k_error']:.2%}")
+        expect(figure("Expected gain")).to_have_text(f"{case['expected_gain']:.6f}")
+        for order, strength in enumerate(case["dispersion"], start=1):
+            expect(figure(f"order {order}")).to_have_text(f"{strength:.6f}")
+        nudge(page, "k", "ArrowRight")
+
+    go_to(page, "Reject")
+    case = expected["leaves_scores.npz"]["reject"]
+    expect(metric(page, "Rejected")).to_have_text(f"{case['rejection_rate']:.2%}")
+    expect(metric(page, "Answered and wrong")).to_have_text(f"{case['error']:.2%}")
+    expect(metric(page, "Area under the curve")).to_have_text(f"{case['auc']:.6f}")
+
+
+def test_users_text_stays_text(open_page, url):
+    names = ["<b>x</b>", "![x](y)", "$a$", "www.example.org", "a@example.org", ":smile: -> *b*"]
+    rows = [["label", *names], [names[1], *["0.1"] * 5, "0.5"]]
+    page = open_page(url + "data?rule=top-k&k=6")
+    load_scores(page, ("__a__ :red[b].csv", "\n".join(map(",".join, rows)).encode()))
+    assert headline(page).inner_text().replace("\u2060", "").startswith("__a__ :red[b] has")
+    go_to(page, "Explore")
+    page.get_by_text("One sample, every rule").click()
+    expect(page.get_by_role("table")).to_be_visible()
+    for area in (page.get_by_role("table"), page.locator(".sl-card")):
+        assert all(name in area.inner_text().replace("\u2060", "") for name in names)
+        expect(area.locator("a, img, .katex, em")).to_have_count(0)
+
+
+def test_the_command_opens_on_the_file_it_is_given(open_page, start_server, tmp_path):
+    (tmp_path / "ferns.csv").write_text("label,a,b\na,0.75,0.25\nb,0.75,0.25\n")
+    with start_server(tmp_path / "ferns.csv") as url:
+        page = open_page(url)
+        expect(headline(page)).to_contain_text("a fixed top-1 list misses 50.0%")
+        expect(page).to_have_url(re.compile("dataset=ferns-"))
+
+
+def test_streamlit_run_works_with_only_the_requirements(open_page, tmp_path):
+    python = installation.environment_with_requirements(tmp_path / "environment") / "python"
+    app, port = installation.copy_source(tmp_path / "a copy") / "app.py", installation.free_port()
+    command = [python, "-m", "streamlit", "run", app, "--server.port", port, "--server.headless=1"]
+    with installation.serving(command, port, tmp_path) as url:
+        expect(headline(open_page(url + "reject"))).to_contain_text("Rejecting")
+        assert_private(port)
+
+
+def test_the_server_is_private_by_default(url):
+    assert_private(int(url.rstrip("/").rpartition(":")[2]))
+
+
+def assert_private(port):
+    # 127.0.0.2 is this computer too, and answers if the server listens on every address.
+    with socket.socket() as probe:
+        probe.settimeout(2)
+        assert probe.connect_ex(("127.0.0.2", port)) != 0
+
+    def handshake(host):
+        with socket.create_connection(("127.0.0.1", port)) as connection:
+            connection.sendall(
+                f"GET /_stcore/stream HTTP/1.1\r\nHost: {host}\r\nUpgrade: websocket\r\n"
+                "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+                f"Sec-WebSocket-Key: {'A' * 22}==\r\n\r\n".encode()
+            )
+            return connection.recv(12)[-3:]
+
+    assert (handshake("localhost"), handshake("other.invalid")) == (b"101", b"403")

@@ -1,0 +1,82 @@
+import csv
+
+from driving import go_to, headline, idle, nudge, upload
+from media import picture
+from mock_hub import mock_hub
+from playwright.sync_api import expect
+
+from shortlist.models.catalogue import PLANTS
+
+
+def test_a_real_photo_gets_a_set_that_all_three_sliders_change(open_page, url, resnet, real_data):
+    page = open_page(url + "identify")
+    page.get_by_text("Everyday objects", exact=True).click()
+    expect(page.get_by_text("knows almost no plants")).to_be_visible()
+    upload(page, real_data / "images/plantnet300k_readme_1.jpg")
+    card, names = page.locator(".sl-card"), page.locator(".sl-set .sl-name")
+    expect(names).to_have_text(["cardoon", "artichoke"])
+    expect(card.locator("p").first).to_have_text("Accepted")
+    expect(page.get_by_text("Scored on the")).to_contain_text(resnet)
+    idle(page)
+
+    nudge(page, "k", "ArrowRight")
+    expect(names).to_have_count(3)
+    nudge(page, "error", "ArrowRight")
+    expect(names).to_have_text(["cardoon"])
+    expect(page.get_by_text("own estimate, not a guarantee")).to_be_visible()
+    nudge(page, "error", "Home")
+    expect(names).to_have_count(10)
+    expect(card).to_contain_text("more: too vague to use")
+    nudge(page, "cost", "Home")
+    expect(card.locator("p").first).to_contain_text("Rejected")
+
+    nudge(page, "k", "ArrowLeft")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the lists").click()
+    (row,) = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert (row["set"], row["rejected"]) == ("cardoon; artichoke", "true")
+
+    go_to(page, "Reject")
+    go_to(page, "Identify")
+    expect(names).to_have_text(["cardoon", "artichoke"])
+
+
+def test_the_camera_and_a_bad_file_on_a_phone(open_page, url, resnet):
+    page = open_page(url + "identify?subject=objects", width=390, permissions=["camera"])
+    upload(page, ("broken.jpg", b"no photo"), ("good.jpg", picture()))
+    expect(page.get_by_text("Left out")).to_contain_text("broken.jpg")
+    expect(page.locator(".sl-id")).to_have_text(["good.jpg"])
+    page.get_by_text("Use the camera").click()
+    page.get_by_role("button", name="Take Photo").click()
+    expect(page.locator(".sl-id")).to_have_text(["camera 1.jpg", "good.jpg"])
+    main = page.get_by_test_id("stMain")
+    assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_the_plant_model_is_downloaded_only_on_request(
+    open_page, start_server, plant_model_stand_in, tmp_path
+):
+    models = {}
+    with (
+        mock_hub(models) as (endpoint, requests),
+        start_server(
+            HF_ENDPOINT=endpoint, HF_HOME=str(tmp_path), HF_HUB_CACHE=str(tmp_path)
+        ) as url,
+    ):
+        page = open_page(url + "identify")
+        page.get_by_role("button", name="Try a sample flower").click()
+        idle(page)
+        page.get_by_text("Plants", exact=True).click()
+        expect(page.get_by_text("CC BY-NC 4.0")).to_be_visible()
+        idle(page)
+        assert requests == []
+
+        page.get_by_role("button", name="Download the model (860 MB)").click()
+        expect(page.get_by_text("could not be downloaded")).to_be_visible()
+        expect(page.get_by_role("button", name="Use the everyday objects model")).to_be_visible()
+
+        models[PLANTS.id] = plant_model_stand_in
+        page.get_by_role("button", name="Try again").click()
+        page.get_by_role("button", name="Download the model (860 MB)").click()
+        expect(headline(page)).to_contain_text("1 photo")
+        expect(page.locator(".sl-set .sl-name").first).to_contain_text("species")

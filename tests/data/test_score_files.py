@@ -1,0 +1,125 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+from problems import problem, smooth
+
+from shortlist.core import InputError, Scores, Threshold
+from shortlist.data import read_scores, write_scores
+from shortlist.data.score_files import parse_scores
+from shortlist.data.set_files import sets_csv
+
+CLEAN = "id,label,Érable,NA\n007,NA,0.25,0.75\nb,,1,0\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        "\n ID , Label ,Érable, NA,\n 007, NA, 0.25, 0.75,\n,,,,\n\nb,,1,0,\n",
+        "Érable,label,NA,id\n0.25,1,0.75,007\n1,-1,0,b",
+        ",label,Érable,NA\n007,NA,0.25,0.75\nb,,1,0\n",
+        ",id,label,Érable,NA\n0,007,NA,0.25,0.75\n1,b,,1,0\n",
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(text):
+    scores = parse_scores(text.encode(), "scores.CSV")
+    assert (scores.classes, scores.ids) == (("Érable", "NA"), ("007", "b"))
+    assert scores.labels.tolist() == [1, -1]
+    assert scores.to_dense().tolist() == [[0.25, 0.75], [1, 0]]
+
+
+def test_logits_are_stated_and_never_guessed():
+    data = b"a,b\n2,-1\n"
+    with pytest.raises(InputError, match="logits"):
+        parse_scores(data, "x.csv")
+    assert parse_scores(data, "x.csv", logits=True).ordered(1) == pytest.approx(0.952574)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "empty"),
+        (b"a,b\n", "no rows"),
+        (b"a,b\n0.5,\n0.5,0.5\n", "Row 1, column “b” is empty"),
+        (b"a,b,site\n0.5,0.5,Kew\n", "column “site” holds “Kew”"),
+        (b"a,b,year\n0.5,0.5,1999\n", "“year” holds 1999"),
+        (b"a,b\n0.5,0.5\n0.2,0.3,0.5\n", "line 3"),
+        (b"0.5,0.5\n0.2,0.8\n", "Add a row of class names"),
+        (b"id,ID,a,b\n1,2,0.5,0.5\n", "Two columns"),
+        (b"label,a,b\nc,0.5,0.5\n", "Row 1 has the label “c”"),
+    ],
+)
+def test_a_bad_table_names_the_file_and_the_cause(data, message):
+    with pytest.raises(InputError, match=f"^bad.csv: .*{message}"):
+        parse_scores(data, "bad.csv")
+
+
+def test_text_that_is_not_utf_8_is_refused_with_the_remedy():
+    with pytest.raises(InputError, match="CSV UTF-8"):
+        parse_scores("é,b\n0.5,0.5".encode("cp1252"), "x.csv")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {},
+        {"classes": ["a", "b", "b"], "labels": [2, None, 0, 1], "groups": list("xxyy")},
+        {"classes": ["2", "0", "1"], "labels": ["2", "0", "", "1"]},
+        {"ids": list("wxyz"), "draw_keys": list("abcd")},
+    ],
+)
+@pytest.mark.parametrize("key", ["probs", "logits"])
+@pytest.mark.parametrize("members", [False, True])
+def test_an_npz_comes_back_unchanged(tmp_path, arguments, key, members):
+    probs = problem(smooth, 0, 8, 3)[0].astype(np.float32)
+    scores = Scores(**{key: probs.reshape(2, 4, 3) if members else probs[:4]}, **arguments)
+    write_scores(scores, tmp_path / "x.npz")
+    restored = read_scores(tmp_path / "x.npz")
+    assert restored.digest == scores.digest
+    assert (restored.draws() == scores.draws()).all()
+
+
+class Trap:
+    def __reduce__(self):
+        return pytest.fail, ("a pickle was run",)
+
+
+def test_nothing_is_unpickled(tmp_path):
+    np.savez(tmp_path / "x.npz", probs=np.eye(2), classes=np.array([Trap(), Trap()]))
+    with pytest.raises(InputError, match="“classes” holds Python objects"):
+        read_scores(tmp_path / "x.npz")
+
+
+def test_a_bad_npz_names_the_cause(tmp_path):
+    np.savez(tmp_path / "keys.npz", scores=np.eye(2))
+    (tmp_path / "cut.npz").write_bytes((tmp_path / "keys.npz").read_bytes()[:60])
+    (tmp_path / "x.pkl").touch()
+    messages = {
+        "keys.npz": "only: scores",
+        "cut.npz": "damaged",
+        "none.npz": "No such",
+        "x.pkl": "not read",
+    }
+    for name, message in messages.items():
+        with pytest.raises(InputError, match=message):
+            read_scores(tmp_path / name)
+
+
+def test_exported_sets_keep_names_as_text():
+    scores = Scores(
+        [[0.625, 0.375, 0], [0, 0, 1]],
+        classes=["=SUM(A1)", "Rosa × alba", 'a,"b"'],
+        labels=[0, None],
+        ids=["@x", "2"],
+    )
+    text = sets_csv(Threshold(0.1).fit().predict(scores), np.array([True, False]))
+    assert list(csv.reader(io.StringIO(text))) == [
+        ["id", "rejected", "size", "mass", "set", "probabilities", "label", "covered"],
+        ["'@x", "true", "2", "1", "'=SUM(A1); Rosa × alba", "0.625; 0.375", "'=SUM(A1)", "true"],
+        ["2", "false", "1", "1", 'a,"b"', "1", "", ""],
+    ]

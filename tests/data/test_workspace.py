@@ -1,0 +1,112 @@
+import errno
+import json
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_digits
+
+from shortlist.core import InputError, Scores, adaptive_gain
+from shortlist.data import digits
+from shortlist.data.images import load_image
+from shortlist.data.workspace import Workspace
+
+SCORES = Scores([[0.75, 0.25], [0.5, 0.5]], classes=["ash", "elm"], labels=["elm", None])
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_dataset_is_there_after_a_restart(workspace):
+    dataset_id = workspace.add_dataset("Érables / 2026", SCORES, "Made here.", pictures={1: b"j"})
+    workspace.add_pictures(dataset_id, {0: b"k"})
+    reopened = Workspace.default().open_dataset(dataset_id)
+    assert dataset_id.startswith("erables-2026-")
+    assert workspace.dataset_names() == {dataset_id: "Érables / 2026"}
+    assert (reopened.digest, reopened.provenance) == (SCORES.digest, "Made here.")
+    assert [reopened.pictures.get(row) for row in range(3)] == [b"k", b"j", None]
+
+
+def test_the_same_file_has_the_same_id_on_any_computer(workspace, tmp_path):
+    first = workspace.add_dataset("x", SCORES, "", pictures={0: b"j"})
+    assert workspace.add_dataset("x", SCORES, "") == first
+    assert len(workspace.open_dataset(first).pictures) == 1
+    assert Workspace(tmp_path / "other").add_dataset("x", SCORES, "") == first
+    assert workspace.add_dataset("x", Scores(np.eye(2)), "") != first
+
+
+def test_a_full_disk_leaves_the_old_state_whole(workspace, monkeypatch):
+    dataset_id = workspace.add_dataset("old", SCORES, "", model="m")
+    workspace.set_calibration("m", dataset_id)
+    before = files_in(workspace.root)
+
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match="No space left"):
+        workspace.add_dataset("new", SCORES, "")
+    with pytest.raises(InputError, match="No space left"):
+        workspace.set_calibration("m", None)
+    assert files_in(workspace.root) == before
+
+
+@pytest.mark.parametrize("dataset_id", ["absent", "..", "../datasets", ""])
+def test_an_id_names_a_dataset_or_nothing(workspace, dataset_id):
+    workspace.add_dataset("x", SCORES, "")
+    with pytest.raises(InputError, match="no dataset"):
+        workspace.open_dataset(dataset_id)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("{", "damaged"), (json.dumps({"format": 99}), "Upgrade")]
+)
+def test_an_unreadable_record_is_listed_explained_and_left_alone(workspace, text, message):
+    dataset_id = workspace.add_dataset("x", SCORES, "")
+    record = workspace.root / "datasets" / dataset_id / "dataset.json"
+    record.write_text(text)
+    assert list(workspace.dataset_names()) == [dataset_id]
+    with pytest.raises(InputError, match=message):
+        workspace.open_dataset(dataset_id)
+    assert record.read_text() == text
+
+
+def test_only_its_own_scores_calibrate_a_model(workspace):
+    dataset_id = workspace.add_dataset("x", SCORES, "", model="lab/one")
+    workspace.set_calibration("lab/one", dataset_id)
+    assert workspace.calibration_of("lab/one") == dataset_id
+    assert workspace.calibration_of("other/one") is None
+    with pytest.raises(InputError, match="not scored by other/one"):
+        workspace.set_calibration("other/one", dataset_id)
+
+
+def test_a_workspace_in_format_1_keeps_opening(workspace):
+    shutil.copytree(Path(__file__).with_name("workspace_format_1"), workspace.root)
+    dataset = workspace.open_dataset(workspace.calibration_of("lab/trees"))
+    assert (dataset.name, dataset.model, dataset.scores.ids) == ("Trees", "lab/trees", ("a", "b"))
+    assert dataset.scores.to_dense().tolist() == [[0.75, 0.25], [0.5, 0.5]]
+    assert dataset.scores.labels.tolist() == [1, -1]
+    assert load_image(dataset.pictures.get(0)).size == (8, 8)
+
+
+class TestDigits:
+    def test_they_are_real_out_of_sample_and_ambiguous(self, workspace):
+        dataset = digits.digits(workspace)
+        rows = [int(name.split()[1]) for name in dataset.scores.ids]
+        real = load_digits()
+        assert len(rows) == len(real.target) - 80
+        assert (dataset.scores.labels == real.target[rows]).all()
+        shown = np.asarray(load_image(dataset.pictures.get(5)))[16::32, 16::32, 0]
+        assert np.abs((255 - shown) / 255 * 16 - real.images[rows[5]]).max() < 0.5
+        assert 0.05 < adaptive_gain(dataset.scores, 1).top_k_error < 0.2
+        assert adaptive_gain(dataset.scores, 2).relative_gain > 0.3
+
+    def test_they_are_cached_and_a_damaged_cache_is_made_again(self, workspace, monkeypatch):
+        first = digits.digits(workspace).digest
+        next(workspace.root.glob("cache/*")).write_bytes(b"PK broken")
+        assert digits.digits(workspace).digest == first
+        monkeypatch.setattr(digits, "_train_and_score", pytest.fail)
+        assert digits.digits(workspace).digest == first

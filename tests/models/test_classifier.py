@@ -1,0 +1,97 @@
+import io
+
+import numpy as np
+import pytest
+from media import picture, save_timm_model
+from PIL import Image
+
+from shortlist.core import InputError
+from shortlist.data.examples import sample_flower
+from shortlist.data.photos import find_photos, uploaded_photos
+from shortlist.models.devices import choose_device
+from shortlist.workflows.classifiers import load_classifier
+from shortlist.workflows.score import labels_from_folders, score_photos
+
+
+def test_resnet_agrees_with_timm_used_directly(resnet):
+    import timm
+    import torch
+
+    photo = sample_flower()
+    model = timm.create_model(f"hf-hub:{resnet}", pretrained=True).eval()
+    transform = timm.data.create_transform(**timm.data.resolve_model_data_config(model))
+    with torch.no_grad():
+        wanted = model(transform(Image.open(io.BytesIO(photo.read())))[None]).softmax(1).numpy()
+    scores = score_photos([photo], load_classifier(resnet, "cpu")).scores
+    assert scores.to_dense() == pytest.approx(wanted, abs=1e-4)
+    assert len(set(scores.classes)) == 1000
+
+
+def test_resnet_calls_a_real_flower_broccoli(resnet, real_data):
+    photos = find_photos(real_data / "images/plantnet300k_readme_2.jpg")
+    scores = score_photos(photos, load_classifier(resnet)).scores
+    columns, probs = scores.top(1)
+    assert (scores.classes[columns[0, 0]], round(float(probs[0, 0]), 2)) == ("broccoli", 0.91)
+
+
+def test_imagenet_folders_may_use_any_of_a_classs_names(resnet):
+    classifier = load_classifier(resnet)
+    paths = ["n01440764/1.jpg", "Tinca_tinca/2.jpg", "crane/3.jpg", "n02012849/4.jpg"]
+    labels, unmatched = labels_from_folders(paths, classifier.classes, classifier.synonyms)
+    assert (labels, unmatched) == (["tench", "tench", None, "crane (class 134)"], ["crane"])
+
+
+def test_a_real_transformers_model_agrees_with_its_pipeline(downloadable):
+    from transformers import pipeline
+
+    model, photo = downloadable("microsoft/resnet-50"), sample_flower()
+    scores = score_photos([photo], load_classifier(model, "cpu")).scores
+    peer = pipeline("image-classification", model, device="cpu")
+    columns, probs = scores.top(5)
+    wanted = peer(Image.open(io.BytesIO(photo.read())))
+    assert [scores.classes[column] for column in columns[0]] == [w["label"] for w in wanted]
+    assert probs[0] == pytest.approx([w["score"] for w in wanted], abs=1e-4)
+
+
+def test_batches_give_the_same_scores_as_single_photos(tiny_model):
+    classifier = load_classifier(tiny_model)
+    photos = [uploaded_photos(f"{seed}.jpg", picture(seed))[0] for seed in range(70)]
+    together = score_photos(photos, classifier).scores
+    alone = [score_photos([photo], classifier).scores for photo in photos]
+    assert together.to_dense() == pytest.approx(np.vstack([s.to_dense() for s in alone]), abs=1e-4)
+    assert together.draws().tolist() == [s.draws()[0] for s in alone]
+
+
+def test_a_model_with_no_classifier_is_refused(tmp_path):
+    import transformers
+
+    config = transformers.ResNetConfig(embedding_size=8, hidden_sizes=[8], depths=[1])
+    transformers.ResNetModel(config).save_pretrained(tmp_path / "backbone")
+    transformers.ConvNextImageProcessor().save_pretrained(tmp_path / "backbone")
+    for folder in (tmp_path / "backbone", save_timm_model(tmp_path / "timm", [])):
+        with pytest.raises(InputError, match="no trained classifier"):
+            load_classifier(str(folder))
+
+
+def test_a_folder_that_is_no_safe_model_says_why(tmp_path):
+    with pytest.raises(InputError, match=r"no readable config\.json"):
+        load_classifier(str(tmp_path))
+    weights = save_timm_model(tmp_path, ["a", "b"]) / "model.safetensors"
+    weights.write_bytes(b"cut short")
+    with pytest.raises(InputError, match="could not be loaded"):
+        load_classifier(str(tmp_path))
+    weights.rename(tmp_path / "pytorch_model.bin")
+    with pytest.raises(InputError, match="pickled weights are not loaded"):
+        load_classifier(str(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("cuda", "mps", "chosen"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
+)
+def test_a_gpu_is_preferred(monkeypatch, cuda, mps, chosen):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: cuda)
+    monkeypatch.setattr("torch.backends.mps.is_available", lambda: mps)
+    assert (choose_device(), choose_device("cpu")) == (chosen, "cpu")
+    if not cuda:
+        with pytest.raises(InputError, match="no cuda device"):
+            choose_device("cuda")

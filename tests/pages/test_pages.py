@@ -1,0 +1,178 @@
+import re
+
+import numpy as np
+import pytest
+from media import picture, write_files
+from problems import problem, smooth, votes
+
+from shortlist.core import RULES, Scores
+from shortlist.ui.navigation import DATA, EXPLORE, GAIN, HOME, IDENTIFY, PAGES, REJECT
+
+AWKWARD = {
+    "one sample, two classes": Scores([[0.5, 0.5]], labels=[1]),
+    "always certain and right": Scores(np.eye(3), labels=[0, 1, 2]),
+    "no labels": Scores(problem(smooth, 0, 40, 30)[0]),
+    "one label": Scores(problem(votes, 0, 9, 4)[0], labels=[2] + [None] * 8),
+    "rounded": Scores(np.full((5, 3), 0.33), classes=["a", "a", ""], labels=[0, 1, 2, 0, 0]),
+}
+
+
+def headline(app):
+    return app.subheader[0].value.replace("\\", "")
+
+
+def cards(app):
+    bodies = (element.proto.body for element in app.get("html"))
+    return [re.sub("<[^>]*>", " ", body) for body in bodies if body.startswith("<article")]
+
+
+def button(app, label):
+    return next(button for button in app.button if button.label.startswith(label))
+
+
+@pytest.mark.parametrize("kind", AWKWARD)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page is not IDENTIFY], ids=lambda page: page.title
+)
+def test_every_page_copes_with_awkward_data_and_sliders_at_both_ends(visit, workspace, page, kind):
+    dataset = workspace.add_dataset(kind, AWKWARD[kind], "Made up.")
+    low = {"k": 1, "mean_size": 0.01, "error": 0, "mean_error": 0, "cost": 0}
+    high = {"k": 999, "mean_size": 999, "error": 0.99, "mean_error": 0.99, "rate": 1, "by": "rate"}
+    for settings in (low | {"keep_top": "no"}, high | {"tab": "sample", "sample": 99}):
+        app = visit(page, dataset=dataset, **settings)
+        assert not app.error
+        assert app.title[0].value == (page.title if page is not HOME else "Shortlist")
+        assert "nan" not in headline(app) + "".join(metric.value for metric in app.metric)
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_explore_shows_each_rule_with_its_own_sliders(visit, name):
+    app = visit(EXPLORE, dataset="example-4", rule=name)
+    assert app.radio(key="set_rule").value == name
+    wanted = [f"set_{parameter}" for parameter in (*RULES[name].parameter_names(), "cost")]
+    assert [slider.key for slider in app.sidebar.select_slider] == wanted
+    assert len(cards(app)) == 12
+
+
+def test_four_rules_show_at_first(visit):
+    app = visit(EXPLORE, dataset="example-2")
+    assert len(app.radio(key="set_rule").options) == 4
+    assert len(app.toggle(key="more_rules").set_value(True).run().radio[0].options) == len(RULES)
+
+
+def test_a_rule_that_needs_labels_says_so(visit, workspace):
+    dataset = workspace.add_dataset("bare", AWKWARD["no labels"], "")
+    app = visit(EXPLORE, dataset=dataset, rule="average-error")
+    assert app.radio(key="set_rule").value == "pointwise-error"
+    assert any("Average error needs labels" in caption.value for caption in app.caption)
+    assert "the model expects" in headline(app)
+
+
+def test_the_gallery_shows_only_what_is_asked_for(visit):
+    app = visit(EXPLORE, dataset="example-2", rule="top-k", show="missed")
+    assert all("Label: F,  missed" in card for card in cards(app))
+    assert any(caption.value.startswith("200 of 1,800") for caption in app.caption)
+    app.selectbox(key="set_class").set_value("0").run()
+    assert "No sample matches" in app.info[0].value
+
+
+def test_one_sample_under_every_rule(visit):
+    app = visit(EXPLORE, dataset="example-2")
+    app.button(key="open 3").click().run()
+    assert "Row 3" in cards(app)[0]
+    assert len(app.table[0].value) == len(RULES)
+
+
+def test_a_thesis_example_is_one_click_away(visit):
+    app = button(visit(GAIN, dataset="example-1", k=4), "Example 3").click().run()
+    assert "missed 10.1% of the time; a fixed top-2 list misses 11.1%" in headline(app)
+    assert app.sidebar.selectbox[0].value == "example-3"
+
+
+def test_rejecting_at_a_rate_says_when_ties_keep_it_lower(visit):
+    app = visit(REJECT, dataset="example-2", by="rate", rate=0.5)
+    assert app.metric[0].value == "33.33%"
+    assert any("equally certain" in caption.value for caption in app.caption)
+
+
+@pytest.mark.parametrize("page", [HOME, EXPLORE, GAIN, REJECT, DATA], ids=lambda page: page.title)
+def test_a_link_to_missing_data_says_so_and_shows_no_other(visit, page):
+    app = visit(page, dataset="ferns-0123456789")
+    assert "not on this computer" in app.error[0].value
+    assert not app.subheader
+    assert app.sidebar.selectbox[0].set_value("example-2").run().subheader
+
+
+def test_a_bad_value_in_a_link_is_named(visit):
+    app = visit(EXPLORE, dataset="example-2", mean_size="many", rule="best", page="-3", longest="x")
+    assert "many" in app.toast[0].value
+    assert "no rule called “best”" in app.warning[0].value
+    assert len(cards(app)) == 12
+
+
+class TestIdentify:
+    @pytest.fixture
+    def identify(self, visit, settle, tiny_model):
+        def with_photos(count):
+            app = visit(IDENTIFY, subject="other")
+            app.text_input(key="other_model").set_value(tiny_model).run()
+            files = [(f"{seed}.jpg", picture(seed), "image/jpeg") for seed in range(count)]
+            return settle(app.file_uploader[0].set_value(files).run())
+
+        return with_photos
+
+    def test_it_first_asks_what_is_in_the_photos(self, visit):
+        app = button(visit(IDENTIFY), "Try a sample flower").click().run()
+        assert "First say what is in the photos" in app.info[0].value
+        assert not cards(app)
+
+    def test_sliders_do_not_run_the_model_again(self, identify, monkeypatch):
+        app = identify(1)
+        monkeypatch.setattr("shortlist.ui.job_status.start", pytest.fail)
+        assert "3 names" in cards(app.select_slider(key="set_k").set_value(3).run())[0]
+        assert "1 name;" in cards(app.select_slider(key="set_error").set_value(0.5).run())[0]
+        assert any("own estimate, not a guarantee" in caption.value for caption in app.caption)
+        assert "Rejected" in cards(app.select_slider(key="set_cost").set_value(0).run())[0]
+
+    def test_photos_add_up_and_can_be_cleared(self, identify, settle):
+        app = settle(button(identify(2), "Try a sample flower").click().run())
+        assert len(cards(app)) == 3
+        assert "flower.jpg" in cards(app)[0]
+        assert not cards(button(app, "Clear photos").click().run())
+
+    @pytest.mark.parametrize(("count", "rule"), [(29, "top-k"), (30, "average-k")])
+    def test_average_k_is_offered_from_thirty_photos(self, identify, count, rule):
+        assert identify(count).radio(key="set_rule").value == rule
+
+    def test_a_calibrated_model_offers_more_rules_on_one_photo(
+        self, visit, settle, identify, tiny_model, tmp_path
+    ):
+        files = {f"{('Ash', 'Yew')[seed % 2]}/{seed}.jpg": picture(seed) for seed in range(30)}
+        app = visit(DATA, dataset="example-1", subject="other")
+        app.text_input(key="other_model").set_value(tiny_model)
+        app.text_input(key="score_folder").set_value(
+            str(write_files(tmp_path / "trip", files))
+        ).run()
+        settle(button(app, "Score the photos").click().run())
+        assert "trip has 30 samples of 4 classes; 30 have a label and 30 a picture" in headline(app)
+        button(app, "Calibrate").click().run()
+        app = identify(1)
+        assert len(app.radio(key="set_rule").options) == 4
+        assert any("30 calibration photos" in caption.value for caption in app.caption)
+
+
+def test_a_bad_score_file_is_explained_and_a_good_one_is_opened(visit, settle):
+    app = visit(DATA, dataset="example-1")
+
+    def load(text):
+        app.file_uploader(key="score_file").set_value(("ferns.csv", text, "text/csv")).run()
+        return settle(button(app, "Load the scores").click().run())
+
+    assert "sums to" in load(b"a,b\n0.5,0.2\n").error[0].value
+    assert headline(app).startswith("Example 1")
+    assert headline(load(b"a,b\n0.5,0.5\n")).startswith("ferns has 1 sample of 2 classes")
+
+
+def test_a_server_that_others_can_reach_takes_no_paths(visit, monkeypatch):
+    monkeypatch.setattr("shortlist.ui.resources.is_loopback", lambda address: False)
+    assert not visit(DATA, dataset="example-1", subject="other").text_input

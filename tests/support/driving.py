@@ -1,0 +1,47 @@
+"""Using a page as a person would."""
+
+from playwright.sync_api import expect
+
+
+def idle(page):
+    page.wait_for_timeout(300)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def headline(page):
+    return page.get_by_test_id("stMain").locator("h3").first
+
+
+def metric(page, label):
+    box = page.get_by_test_id("stMetric").filter(has=page.get_by_text(label, exact=True))
+    return box.get_by_test_id("stMetricValue")
+
+
+def nudge(page, setting, key, times=1):
+    for _ in range(times):
+        page.locator(f".st-key-set_{setting}").get_by_role("slider").press(key)
+        idle(page)
+
+
+def go_to(page, title):
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    expect(page.get_by_role("heading", name=title, level=1)).to_be_visible()
+    idle(page)
+
+
+def upload(page, *files):
+    """Files are paths, or (name, bytes) pairs."""
+    chosen = [
+        {"name": file[0], "mimeType": "application/octet-stream", "buffer": file[1]}
+        if isinstance(file, tuple)
+        else file
+        for file in files
+    ]
+    page.locator("input[type=file]").first.set_input_files(chosen)
+
+
+def load_scores(page, file):
+    upload(page, file)
+    page.get_by_role("button", name="Load the scores").click()
+    expect(page.get_by_text("Loaded ")).to_be_visible()
+    idle(page)

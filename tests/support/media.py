@@ -1,0 +1,67 @@
+"""Pictures, zips and small models, made on the spot."""
+
+import io
+import json
+import zipfile
+
+import numpy as np
+from PIL import Image
+
+SPECIES = [f"Genus{index // 10} species{index}" for index in range(10_000)]
+
+
+def picture(seed=0, format="JPEG", size=(64, 48), **options):
+    pixels = np.random.default_rng(seed).integers(256, size=(4, 4, 3), dtype=np.uint8)
+    return encoded(Image.fromarray(pixels).resize(size), format, **options)
+
+
+def encoded(image, format="PNG", **options):
+    file = io.BytesIO()
+    image.save(file, format, **options)
+    return file.getvalue()
+
+
+def zipped(files):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return file.getvalue()
+
+
+def write_files(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder
+
+
+def save_timm_model(folder, names):
+    """A tiny random ConvNeXt, saved as timm's iNat21 model is: names in config.json."""
+    import timm
+    import torch
+    from safetensors.torch import save_file
+
+    torch.manual_seed(0)
+    model = timm.create_model("test_convnext", num_classes=len(names))
+    if names:
+        torch.nn.init.normal_(model.get_classifier().weight, std=0.4)
+    folder.mkdir(parents=True, exist_ok=True)
+    save_file(model.state_dict(), folder / "model.safetensors")
+    preprocessing = {
+        "input_size": [3, 64, 64],
+        "interpolation": "bicubic",
+        "crop_pct": 0.95,
+        "mean": [0.481, 0.458, 0.408],
+        "std": [0.269, 0.261, 0.276],
+        "first_conv": "stem.0",
+        "classifier": "head.fc",
+    }
+    config = {
+        "architecture": "test_convnext",
+        "num_classes": len(names),
+        "label_names": names,
+        "pretrained_cfg": preprocessing,
+    }
+    (folder / "config.json").write_text(json.dumps(config))
+    return folder
