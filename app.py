@@ -18,7 +18,7 @@ def _register_package() -> None:
 def main() -> None:
     from shortlist.ui.frame import show_current_page
 
-    st.set_page_config(page_icon=":material/checklist:", layout="wide")
+    st.set_page_config(page_icon="🌿", layout="wide")  # A Material icon is fetched from Google.
     show_current_page()
 
 

@@ -37,7 +37,9 @@ def size_histogram(sizes: Ints, rule: type[Rule]) -> alt.Chart:
                 "size:O",
                 sort=None,
                 title="Names in the list",
-                axis=alt.Axis(labelAngle=0, labelOverlap="greedy"),
+                axis=alt.Axis(
+                    labelAngle=0 if sizes.max() <= _SINGLE_SIZES else -50, labelOverlap=False
+                ),
             ),
             y=alt.Y("share:Q", title="Share of samples", axis=style.percent_axis()),
             tooltip=["size:O", alt.Tooltip("samples:Q", format=",")],

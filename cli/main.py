@@ -44,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = _parser().parse_args(words)
         arguments.run(arguments)
     except InputError as error:
-        print(f"shortlist: {error}", file=sys.stderr)
+        print("shortlist:", *str(error).splitlines(), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

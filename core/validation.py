@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from shortlist.core.arrays import Bools, Floats, Ints, frozen
 from shortlist.core.errors import InputError
+from shortlist.core.names import ClassNames
 from shortlist.core.storage import row_blocks
 
 _SUM_SLACK = 0.01
@@ -112,35 +113,27 @@ def as_labels(labels: Iterable[Any], classes: Sequence[str], n: int) -> Ints:
     (array([ 1, -1,  0]), array([ 1, -1,  0]))
     """
     texts = as_names(labels, n, "labels", "row")
-    columns: dict[str, int] = {}
-    repeated = set()
-    for column, name in enumerate(classes):
-        if columns.setdefault(name, column) != column:
-            repeated.add(name)
+    names = ClassNames(classes)
+    numbers = {text: _whole_number(text) for text in set(texts) if text}
     # A spreadsheet writes the label 3 as 3.0 once a cell in its column is empty.
-    numbers = {text: _whole_number(text) for text in set(texts)}
-    missing = {
-        text
+    found = {
+        text: names.columns(text) or ([] if number is None else names.columns(str(number)))
         for text, number in numbers.items()
-        if text == "" or (number == -1 and "-1" not in columns)
     }
-    given = numbers.keys() - missing
-    names = {text: text if text in columns else str(numbers[text]) for text in given}
-    unknown = {
-        t for t in given if t not in columns and (numbers[t] is None or names[t] not in columns)
-    }
+    given = {text for text in numbers if found[text] or numbers[text] != -1}
+    unknown = {text for text in given if not found[text]}
 
     def first(among: set[str]) -> str:
         row = next(row for row, text in enumerate(texts) if text in among)
         return f"Row {row + 1} has the label “{texts[row]}”"
 
     if not unknown:
-        if ambiguous := {text for text in given if names[text] in repeated}:
+        if ambiguous := {text for text in given if len(found[text]) > 1}:
             raise InputError(
                 f"{first(ambiguous)}, and several classes have that name. Rename them, or give "
                 "labels as column numbers from 0."
             )
-        index = {text: columns[names[text]] for text in given}
+        index = {text: found[text][0] for text in given}
     else:
         index = {text: number for text in given if (number := numbers[text]) is not None}
         if len(index) < len(given):

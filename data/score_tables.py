@@ -51,9 +51,9 @@ def _numbers(cells: pd.Series, name: str) -> Floats:
         row = int(pd.to_numeric(cells_with_points, errors="coerce").isna().argmax())
         found = f"holds “{cells[row]}”" if cells[row] else "is empty"
         raise InputError(
-            f"Row {row + 1}, column “{name}” {found}, where a number should be. Every column "
-            "other than id, label and group is read as a class: correct the cell, or rename or "
-            "remove the column."
+            f"Row {row + 1}, column “{name}” {found}, where a number should be. The first line "
+            "names the columns, and all but id, label and group are read as classes: correct the "
+            "cell, or rename or remove the column."
         ) from error
 
 

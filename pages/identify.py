@@ -24,7 +24,7 @@ def sliders(rule: type[Rule], n_classes: int) -> float:
         for name in own or stand_in.parameter_names():
             rule_picker.rule_slider(rule if own else stand_in, name, n_classes)
             if not own:
-                st.caption(f"Not in use. Move it to switch to {stand_in.title}.")
+                st.caption("Not in use. Move it to use it.")
             elif name == "error":
                 st.caption("The model’s own estimate, not a guarantee.")
     cost = controls.slider("cost")

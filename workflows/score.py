@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -14,6 +13,7 @@ from PIL import Image
 
 from shortlist.core import InputError, Scores
 from shortlist.core.arrays import frozen
+from shortlist.core.names import name_key
 from shortlist.data.images import thumbnail
 from shortlist.data.photos import Photo
 from shortlist.workflows.decoding import Unreadable, decode_each
@@ -103,20 +103,16 @@ def labels_from_folders(
     by_synonym: dict[str, set[str]] = {}
     by_name: dict[str, set[str]] = {}
     for name, others in zip(classes, synonyms, strict=True):
-        by_name.setdefault(_plain(name), set()).add(name)
+        by_name.setdefault(name_key(name), set()).add(name)
         for other in others:
-            by_synonym.setdefault(_plain(other), set()).add(name)
+            by_synonym.setdefault(name_key(other), set()).add(name)
     known = {key: min(found) for key, found in (by_synonym | by_name).items() if len(found) == 1}
 
     labels, unmatched = [], set()
     for path in paths:
         folders = PurePosixPath(path).parts[-2::-1]
-        label = next((known[key] for key in map(_plain, folders) if key in known), None)
+        label = next((known[key] for key in map(name_key, folders) if key in known), None)
         labels.append(label)
         if label is None and folders:
             unmatched.add(folders[0])
     return labels, sorted(unmatched)
-
-
-def _plain(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).replace("_", " ").casefold().split())

@@ -19,7 +19,7 @@ def test_every_page_opens_from_a_cold_deep_link(open_page, start_server, target)
         idle(page)
         expect(page).to_have_title(f"{target.title} · Shortlist")
         expect(page.get_by_test_id("stTopNavLink").first).to_contain_text("Home")
-        expect(page.locator(".vega-embed .marks")).to_have_count(CHARTS.get(target.url, 0))
+        expect(page.locator("svg.marks")).to_have_count(CHARTS.get(target.url, 0))
         expect(page.get_by_test_id("stException")).to_have_count(0)
 
 

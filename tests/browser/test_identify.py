@@ -47,6 +47,7 @@ def test_the_camera_and_a_bad_file_on_a_phone(open_page, url, resnet):
     expect(page.get_by_text("Left out")).to_contain_text("broken.jpg")
     expect(page.locator(".sl-id")).to_have_text(["good.jpg"])
     page.get_by_text("Use the camera").click()
+    page.wait_for_function("document.querySelector('video')?.currentTime > 0.5")
     page.get_by_role("button", name="Take Photo").click()
     expect(page.locator(".sl-id")).to_have_text(["camera 1.jpg", "good.jpg"])
     main = page.get_by_test_id("stMain")

@@ -13,7 +13,7 @@ def visit():
     """Open a page at a URL, without a browser."""
     config.set_option("server.address", "127.0.0.1")
 
-    def open_page(page, **query):
+    def open_page(page, /, **query):
         app = AppTest.from_file(Path(__file__).with_name("entry.py"), default_timeout=120)
         app.query_params.update({name: str(value) for name, value in query.items()})
         app._page_hash = calc_hash(page.url) if page.url else ""

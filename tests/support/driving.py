@@ -43,5 +43,5 @@ def upload(page, *files):
 def load_scores(page, file):
     upload(page, file)
     page.get_by_role("button", name="Load the scores").click()
-    expect(page.get_by_text("Loaded ")).to_be_visible()
+    expect(page.get_by_test_id("stAlertContentSuccess")).to_be_visible()
     idle(page)
