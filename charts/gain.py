@@ -35,9 +35,7 @@ def error_against_k(top: Floats, average: Floats, k: int, *, title: str) -> alt.
     return alt.LayerChart(
         layer=[
             alt.Chart(shade).mark_area(color=style.SKY, opacity=0.3).encode(x, y, y2="floor:Q"),
-            alt.Chart(wide[wide["K"] == k][["K"]])
-            .mark_rule(color=style.GREY, strokeDash=[5, 4])
-            .encode(x),
+            style.guide(pd.DataFrame({"K": [k]})).encode(x),
             lines.mark_line(),
             lines.mark_point(filled=True, size=70 if len(ks) <= 30 else 20, opacity=1).encode(
                 shape=alt.Shape(**style.series(names, [style.marker_of(rule) for rule in rules])),

@@ -26,14 +26,14 @@ def error_against_rejection(curve: RejectCurve, now: tuple[float, float]) -> alt
     return _lines(rates, lines, now, x, y)
 
 
-def risk_against_cost(curve: RejectCurve, now: tuple[float, float] | None) -> alt.LayerChart:
+def risk_against_cost(
+    costs: Floats, risks: Floats, never: float, now: tuple[float, float] | None
+) -> alt.LayerChart:
     """Risk at each cost, beside never and always rejecting. `now` is a (cost, risk) on it."""
-    costs = np.union1d(np.linspace(0, 1, _POINTS), now[:1] if now else [])
-    risks = curve.risk(costs)
     ceiling = 1.25 * max(float(risks.max()), 0.001)
     lines = {
         _THIS: risks,
-        "Never reject": np.full(len(costs), curve.error[0]),
+        "Never reject": np.full(len(costs), never),
         "Always reject": costs,
     }
     x = alt.X("x:Q", title="Rejection cost (a wrong answer costs 1)", axis=alt.Axis(tickCount=6))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
+import pandas as pd
 
 from shortlist.core import Rule
 
@@ -17,7 +18,18 @@ GREY = "#8A8F98"
 
 HEIGHT = 320
 
-_FAMILY_COLOURS = {"fixed size": ORANGE, "adaptive size": BLUE, "error": GREEN}
+_FAMILY_COLOURS = {
+    "fixed size": ORANGE,
+    "adaptive size": BLUE,
+    "error": GREEN,
+    "guarantee": PURPLE,
+    "utility": VERMILION,
+}
+_STAR = "M0,-1.2L.35,-.4L1.15,-.37L.55,.2L.75,1L0,.55L-.75,1L-.55,.2L-1.15,-.37L-.35,-.4Z"
+_SALTIRE = "M-1,-.6L-.6,-1L0,-.4L.6,-1L1,-.6L.4,0L1,.6L.6,1L0,.4L-.6,1L-1,.6L-.4,0Z"
+_HOURGLASS = "M-.9,-1L.9,-1L-.9,1L.9,1Z"
+_BOW_TIE = "M-1,-.9L1,.9L1,-.9L-1,.9Z"
+_BAR = "M-1.2,-.35L1.2,-.35L1.2,.35L-1.2,.35Z"
 _MARKERS = {
     "top-k": "square",
     "average-k": "circle",
@@ -27,6 +39,12 @@ _MARKERS = {
     "average-error": "cross",
     "hybrid-error": "triangle-left",
     "plantnet": "triangle-right",
+    "lac": _STAR,
+    "aps": _SALTIRE,
+    "raps": _HOURGLASS,
+    "saps": _BOW_TIE,
+    "classwise": _BAR,
+    "utility": "M0,-1.1L1.05,-.35L.65,.9L-.65,.9L-1.05,-.35Z",
 }
 
 
@@ -40,13 +58,29 @@ def marker_of(rule: type[Rule]) -> str:
 
 def series(names: Sequence[str], looks: Sequence[Any], **legend: Any) -> dict[str, Any]:
     """Options for a colour, shape or dash channel that tells the values of `series` apart."""
+    legend.setdefault("orient", "top")
     return {
         "field": "series",
         "type": "nominal",
         "scale": alt.Scale(domain=list(names), range=list(looks)),
-        "legend": alt.Legend(orient="top", title=None, labelLimit=0, symbolOpacity=1, **legend),
+        "legend": alt.Legend(title=None, labelLimit=0, symbolOpacity=1, **legend),
     }
 
 
 def percent_axis() -> alt.Axis:
     return alt.Axis(format=".3~%", tickCount=6)
+
+
+def temperature_axis() -> alt.X:
+    return alt.X(
+        "x:Q",
+        title="Temperature (log scale; 1 is the model as given)",
+        scale=alt.Scale(type="log", nice=False),
+        axis=alt.Axis(values=[0.25, 0.5, 1, 2, 4], format="~g"),
+    )
+
+
+def guide(position: pd.DataFrame) -> alt.Chart:
+    """A dashed line across the plot, once it is given an x or a y."""
+    line: alt.Chart = alt.Chart(position).mark_rule(color=GREY, strokeDash=[5, 4], clip=True)
+    return line

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from shortlist.core import InputError, Scores
 from shortlist.core.parameters import PARAMETERS
+from shortlist.core.scaling import SCALINGS
 from shortlist.data.workspace import Workspace
 from shortlist.workflows.datasets import open_scores
 
@@ -16,7 +17,20 @@ def add_input(parser: argparse.ArgumentParser, *, optional: bool = False) -> Non
         nargs="?" if optional else None,
         help="an .npz or CSV score file, or a dataset's id such as digits or example-2",
     )
-    parser.add_argument("--logits", action="store_true", help="the numbers in it are logits")
+    add_logits(parser)
+
+
+def add_logits(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--logits", action="store_true", help="the numbers given are logits")
+
+
+def add_scaling(parser: argparse.ArgumentParser, default: str | None = None) -> None:
+    parser.add_argument(
+        "--scaling",
+        choices=SCALINGS,
+        default=default,
+        help="correct the probabilities, using labels",
+    )
 
 
 def add_calibration(parser: argparse.ArgumentParser) -> None:
@@ -32,18 +46,18 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 def add_parameter(parser: argparse._ActionsContainer, name: str, *, required: bool = False) -> None:
     parameter = PARAMETERS[name]
 
-    def number(text: str) -> float:
+    def value(text: str) -> object:
         try:
-            return parameter.checked(float(text))
-        except ValueError as error:
-            raise argparse.ArgumentTypeError(f"must be {parameter.allowed}, not {text}") from error
+            return parameter.from_text(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
 
     # Plain ASCII, which every console can print.
     text = f"{parameter.help} Give {parameter.allowed}.".translate(
         {0x201C: '"', 0x201D: '"', 0x2019: "'"}
     )
     parser.add_argument(
-        parameter.flag, type=number, required=required, metavar="X", help=text.replace("%", "%%")
+        parameter.flag, type=value, required=required, metavar="X", help=text.replace("%", "%%")
     )
 
 
@@ -60,6 +74,6 @@ def calibration_scores(arguments: argparse.Namespace, otherwise: Scores) -> Scor
 def check_output(out: Path, suffix: str, *inputs: str | None) -> None:
     """Refuse a bad --out before the work, not after it."""
     if out.is_dir() or out.suffix.lower() != suffix:
-        raise InputError(f"--out must name a {suffix} file, not {out}.")
+        raise InputError(f"The output must be a {suffix} file, not {out}.")
     if out.exists() and any(s and Path(s).exists() and out.samefile(s) for s in inputs):
-        raise InputError(f"--out would overwrite the input {out}. Choose another name.")
+        raise InputError(f"That would overwrite the input {out}. Choose another name.")

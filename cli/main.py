@@ -7,10 +7,19 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn
 
-from shortlist.cli import gain, reject, score, serve, sets
+from shortlist.cli import calibrate, compare, ensemble, gain, reject, score, serve, sets
 from shortlist.core import InputError
 
-_COMMANDS = {"serve": serve, "sets": sets, "gain": gain, "reject": reject, "score": score}
+_COMMANDS = {
+    "serve": serve,
+    "sets": sets,
+    "gain": gain,
+    "reject": reject,
+    "compare": compare,
+    "calibrate": calibrate,
+    "score": score,
+    "ensemble": ensemble,
+}
 
 
 class _Parser(argparse.ArgumentParser):

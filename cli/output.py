@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Mapping
 
+from shortlist.core import MeanUtility, Scaling
 from shortlist.workflows.progress import Progress
 
 
@@ -21,3 +22,20 @@ def terminal_progress() -> Progress:
             print(f"{message:<60}", end="\r", file=sys.stderr, flush=True)
 
     return Progress(show)
+
+
+def scaling_figures(steps: Iterable[object]) -> dict[str, object]:
+    scaling = next((step for step in steps if isinstance(step, Scaling)), None)
+    method = scaling and scaling.method
+    return {
+        "scaling": method,
+        "temperature": scaling.temperature if scaling and method == "temperature" else None,
+    }
+
+
+def utility_figures(earned: MeanUtility) -> dict[str, object]:
+    return {
+        "mean_utility": earned.measured,
+        "mean_utility_interval": earned.interval,
+        "expected_utility": earned.expected,
+    }

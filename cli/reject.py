@@ -4,10 +4,12 @@ import argparse
 from dataclasses import asdict
 
 from shortlist.cli import arguments as shared
-from shortlist.cli.output import report
-from shortlist.core import Reject, evaluate_rejection
-from shortlist.core.rejection import CRITERIA
-from shortlist.workflows.wording import basis_note, percent, reject_sentence
+from shortlist.cli.output import report, scaling_figures
+from shortlist.core import CRITERIA, Reject, evaluate_rejection, split_entropy
+from shortlist.core.ensembles import SPLIT_CAVEAT
+from shortlist.workflows.formatting import percent
+from shortlist.workflows.refusal import ranked_criteria
+from shortlist.workflows.wording import basis_note, reject_sentence
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,18 +21,38 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_parameter(limit, "cost")
     shared.add_parameter(limit, "rate")
     shared.add_calibration(parser)
+    shared.add_scaling(parser)
     shared.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     rule = Reject(cost=arguments.cost, rate=arguments.rate, criterion=arguments.criterion)
     scores = shared.input_scores(arguments)
-    fitted = rule.fit(shared.calibration_scores(arguments, otherwise=scores))
+    calibration = shared.calibration_scores(arguments, otherwise=scores)
+    fitted = rule.fit(calibration, scaling=arguments.scaling)
+    scores = scores.through(fitted.steps)
     result = evaluate_rejection(fitted, scores)
-    lines = [reject_sentence(result), basis_note(result.basis, result.n_labelled)]
+    lines = [
+        reject_sentence(result),
+        basis_note(result.basis, result.n_labelled, result.selective_error_interval),
+    ]
     if result.error is not None:
         lines.append(f"Answered and wrong: {percent(result.error, 2)} of all samples")
         lines.append(f"Area under error against rejection rate: {result.auc:.6f}")
     if result.risk is not None:
         lines.append(f"Risk (error + cost x rejection rate): {result.risk:.6f}")
-    report(asdict(rule) | asdict(result), lines, as_json=arguments.json)
+    figures = asdict(rule) | scaling_figures(fitted.steps) | asdict(result)
+    figures |= {"auc_by_criterion": None, "ambiguity": None, "model_uncertainty": None}
+    if scores.labels is not None:
+        areas = {name: curve.auc for name, curve in ranked_criteria(scores).items()}
+        figures["auc_by_criterion"] = areas
+        lines.append("Area by criterion: " + ", ".join(f"{n} {a:.5f}" for n, a in areas.items()))
+    if scores.original.n_members > 1:
+        parts = split_entropy(scores)
+        ambiguity, own = float(parts.ambiguity.mean()), float(parts.model_uncertainty.mean())
+        figures |= {"ambiguity": ambiguity, "model_uncertainty": own}
+        lines.append(
+            f"Mean entropy in nats: {ambiguity:.4f} ambiguity, {own:.4f} model uncertainty."
+        )
+        lines.append(SPLIT_CAVEAT)
+    report(figures, lines, as_json=arguments.json)

@@ -7,13 +7,15 @@ from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli.output import report, terminal_progress
+from shortlist.core import combine
+from shortlist.core.names import matching_columns, some_of
 from shortlist.data import write_scores
 from shortlist.data.photos import find_photos
 from shortlist.models.catalogue import CARDS
 from shortlist.models.devices import DEVICES
 from shortlist.workflows.classifiers import load_classifier
-from shortlist.workflows.score import score_photos
-from shortlist.workflows.wording import counted, some_of
+from shortlist.workflows.formatting import counted
+from shortlist.workflows.score import ScoredPhotos, score_photos
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,8 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         required=True,
+        action="append",
         metavar="ID_OR_FOLDER",
-        help=f"a timm or transformers classifier on Hugging Face or in a folder ({offered})",
+        help=f"a timm or transformers classifier on Hugging Face or in a folder ({offered}); "
+        "repeat it for an ensemble",
     )
     parser.add_argument(
         "--out", required=True, type=Path, metavar="FILE.npz", help="the score file"
@@ -41,17 +45,23 @@ def run(arguments: argparse.Namespace) -> None:
     shared.check_output(arguments.out, ".npz")
     photos = find_photos(arguments.images)
     progress = terminal_progress()
-    classifier = load_classifier(arguments.model, arguments.device, progress)
-    scored = score_photos(photos, classifier, progress, keep_pictures=False)
+    runs: list[ScoredPhotos] = []
+    for model in arguments.model:
+        classifier = load_classifier(model, arguments.device, progress)
+        if runs:
+            matching_columns(runs[0].required_scores().classes, classifier.classes, need_names=True)
+        runs.append(score_photos(photos, classifier, progress, keep_pictures=False))
     progress.step("")
-    scores = scored.required_scores()
+    scored, models = runs[0], " and ".join(run.model for run in runs)
+    parts = [run.required_scores() for run in runs]
+    scores = combine(parts) if len(parts) > 1 else parts[0]
     write_scores(scores, arguments.out)
 
     for skipped in scored.unreadable:
         print(f"Skipped {skipped}", file=sys.stderr)
     n_labelled = int(scores.labelled.sum())
     lines = [
-        f"Scored {counted(len(scores), 'photo')} with {scored.model} on the {scored.device}.",
+        f"Scored {counted(len(scores), 'photo')} with {models} on the {scored.device}.",
         f"{n_labelled:,} took a label from their folder's name.",
     ]
     if scored.unmatched_folders:
@@ -60,7 +70,7 @@ def run(arguments: argparse.Namespace) -> None:
         "n": len(scores),
         "n_labelled": n_labelled,
         "n_classes": scores.n_classes,
-        "model": scored.model,
+        "models": [run.model for run in runs],
         "device": scored.device,
         "out": str(arguments.out),
         "unreadable": [asdict(skipped) for skipped in scored.unreadable],

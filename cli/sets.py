@@ -4,77 +4,141 @@ import argparse
 import math
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from shortlist.cli import arguments as shared
-from shortlist.cli.output import report
-from shortlist.core import RULES, InputError, Rule, evaluate, make_rule
+from shortlist.cli.output import report, scaling_figures, utility_figures
+from shortlist.core import (
+    RULES,
+    FittedRule,
+    InputError,
+    Rule,
+    Utility,
+    by_class,
+    by_size,
+    evaluate,
+    make_rule,
+    mean_utility,
+)
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rules.registry import defaults_of
 from shortlist.data.atomic import atomic_file
+from shortlist.data.rule_files import read_rule
 from shortlist.data.set_files import sets_csv
-from shortlist.workflows.wording import basis_note, counted, percent, sets_sentence
+from shortlist.workflows import wording
+from shortlist.workflows.formatting import counted, percent, with_interval
 
-_RULE_PARAMETERS = list(dict.fromkeys(n for r in RULES.values() for n in r.parameter_names()))
+_RULE_PARAMETERS = tuple(dict.fromkeys(n for r in RULES.values() for n in r.parameter_names()))
+_REWARD = Utility.parameter_names()
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_input(parser)
     usages = "; ".join(f"{name} ({_flags(rule.parameter_names())})" for name, rule in RULES.items())
-    parser.add_argument("--rule", required=True, choices=RULES, metavar="NAME", help=usages)
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--rule", choices=RULES, metavar="NAME", help=usages)
+    source.add_argument("--load-rule", type=Path, metavar="FILE.json", help="apply a saved rule")
     for name in _RULE_PARAMETERS:
         shared.add_parameter(parser, name)
     shared.add_calibration(parser)
+    shared.add_scaling(parser)
+    parser.add_argument("--seed", type=_seed, metavar="N", help="for random draws; default: 0")
     parser.add_argument("--keep-top", action="store_true", help="never leave a set empty")
+    parser.add_argument("--breakdown", action="store_true", help="add error by class and by size")
     parser.add_argument("--out", type=Path, metavar="FILE.csv", help="write every sample's set")
+    parser.add_argument("--save-rule", type=Path, metavar="FILE.json", help="save the fitted rule")
     shared.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    rule = _rule(arguments)
-    if arguments.out:
-        shared.check_output(arguments.out, ".csv", arguments.input, arguments.calibration)
+    source = _saved(arguments) if arguments.load_rule else _rule(arguments)
+    for path, suffix in ((arguments.out, ".csv"), (arguments.save_rule, ".json")):
+        if path:
+            shared.check_output(path, suffix, arguments.input, arguments.calibration)
     scores = shared.input_scores(arguments)
-    fitted = rule.fit(shared.calibration_scores(arguments, otherwise=scores))
+    if isinstance(source, Rule):
+        calibration = shared.calibration_scores(arguments, otherwise=scores)
+        source = source.fit(calibration, scaling=arguments.scaling, seed=arguments.seed or 0)
+    fitted, rule = source, source.rule
     sets = fitted.predict(scores)
     if arguments.keep_top:
         sets = sets.keep_top()
-    result = evaluate(sets, scores)
+    result = evaluate(sets, sets.scores)
+    reward = Utility(
+        **(rule.parameters if isinstance(rule, Utility) else {}) | _given(arguments, _REWARD)
+    )
+    earned = mean_utility(sets, reward)
 
-    settings = ", ".join(f"{PARAMETERS[n].flag} {value:g}" for n, value in rule.parameters.items())
+    settings = " ".join(
+        f"{PARAMETERS[name].flag} {value}" for name, value in rule.parameters.items()
+    )
     lines = [
         f"{rule.title} ({settings}) on {counted(result.n, 'sample')}.",
-        sets_sentence(result),
-        basis_note(result.basis, result.n_labelled, result.error_interval),
+        wording.sets_sentence(result),
+        wording.basis_note(result.basis, result.n_labelled, result.error_interval),
+        *wording.guarantee_notes(rule),
         *sets.notes,
     ]
-    if result.error is not None:
+    if earned.measured is not None:
         lines.append(f"The model itself expects to miss {percent(result.expected_error)}.")
+        lines.append(f"Mean utility ({reward.utility}): {earned.measured:.4f}")
     if result.empty_rate:
-        lines.append(f"{percent(result.empty_rate)} of the sets are empty; --keep-top fills them.")
-    if arguments.out:
-        with atomic_file(arguments.out) as file:
-            file.write(sets_csv(sets).encode())
-        lines.append(f"Wrote {arguments.out}.")
+        lines.append(f"{percent(result.empty_rate)} are empty; --keep-top fills them.")
     figures = {
         "rule": rule.name,
         "parameters": rule.parameters,
         "fitted_threshold": None if fitted.threshold == math.inf else fitted.threshold,
+        **scaling_figures(fitted.steps),
         **asdict(result),
+        **utility_figures(earned),
+        "classes_without_guarantee": fitted.classes_without_guarantee,
         "notes": sets.notes,
     }
+    if arguments.breakdown:
+        for name, groups in (("class", by_class(sets)), ("size", by_size(sets))):
+            figures[f"by_{name}"] = [asdict(group) for group in groups]
+            lines.append(f"\nError by {name}:")
+            lines += [f"  {g.name}: {with_interval(g.error, g.error_interval)}" for g in groups]
+    if arguments.out:
+        lines.append(_written(arguments.out, sets_csv(sets)))
+    if arguments.save_rule:
+        lines.append(_written(arguments.save_rule, fitted.to_json()))
     report(figures, lines, as_json=arguments.json)
 
 
+def _written(path: Path, text: str) -> str:
+    with atomic_file(path) as file:
+        file.write(text.encode())
+    return f"Wrote {path}."
+
+
+def _given(arguments: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
 def _rule(arguments: argparse.Namespace) -> Rule:
-    rule = RULES[arguments.rule]
-    given = {n: value for n in _RULE_PARAMETERS if (value := getattr(arguments, n)) is not None}
+    rule, given = RULES[arguments.rule], _given(arguments, _RULE_PARAMETERS)
     taken = rule.parameter_names()
-    if extra := tuple(name for name in given if name not in taken):
+    # --utility and --beta also choose the reward that any rule's sets are measured by.
+    if extra := tuple(name for name in given if name not in taken + _REWARD):
         raise InputError(f"--rule {rule.name} takes {_flags(taken)}, not {_flags(extra)}.")
     if missing := tuple(name for name in taken if name not in given | defaults_of(rule)):
         raise InputError(f"--rule {rule.name} needs {_flags(missing)}.")
-    return make_rule(rule.name, **given)
+    return make_rule(rule.name, **_given(arguments, taken))
+
+
+def _saved(arguments: argparse.Namespace) -> FittedRule:
+    fixed = _given(arguments, (*_RULE_PARAMETERS, "calibration", "scaling", "seed"))
+    if extra := tuple(name for name in fixed if name not in _REWARD):
+        raise InputError(f"A saved rule is already fitted. Leave out {_flags(extra)}.")
+    return read_rule(arguments.load_rule)
+
+
+def _seed(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"must be a whole number from 0, not {text}")
+    return int(text)
 
 
 def _flags(names: tuple[str, ...]) -> str:
-    return " and ".join(PARAMETERS[name].flag for name in names)
+    return " and ".join("--" + name.replace("_", "-") for name in names)

@@ -7,6 +7,7 @@ import numpy as np
 from shortlist.core.arrays import Floats
 from shortlist.core.errors import InputError
 from shortlist.core.evaluation import Basis, evaluate
+from shortlist.core.intervals import Interval, paired_interval
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rules.size import AverageK, TopK
 from shortlist.core.scores import Scores
@@ -20,6 +21,10 @@ class Gain:
     n: int
     top_k_error: float | None
     average_k_error: float | None
+    top_k_error_interval: Interval | None
+    average_k_error_interval: Interval | None
+    gain_interval: Interval | None
+    """Paired: both rules are measured on the same samples."""
     expected_top_k_error: float
     expected_average_k_error: float
     mean_size: float
@@ -71,13 +76,18 @@ def adaptive_gain(scores: Scores, k: int) -> Gain:
     0.15
     """
     k = checked_k(scores, k)
-    top = evaluate(TopK(k).fit().predict(scores), scores)
-    average = evaluate(AverageK(k).fit(scores).predict(scores), scores)
+    fixed, adaptive = TopK(k).fit().predict(scores), AverageK(k).fit(scores).predict(scores)
+    top, average = evaluate(fixed, scores), evaluate(adaptive, scores)
     return Gain(
         k=k,
         n=len(scores),
         top_k_error=top.error,
         average_k_error=average.error,
+        top_k_error_interval=top.error_interval,
+        average_k_error_interval=average.error_interval,
+        gain_interval=paired_interval(
+            fixed.missed[scores.labelled], adaptive.missed[scores.labelled]
+        ),
         expected_top_k_error=top.expected_error,
         expected_average_k_error=average.expected_error,
         mean_size=average.mean_size,

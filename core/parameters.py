@@ -1,9 +1,10 @@
 """The numbers that rules take. Checks, sliders and command-line flags all come from here."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from numbers import Real
+from typing import Any
 
 from shortlist.core.errors import InputError
 
@@ -15,26 +16,41 @@ class Parameter:
     help: str
     allowed: str
     accepts: Callable[[float], bool]
-    start: float
-    """Where its slider starts."""
+    start: float | str
+    """Where its control starts."""
+    short: str = ""
+    """What stands before its value where there is little room."""
     whole: bool = False
     percent: bool = False
+    choices: Mapping[str, str] = field(default_factory=dict)
+    """For a parameter that is a name, not a number: the names, and their labels."""
 
     @property
     def flag(self) -> str:
         return "--" + self.name.replace("_", "-")
 
-    def shown(self, value: float) -> str:
-        return f"{value * 100:.12g}%" if self.percent else f"{value:.12g}"
+    def shown(self, value: Any) -> str:
+        if self.choices:
+            return self.choices.get(value, "a function")
+        return f"{value * 100:.4g}%" if self.percent else f"{value:.4g}"
 
-    def checked(self, value: object) -> float:
-        """The value as a plain Python number, or an error that says what is allowed."""
-        if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
+    def checked(self, value: object) -> Any:
+        """The value as a plain Python one, or an error that says what is allowed."""
+        if self.choices:
+            if callable(value) or (isinstance(value, str) and value in self.choices):
+                return value
+        elif isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
             # Through its shortest decimal, so that a float32 0.1 counts as one tenth.
             number = float(str(value)) if hasattr(value, "dtype") else float(value)
             if self.accepts(number) and (number.is_integer() or not self.whole):
                 return int(number) if self.whole else number
         raise InputError(f"{self.name} must be {self.allowed}, not {value}.")
+
+    def from_text(self, text: str) -> Any:
+        try:
+            return self.checked(text if self.choices else float(text))
+        except ValueError as error:
+            raise InputError(f"must be {self.allowed}, not {text}") from error
 
 
 _SHARE = "a share from 0 up to, but not including, 1 (0.05 for 5%)"
@@ -50,6 +66,7 @@ PARAMETERS = {
             "a whole number from 1",
             lambda value: value >= 1,
             start=2,
+            short="K",
             whole=True,
         ),
         Parameter(
@@ -59,6 +76,7 @@ PARAMETERS = {
             "a number above 0",
             lambda value: value > 0,
             start=2.0,
+            short="mean K",
         ),
         Parameter(
             "error",
@@ -67,6 +85,7 @@ PARAMETERS = {
             _SHARE,
             lambda value: 0 <= value < 1,
             start=0.05,
+            short="ε",
             percent=True,
         ),
         Parameter(
@@ -76,6 +95,7 @@ PARAMETERS = {
             _SHARE,
             lambda value: 0 <= value < 1,
             start=0.05,
+            short="mean ε",
             percent=True,
         ),
         Parameter(
@@ -85,7 +105,35 @@ PARAMETERS = {
             _PROBABILITY,
             lambda value: 0 <= value <= 1,
             start=0.05,
+            short="p ≥",
             percent=True,
+        ),
+        Parameter(
+            "penalty",
+            "Penalty per name",
+            "A higher penalty makes lists more alike in length.",
+            "a number from 0",
+            lambda value: value >= 0,
+            start=0.01,
+            short="penalty",
+        ),
+        Parameter(
+            "utility",
+            "Reward",
+            "What a list earns if it holds the right name. One name alone always earns 1.",
+            "f-beta, precision, u65 or u80",
+            lambda value: False,
+            start="f-beta",
+            choices={"f-beta": "F-beta", "precision": "Precision", "u65": "u65", "u80": "u80"},
+        ),
+        Parameter(
+            "beta",
+            "Patience with long lists (β)",
+            "For the F-beta reward. The higher it is, the less a long list loses.",
+            "a number above 0",
+            lambda value: value > 0,
+            start=1.0,
+            short="β",
         ),
         Parameter(
             "cost",

@@ -3,36 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from shortlist.core.arrays import Bools, Floats
+from shortlist.core.criteria import chance_of_error, criterion_named, doubts
 from shortlist.core.errors import InputError
-from shortlist.core.evaluation import Basis, basis_of, share, wilson_interval
+from shortlist.core.evaluation import Basis, basis_of
 from shortlist.core.exact import TOLERANCE, floor_count
+from shortlist.core.intervals import Interval, share, share_interval
+from shortlist.core.names import matching_columns
 from shortlist.core.parameters import PARAMETERS
-from shortlist.core.scores import Scores, Seen
-
-
-def chance_of_error(scores: Scores) -> Floats:
-    """1 − p(1): how likely the model thinks it is that its top class is wrong."""
-    return np.maximum(0, 1 - scores.ordered(1))
-
-
-CRITERIA: Mapping[str, Callable[[Scores], Floats]] = {"confidence": chance_of_error}
-"""Each gives a doubt per sample. The most doubtful are rejected first."""
-
-
-def doubts(scores: Scores, criterion: str) -> Floats:
-    return CRITERIA[_checked_criterion(criterion)](scores)
-
-
-def _checked_criterion(name: str) -> str:
-    if name not in CRITERIA:
-        raise InputError(f"There is no criterion “{name}”. Choose from {', '.join(CRITERIA)}.")
-    return name
+from shortlist.core.scaling import scaled_to_fit_on
+from shortlist.core.scores import Scores, Seen, Step
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,16 +39,44 @@ class Reject:
             raise InputError("Give either a rejection cost or a rejection rate, and not both.")
         name = "rate" if self.cost is None else "cost"
         object.__setattr__(self, name, PARAMETERS[name].checked(getattr(self, name)))
-        _checked_criterion(self.criterion)
+        criterion_named(self.criterion)
 
-    def fit(self, scores: Scores | None = None) -> FittedReject:
-        if self.cost is not None:
+    @property
+    def needs_labels(self) -> bool:
+        """At a cost, a doubt that is no probability takes the cut of least measured risk."""
+        return self.cost is not None and not criterion_named(self.criterion).is_chance_of_error
+
+    def fit(self, scores: Scores | None = None, *, scaling: str | None = None) -> FittedReject:
+        if scores is None:
+            if self.cost is None or self.needs_labels or scaling is not None:
+                raise InputError("This way to reject has something to learn. Give it scores.")
             return FittedReject(self, self.cost + TOLERANCE)
-        if scores is None or self.rate is None:
-            raise InputError("Rejecting at a rate learns a cut. Give it scores to fit on.")
-        kept = len(scores) - floor_count(len(scores), self.rate)
-        rising = np.sort(doubts(scores, self.criterion))
-        return FittedReject(self, float(rising[kept - 1]) if kept else -math.inf, scores.seen)
+        if scaling is not None:
+            scores = scaled_to_fit_on(scores, scaling, apart=False)
+        if self.rate is not None:
+            kept = len(scores) - floor_count(len(scores), self.rate)
+            cut = float(np.sort(doubts(scores, self.criterion))[kept - 1]) if kept else -math.inf
+        else:
+            cut = float(cuts_at_costs(scores, self.criterion, np.array([self.cost]))[0])
+        learnt = self.rate is not None or self.needs_labels
+        return FittedReject(
+            self, cut, scores.classes, scores.steps, scores.seen if learnt else None
+        )
+
+
+def cuts_at_costs(calibration: Scores, criterion: str, costs: Floats) -> Floats:
+    if criterion_named(criterion).is_chance_of_error:
+        return costs + TOLERANCE
+    curve = reject_curve(calibration, criterion)
+    if calibration.labels is None:
+        raise InputError(
+            f"At a cost, the {criterion} criterion learns its cut from labels, and there are "
+            "none. Add labels, reject at a rate, or use confidence."
+        )
+    # The highest doubt that each point still answers. Of equal risks, the first rejects least.
+    cuts = np.concatenate([[np.inf], curve.doubt[2:], [-np.inf]])
+    risks = (curve.error + cost * curve.rejection_rate for cost in costs)
+    return np.array([cuts[np.argmax(risk <= risk.min() + 1e-12)] for risk in risks])
 
 
 @dataclass(frozen=True)
@@ -72,11 +84,17 @@ class FittedReject:
     rule: Reject
     cut: float
     """A sample is rejected when its doubt is above this. Ties are rejected together."""
+    classes: tuple[str, ...] | None = None
+    steps: tuple[Step, ...] = ()
     _seen: Seen | None = None
 
     def predict(self, scores: Scores) -> Bools:
         """True for each sample that is rejected."""
-        return doubts(scores, self.rule.criterion) > self.cut
+        return doubts(self._prepared(scores), self.rule.criterion) > self.cut
+
+    def _prepared(self, scores: Scores) -> Scores:
+        matching_columns(self.classes, scores.classes, need_names=False)
+        return scores.through(self.steps) if self.steps or self._seen else scores
 
 
 @dataclass(frozen=True)
@@ -86,16 +104,19 @@ class RejectEvaluation:
     n: int
     n_labelled: int
     rejection_rate: float
+    rejection_rate_interval: Interval | None
     error: float | None
     """P(wrong and answered)."""
-    error_interval: tuple[float, float] | None
+    error_interval: Interval | None
     selective_error: float | None
     """P(wrong | answered); None when nothing is answered."""
+    selective_error_interval: Interval | None
     risk: float | None
     """error + cost × rejection rate; None when rejecting at a rate."""
     auc: float | None
     top_1_error: float | None
     """The error with no rejection."""
+    top_1_error_interval: Interval | None
     expected_error: float
     expected_selective_error: float | None
     basis: Basis
@@ -132,9 +153,10 @@ class RejectCurve:
         """The error if samples were rejected at random."""
         return float(self.error[0]) * (1 - rates)
 
-    def risk(self, costs: Floats) -> Floats:
-        """error + cost × rejection rate, when cutting at each cost."""
-        point = np.searchsorted(-self.doubt, -(costs + TOLERANCE)) - 1
+    def risk(self, costs: Floats, cuts: Floats | None = None) -> Floats:
+        """error + cost × rejection rate, with each cost's cut; by default, the cost itself."""
+        cuts = costs + TOLERANCE if cuts is None else cuts
+        point = np.searchsorted(-self.doubt[1:], -cuts)
         risks: Floats = self.error[point] + costs * self.rejection_rate[point]
         return risks
 
@@ -160,6 +182,7 @@ def reject_curve(scores: Scores, criterion: str = "confidence") -> RejectCurve:
 
 def evaluate_rejection(fitted: FittedReject, scores: Scores) -> RejectEvaluation:
     """What rejecting costs and saves on these scores."""
+    scores = fitted._prepared(scores)
     rejected = fitted.predict(scores)
     rate = float(rejected.mean())
     wrong, answered = (scores.label_rank > 1)[scores.labelled], ~rejected[scores.labelled]
@@ -169,15 +192,16 @@ def evaluate_rejection(fitted: FittedReject, scores: Scores) -> RejectEvaluation
         n=len(scores),
         n_labelled=len(wrong),
         rejection_rate=rate,
+        rejection_rate_interval=share_interval(rejected),
         error=error,
-        error_interval=wilson_interval(wrong & answered),
+        error_interval=share_interval(wrong & answered),
         selective_error=share(wrong[answered]),
+        selective_error_interval=share_interval(wrong[answered]),
         risk=None if error is None or cost is None else error + cost * rate,
         auc=None if error is None else reject_curve(scores, fitted.rule.criterion).auc,
         top_1_error=share(wrong),
+        top_1_error_interval=share_interval(wrong),
         expected_error=expected_error,
         expected_selective_error=expected_error / (1 - rate) if rate < 1 else None,
-        basis=basis_of(
-            scores, in_sample=fitted._seen is not None and fitted._seen.overlaps(scores.seen)
-        ),
+        basis=basis_of(scores, in_sample=scores.is_in_sample(fitted._seen)),
     )

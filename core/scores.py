@@ -8,7 +8,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,10 +35,15 @@ class _Source:
     draw_keys: tuple[str, ...] | None
     logits: Floats | None
     members: Floats | None
+    parent: Scores | None = None
+    """The same rows before `step`. Their ids, draws and identity carry over."""
+    step: Step | None = None
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @cached_property
     def keys(self) -> Keys:
+        if self.parent is not None:
+            return self.parent._source.keys[self.parent._rows]
         if texts := self.draw_keys or self.ids:
             return draws.keys_from_text(texts)
         n, width = self.storage.shape
@@ -59,6 +64,18 @@ class Seen:
         if self.token == other.token and self.rows is not None and other.rows is not None:
             return bool(np.isin(self.rows, other.rows, kind="table").any())
         return self.fingerprint == other.fingerprint
+
+
+class Step(Protocol):
+    """A change from `Scores` to `Scores`, such as a scaling. Equal steps do the same thing."""
+
+    @property
+    def seen(self) -> Seen | None: ...
+
+    @property
+    def notes(self) -> tuple[str, ...]: ...
+
+    def apply(self, scores: Scores) -> Scores: ...
 
 
 class Scores:
@@ -151,6 +168,8 @@ class Scores:
     @cached_property
     def ids(self) -> tuple[str, ...]:
         """The ids given, or else the row numbers from 0. A view keeps its rows' ids."""
+        if self.steps:
+            return self.original.ids
         return self._pick(self._source.ids) or tuple(map(str, self._rows.tolist()))
 
     @cached_property
@@ -174,6 +193,18 @@ class Scores:
         return frozen(np.zeros(len(self), bool) if self.labels is None else self.labels >= 0)
 
     @property
+    def precision(self) -> np.dtype[Any]:
+        return self._storage.precision
+
+    @property
+    def has_logits(self) -> bool:
+        return self._source.logits is not None
+
+    @property
+    def n_members(self) -> int:
+        return 1 if self._source.members is None else len(self._source.members)
+
+    @property
     def logits(self) -> Floats | None:
         """A copy of the logits, in the shape they were given."""
         return None if self._source.logits is None else self._source.logits[..., self._rows, :]
@@ -188,6 +219,7 @@ class Scores:
         """A hash of the content: equal digests mean the same scores, names and labels."""
         labels = None if self.labels is None else self.labels.tolist()
         described = [self.classes, self.ids, labels, self.groups, self.draw_keys]
+        described += [repr(step) for step in self.steps]
         digest = hashlib.sha256(json.dumps(described).encode())
         for block in self.blocks():
             digest.update(block.data)
@@ -236,18 +268,68 @@ class Scores:
         first = self.split_mask(fraction, seed=seed)
         return self.take(first), self.take(~first)
 
+    # Steps
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        parent, step = self._source.parent, self._source.step
+        return () if parent is None or step is None else (*parent.steps, step)
+
+    @property
+    def original(self) -> Scores:
+        """The same rows before any step."""
+        parent = self._source.parent
+        return self if parent is None else parent.take(self._rows).original
+
+    def after(self, step: Step, probs: Floats) -> Scores:
+        """For a step to call: these samples, with the probabilities that it made."""
+        source = _Source(
+            storage=DenseStorage(frozen(probs)),
+            classes=self.classes,
+            labels=self.labels,
+            ids=self.ids if self.has_ids else None,
+            groups=self.groups,
+            draw_keys=self.draw_keys,
+            logits=None,
+            members=None,
+            parent=self,
+            step=step,
+        )
+        changed = object.__new__(Scores)
+        changed._point_at(source, np.arange(len(self)))
+        return changed
+
+    def through(self, steps: tuple[Step, ...]) -> Scores:
+        """These scores after those steps, of which they may already have had the first."""
+        if self.steps != steps[: len(self.steps)]:
+            raise InputError(
+                "These scores were scaled in another way than those that the rule was fitted on. "
+                "Give the unscaled scores: the rule applies its own scaling."
+            )
+        scores = self
+        for step in steps[len(self.steps) :]:
+            scores = step.apply(scores)
+        return scores
+
     # Questions about each row's values in falling order, p(1) ≥ p(2) ≥ …
 
     def top(self, k: int) -> tuple[Ints, Floats]:
         """The columns and probabilities of each row's k best classes. Ties go by column."""
-        k = min(k, self.n_classes)
-        return self._storage.top_columns(self._rows, k), self._storage.ranked(self._rows, slice(k))
+        return self._storage.top_columns(self._rows, min(k, self.n_classes)), self.top_probs(k)
+
+    def top_probs(self, k: int) -> Floats:
+        """p(1)…p(k) for each row, without the cost of finding their columns."""
+        return self._storage.ranked(self._rows, slice(k))
+
+    def at_rank(self, ranks: Ints) -> Floats:
+        """p(rank) in float64, with a rank from 1 for each row."""
+        return self._storage.ranked(self._rows, ranks - 1).astype(np.float64)
 
     def ordered(self, rank: int) -> Floats:
         """p(rank) for each row, in float64. Ranks start at 1."""
         if not 1 <= rank <= self.n_classes:
             raise InputError(f"A rank must be from 1 to {self.n_classes}, not {rank}.")
-        return self._storage.ranked(self._rows, slice(rank - 1, rank))[:, 0].astype(np.float64)
+        return self.at_rank(np.full(len(self), rank))
 
     def count_at_least(self, threshold: float) -> Ints:
         return self._storage.count(self._rows, threshold, strict=False)
@@ -328,6 +410,12 @@ class Scores:
         for block in row_blocks(len(self), self.n_classes):
             yield self._storage.dense(self._rows[block])
 
+    def member_blocks(self) -> Iterator[Floats]:
+        """An ensemble's members × rows × C, a few megabytes at a time."""
+        if (members := self._source.members) is not None:
+            for block in row_blocks(len(self), self.n_members * self.n_classes):
+                yield members[:, self._rows[block]]
+
     def to_dense(self) -> Floats:
         """A copy of the whole matrix."""
         return self._storage.dense(self._rows)
@@ -340,7 +428,17 @@ class Scores:
 
     @cached_property
     def seen(self) -> Seen:
+        if self.steps:
+            return self.original.seen
         # The two best probabilities identify the rows without a pass over the whole matrix.
-        best = self._storage.ranked(self._rows, slice(2)).astype("<f4")
+        best = self.top_probs(2).astype("<f4")
         fingerprint = hashlib.sha256(np.sort(best, axis=0).tobytes()).hexdigest()[:16]
         return Seen(fingerprint, self._source.token, self._rows)
+
+    @property
+    def scaled_on_itself(self) -> bool:
+        return any(step.seen is not None and step.seen.overlaps(self.seen) for step in self.steps)
+
+    def is_in_sample(self, fitted_on: Seen | None) -> bool:
+        """Whether any of these rows went into that fit, or into their own scaling."""
+        return self.scaled_on_itself or (fitted_on is not None and fitted_on.overlaps(self.seen))

@@ -54,6 +54,14 @@ class Sets(ABC):
         rows = np.repeat(np.arange(len(scores)), [len(members) for members in lists])
         return _ListedSets(scores, rows, columns)
 
+    @staticmethod
+    def from_thresholds(scores: Scores, thresholds: ArrayLike) -> Sets:
+        """The classes that reach a threshold of their own."""
+        levels = np.array(thresholds, dtype=np.float64)
+        if levels.shape != (scores.n_classes,):
+            raise InputError(f"Give {scores.n_classes} thresholds, one for each class.")
+        return _ThresholdSets(scores, levels, with_top=False)
+
     @property
     @abstractmethod
     def mass(self) -> Floats:
@@ -83,6 +91,13 @@ class Sets(ABC):
         if labels is not self.scores.labels:
             labels = validation.as_labels(labels, self.scores.classes, len(self))
         return self.contains(np.asarray(labels))
+
+    @cached_property
+    def missed(self) -> Bools:
+        """True where a sample has a label, and its set lacks it."""
+        if self.scores.labels is None:
+            return self.scores.labelled
+        return frozen(self.scores.labelled & ~self.contains(self.scores.labels))
 
     def names(self, row: int) -> list[str]:
         return [self.scores.classes[column] for column in self[row]]
@@ -162,3 +177,46 @@ class _ListedSets(Sets):
             np.concatenate([self._rows, lacking]),
             np.concatenate([self._columns, best[lacking]]),
         )
+
+
+class _ThresholdSets(Sets):
+    """Kept as thresholds, since a list of pairs can be larger than the matrix itself."""
+
+    def __init__(self, scores: Scores, levels: Floats, *, with_top: bool) -> None:
+        self._levels, self._has_top = levels, with_top
+        sizes, mass = [], []
+        for block in scores.blocks():
+            kept = self._kept(block)
+            sizes.append(kept.sum(axis=1))
+            mass.append((block * kept).sum(axis=1, dtype=np.float64))
+        super().__init__(scores, np.concatenate(sizes))
+        self._mass: Floats = frozen(np.concatenate(mass))
+
+    def _kept(self, block: Floats) -> Bools:
+        kept = block >= self._levels
+        if self._has_top:
+            kept[np.arange(len(block)), block.argmax(axis=1)] = True
+        return kept
+
+    def _members(self, block: Floats) -> Iterator[Ints]:
+        for probs, kept in zip(block, self._kept(block), strict=True):
+            yield np.flatnonzero(kept)[np.argsort(-probs[kept], kind="stable")]
+
+    @property
+    def mass(self) -> Floats:
+        return self._mass
+
+    def __getitem__(self, row: int) -> Ints:
+        return next(self._members(self.scores.take([row]).to_dense()))
+
+    def __iter__(self) -> Iterator[Ints]:
+        for block in self.scores.blocks():
+            yield from self._members(block)
+
+    def contains(self, columns: Ints | int) -> Bools:
+        columns = np.broadcast_to(columns, len(self))
+        reached = self.scores.prob_of(columns) >= self._levels[columns]
+        return reached | (self.scores.rank_of(columns) == 1) if self._has_top else reached
+
+    def _with_top(self) -> Sets:
+        return _ThresholdSets(self.scores, self._levels, with_top=True)

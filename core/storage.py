@@ -7,7 +7,7 @@ class list, which leaves room for storages that are sparse or larger than memory
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -29,6 +29,9 @@ class Storage(Protocol):
     @property
     def shape(self) -> tuple[int, int]: ...
 
+    @property
+    def precision(self) -> np.dtype[Any]: ...
+
     def dense(self, rows: Ints) -> Floats:
         """The rows, with a column per class."""
 
@@ -41,8 +44,8 @@ class Storage(Protocol):
     def top_columns(self, rows: Ints, k: int) -> Ints:
         """The columns of each row's k largest entries, best first."""
 
-    def ranked(self, rows: Ints, ranks: slice) -> Floats:
-        """Each row's values at those ranks."""
+    def ranked(self, rows: Ints, ranks: slice | Ints) -> Floats:
+        """Each row's values at a slice of ranks, or its value at a rank of its own."""
 
     def count(self, rows: Ints, threshold: float, *, strict: bool) -> Ints:
         """How many entries of each row are at least the threshold or, if strict, above it."""
@@ -70,6 +73,10 @@ class DenseStorage:
     @property
     def shape(self) -> tuple[int, int]:
         return self._probs.shape[0], self._probs.shape[1]
+
+    @property
+    def precision(self) -> np.dtype[Any]:
+        return self._probs.dtype
 
     @cached_property
     def _sorted(self) -> Floats:
@@ -120,7 +127,7 @@ class DenseStorage:
             columns[block] = np.take_along_axis(np.nonzero(kept)[1].reshape(-1, k), order, axis=1)
         return columns
 
-    def ranked(self, rows: Ints, ranks: slice) -> Floats:
+    def ranked(self, rows: Ints, ranks: slice | Ints) -> Floats:
         return self._sorted[rows, ranks]
 
     def count(self, rows: Ints, threshold: float, *, strict: bool) -> Ints:

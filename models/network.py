@@ -36,13 +36,9 @@ def from_timm(folder: Path) -> Network:
     if isinstance(names, Mapping):
         names = [names.get(str(column), str(column)) for column in range(module.num_classes)]
     if names:
-        synonyms = [(str(name),) for name in names]
+        synonyms: list[tuple[str, ...]] = [(str(name),) for name in names]
     elif subset := timm.data.infer_imagenet_subset(module):
-        info = timm.data.ImageNetInfo(subset)
-        synonyms = [
-            (*info.label_name_to_description(synset).split(", "), synset)
-            for synset in info.label_names()
-        ]
+        synonyms = _imagenet_synonyms(subset)
     else:
         synonyms = [(str(column),) for column in range(module.num_classes)]
     return Network(
@@ -68,13 +64,27 @@ def from_transformers(folder: Path) -> Network:
         raise _no_classifier()
     processor = transformers.AutoImageProcessor.from_pretrained(folder, **options)
     names = [module.config.id2label[column] for column in range(module.config.num_labels)]
+    synonyms = [(name, *name.split(", ")) for name in names]
+    # Under timm's spelling, so that ImageNet models from both libraries can form an ensemble.
+    if len(names) == 1000 and names[0] == "tench, Tinca tinca":
+        synonyms = _imagenet_synonyms("imagenet-1k")
     return Network(
         module,
         lambda image: processor(images=image, return_tensors="pt")["pixel_values"][0],
         lambda output: output.logits,
-        _distinct(names),
-        tuple(tuple(name.split(", ")) for name in names),
+        _distinct([names[0] for names in synonyms]),
+        tuple(synonyms),
     )
+
+
+def _imagenet_synonyms(subset: str) -> list[tuple[str, ...]]:
+    import timm
+
+    info = timm.data.ImageNetInfo(subset)
+    return [
+        (*info.label_name_to_description(synset).split(", "), synset)
+        for synset in info.label_names()
+    ]
 
 
 def _distinct(names: Sequence[str]) -> tuple[str, ...]:

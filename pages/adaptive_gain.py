@@ -9,7 +9,8 @@ from shortlist.core import adaptive_gain, dispersion, overlap
 from shortlist.ui import controls, layout, resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.datasets import THESIS_IDS
-from shortlist.workflows.wording import gain_basis, gain_sentence, gain_verdict, percent
+from shortlist.workflows.formatting import interval_note, percent
+from shortlist.workflows.wording import gain_basis, gain_sentence, gain_verdict
 
 dataset = resources.current_dataset()
 scores = dataset.scores
@@ -51,16 +52,19 @@ with figure_column:
     else:
         kind = controls.choice(st.segmented_control, "Misses", "errors", kinds, required=True)
     top_errors, average_errors = curve.expected_top_k_error, curve.expected_average_k_error
+    top_range = average_range = ""
     saved, relative = gain.expected_gain, gain.expected_relative_gain
     if kind == "measured" and curve.top_k_error is not None and curve.average_k_error is not None:
         top_errors, average_errors = curve.top_k_error, curve.average_k_error
         saved, relative = gain.gain or 0, gain.relative_gain
+        top_range = interval_note(gain.top_k_error_interval)
+        average_range = interval_note(gain.average_k_error_interval)
     layout.figures(
-        (f"Top-{k} misses", percent(top_errors[k - 1], 2), f"Every list has {k} names."),
+        (f"Top-{k} misses", percent(top_errors[k - 1], 2), f"Every list has {k} names.{top_range}"),
         (
             f"Average-{k} misses",
             percent(average_errors[k - 1], 2),
-            f"Lists vary in length, with {gain.mean_size:.3g} names on average.",
+            f"Lists vary in length, with {gain.mean_size:.3g} names on average.{average_range}",
         ),
     )
     layout.figures(
@@ -78,10 +82,7 @@ chart_column.altair_chart(
 
 overlap_column, dispersion_column = st.columns(2, gap="large")
 with overlap_column:
-    st.markdown(
-        "#### Why: the ranks overlap" if crossing.exists else "#### Why not: no overlap",
-        anchors=False,
-    )
+    layout.section("Why: the ranks overlap" if crossing.exists else "Why not: no overlap")
     kept, left_out = ordinal(k), ordinal(k + 1)
     if crossing.exists:
         st.write(
@@ -98,7 +99,7 @@ with overlap_column:
         alt="How probable each rank’s name is, over samples",
     )
 with dispersion_column:
-    st.markdown("#### How much: dispersion strength", anchors=False)
+    layout.section("How much: dispersion strength")
     st.write(
         "Pick two samples and move one name from one list to the other. The **weight** is how "
         "often that helps, and the **magnitude** is by how much. Order 2 moves a second name, and "

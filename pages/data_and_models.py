@@ -19,9 +19,9 @@ from shortlist.ui.model_picker import describe, pick_model
 from shortlist.ui.text import plain
 from shortlist.workflows import additions
 from shortlist.workflows.datasets import BUILT_IN, dataset_names
+from shortlist.workflows.formatting import counted
 from shortlist.workflows.identify import MIN_PHOTOS_TO_FIT
 from shortlist.workflows.progress import Progress
-from shortlist.workflows.wording import counted
 
 SLOT = "data"
 
@@ -123,11 +123,23 @@ def attach_pictures(workspace: Workspace, dataset: Dataset | None, busy: bool) -
         st.rerun()
 
 
+def combine_models(workspace: Workspace, busy: bool) -> None:
+    st.write(
+        "Several models’ scores for the same samples and classes make an ensemble, which shows "
+        "where the models disagree. Load a file for each, or score the same photos with each."
+    )
+    names = {key: name for key, name in dataset_names(workspace).items() if key not in BUILT_IN}
+    chosen = st.multiselect("Datasets to combine", list(names), format_func=names.__getitem__)
+    if st.button("Combine them", type="primary", disabled=busy or len(chosen) < 2):
+        begin("Combining", partial(additions.add_ensemble, workspace, chosen))
+        st.rerun()
+
+
 def calibration(workspace: Workspace, dataset: Dataset | None) -> None:
     st.markdown("**Calibration**")
     st.write(
         "Photos that a model has scored can set its cuts, so that Identify offers average-K from "
-        "the first new photo. With labels, it offers average error too. They should resemble the "
+        "the first new photo. With labels, it offers guarantees too. They should resemble the "
         "photos to come, and must not be ones that the model was trained on."
     )
     if dataset is None or dataset.model is None or len(dataset.scores) < MIN_PHOTOS_TO_FIT:
@@ -198,7 +210,8 @@ with st.container():
 
 busy = job_status.job_in(SLOT) is not None
 tabs = st.tabs(
-    ["Load scores", "Score photos", "Attach pictures", "Datasets", "Models"], key="data_tab"
+    ["Load scores", "Score photos", "Attach pictures", "Ensemble", "Datasets", "Models"],
+    key="data_tab",
 )
 with tabs[0]:
     load_scores(workspace, busy)
@@ -207,6 +220,8 @@ with tabs[1]:
 with tabs[2]:
     attach_pictures(workspace, dataset, busy)
 with tabs[3]:
-    choose_dataset(workspace, dataset)
+    combine_models(workspace, busy)
 with tabs[4]:
+    choose_dataset(workspace, dataset)
+with tabs[5]:
     models(workspace, dataset, busy)

@@ -1,18 +1,21 @@
 """Every sample with its set, and one sample under every rule."""
 
-import pandas as pd
 import streamlit as st
 
 from shortlist.charts.sizes import size_histogram
-from shortlist.core import RULES, Reject
-from shortlist.core.parameters import PARAMETERS
+from shortlist.core import RULES, FittedRule, Reject
+from shortlist.core.names import some_of
 from shortlist.data.dataset import Dataset
 from shortlist.ui import controls, layout, resources, rule_picker, view
 from shortlist.ui.cards import MOST_NAMES, card_html
 from shortlist.ui.gallery import download_sets, gallery
+from shortlist.ui.scaling_picker import scaled_holdout
 from shortlist.ui.text import plain
 from shortlist.workflows.browse import FILTERS, ORDERS, Shelf
-from shortlist.workflows.wording import basis_note, counted, percent, sets_sentence, some_of
+from shortlist.workflows.compare import settings_of
+from shortlist.workflows.formatting import counted, percent
+from shortlist.workflows.holdout import Holdout, Outcome, outcome_of
+from shortlist.workflows.wording import basis_note, guarantee_notes, sets_sentence
 
 
 def size_range(longest: int) -> tuple[int, int]:
@@ -78,8 +81,8 @@ def browse(dataset: Dataset, shelf: Shelf) -> None:
     )
 
 
-def one_sample(dataset: Dataset, shelf: Shelf, keep_top: bool) -> None:
-    scores = dataset.scores
+def one_sample(dataset: Dataset, holdout: Holdout, shelf: Shelf, keep_top: bool) -> None:
+    scores = holdout.scores
     row = min(view.whole_number("sample", 0), len(scores) - 1)
     card_column, table_column = st.columns([1, 2])
     with card_column.container(border=True):
@@ -88,7 +91,7 @@ def one_sample(dataset: Dataset, shelf: Shelf, keep_top: bool) -> None:
                 shelf.sets, row, dataset.pictures.get(row), rejected=shelf.rejected[row], large=True
             )
         )
-    sample, calibration = scores.take([row]), resources.holdout_of(dataset).calibration
+    sample, calibration = scores.take([row]), holdout.calibration
     table = []
     for kind in RULES.values():
         if missing := rule_picker.lacking_in(scores)(kind):
@@ -97,30 +100,51 @@ def one_sample(dataset: Dataset, shelf: Shelf, keep_top: bool) -> None:
         rule = rule_picker.at_current_settings(kind)
         sets = rule.fit(calibration).predict(sample)
         sets = sets.keep_top() if keep_top else sets
-        settings = ", ".join(PARAMETERS[n].shown(value) for n, value in rule.parameters.items())
-        entry = {"Rule": f"{rule.title} ({settings})", "Names": str(sets.sizes[0])}
+        entry = {"Rule": f"{rule.title} ({settings_of(rule)})", "Names": str(sets.sizes[0])}
         if sample.labels is not None:
-            entry["Label"] = "in the list" if sets.covers(sample.labels)[0] else "missed"
+            entry["Label"] = "in the list" if not sets.missed[0] else "missed"
         table.append(entry | {"List": some_of(sets.names(0), MOST_NAMES) or "(empty)"})
     with table_column:
         st.number_input("Row", 0, len(scores) - 1, width=160, **controls.showing("sample", row))
-        cells = pd.DataFrame(table).fillna("").map(plain)
-        st.table(cells, hide_index=True, border="horizontal")
+        layout.table(table)
+
+
+def current_outcome(dataset: Dataset) -> tuple[Holdout, Outcome, bool]:
+    """The sidebar. A saved rule, once uploaded, takes the place of the picker."""
+    picker, files = st.container(), st.expander("Save or apply a rule")
+    download = files.container()
+    saved = files.file_uploader("Apply a saved rule to this dataset", type="json")
+    with picker:
+        if saved is None:
+            rule, holdout = rule_picker.rule_for(dataset.scores), scaled_holdout(dataset)
+        keep_top = controls.keep_top_switch()
+        if saved is None:
+            outcome = holdout.apply(rule, keep_top=keep_top)
+        else:
+            holdout, fitted = (
+                resources.holdout_of(dataset, None),
+                FittedRule.from_json(saved.getvalue()),
+            )
+            outcome = outcome_of(fitted, dataset.scores, dataset.scores, keep_top=keep_top)
+            described = f"{fitted.rule.title} ({settings_of(fitted.rule)})"
+            st.info(plain(f"Using the saved rule: {described}. Remove its file to choose another."))
+    download.download_button(
+        "Save this rule",
+        outcome.fitted.to_json,
+        file_name=f"{outcome.fitted.rule.name}.json",
+        mime="application/json",
+        on_click="ignore",
+        help="With its cut, its scaling and the class names, to apply to new scores later.",
+    )
+    return holdout, outcome, keep_top
 
 
 dataset = resources.current_dataset()
-scores = dataset.scores
 with st.sidebar:
-    chosen = rule_picker.pick_rule(rule_picker.lacking_in(scores))
-    for name in chosen.parameter_names():
-        rule_picker.rule_slider(chosen, name, scores.n_classes)
+    holdout, outcome, keep_top = current_outcome(dataset)
     cost = controls.slider("cost")
-    keep_top = controls.keep_top_switch()
-
-rule = rule_picker.at_current_settings(chosen)
-outcome = resources.holdout_of(dataset).apply(rule, keep_top=keep_top)
-result = outcome.evaluation
-shelf = Shelf(outcome.sets, Reject(cost=cost).fit().predict(scores))
+rule, result = outcome.fitted.rule, outcome.evaluation
+shelf = Shelf(outcome.sets, Reject(cost=cost).fit().predict(outcome.sets.scores))
 
 st.title("Explore", anchor=False)
 summary, histogram = st.columns([3, 2], gap="medium")
@@ -143,29 +167,24 @@ with summary:
     )
     if result.empty_rate:
         st.caption(f"{percent(result.empty_rate)} of the lists are empty: no name passed the cut.")
-    for note in shelf.sets.notes:
-        st.info(plain(note))
-histogram.altair_chart(size_histogram(shelf.sets.sizes, chosen), alt="Samples by list length")
+    for sentence in guarantee_notes(rule):
+        st.caption(plain(sentence))
+    layout.notes(shelf.sets.notes)
+histogram.altair_chart(size_histogram(shelf.sets.sizes, type(rule)), alt="Samples by list length")
 
 with st.container(horizontal=True, horizontal_alignment="distribute"):
-    tab = controls.choice(
-        st.segmented_control,
-        "View",
-        "tab",
-        {"gallery": "Gallery", "sample": "One sample, every rule"},
-        required=True,
-        label_visibility="collapsed",
-    )
+    tab = controls.tabs({"gallery": "Gallery", "sample": "One sample, every rule"})
     download_sets(shelf.sets, shelf.rejected)
 if tab == "gallery":
     browse(dataset, shelf)
 else:
-    one_sample(dataset, shelf, keep_top)
+    one_sample(dataset, holdout, shelf, keep_top)
 
 with st.expander("How this is computed"):
     st.write(
         "A rule that learns a cut does so on a fixed, random half of the samples, and the sentence "
-        "at the top is measured on the other half. Without labels it learns from all of them. The "
+        "at the top is measured on the other half. A scaling takes half of the first half. Without "
+        "labels a rule learns from all samples. The "
         "gallery, the histogram and the download cover every sample. A rejected sample keeps its "
         "list, and counts towards the misses like any other."
     )

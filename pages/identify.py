@@ -5,13 +5,14 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from shortlist.core import PointwiseError, Reject, Rule, Scores, TopK, evaluate
+from shortlist.core import InputError, PointwiseError, Reject, Rule, Scores, TopK, evaluate
 from shortlist.ui import controls, layout, photo_tray, resources, rule_picker
 from shortlist.ui.gallery import download_sets, gallery
 from shortlist.ui.model_picker import pick_model
-from shortlist.ui.text import plain
+from shortlist.ui.scaling_picker import pick_scaling, warn_unscaled
+from shortlist.workflows.formatting import counted
 from shortlist.workflows.identify import Batch, identify, lacks
-from shortlist.workflows.wording import counted, sets_sentence
+from shortlist.workflows.wording import sets_sentence
 
 
 def sliders(rule: type[Rule], n_classes: int) -> float:
@@ -22,9 +23,11 @@ def sliders(rule: type[Rule], n_classes: int) -> float:
     stand_ins: list[tuple[list[str], type[Rule]]] = [(sizes, TopK), (others, PointwiseError)]
     for own, stand_in in stand_ins:
         for name in own or stand_in.parameter_names():
-            rule_picker.rule_slider(rule if own else stand_in, name, n_classes)
+            rule_picker.rule_control(rule if own else stand_in, name, n_classes)
             if not own:
                 st.caption("Not in use. Move it to use it.")
+            elif name == "mean_error" and rule.family == "guarantee":
+                st.caption("Guaranteed on average, for photos like the calibration photos.")
             elif name == "error":
                 st.caption("The model’s own estimate, not a guarantee.")
     cost = controls.slider("cost")
@@ -34,7 +37,8 @@ def sliders(rule: type[Rule], n_classes: int) -> float:
 
 def results(model: str, batch: Batch, scores: Scores) -> None:
     calibration_id = resources.workspace().calibration_of(model)
-    calibration = resources.open_dataset(calibration_id).scores if calibration_id else None
+    calibrated_on = resources.open_dataset(calibration_id) if calibration_id else None
+    calibration = calibrated_on.scores if calibrated_on else None
     top = st.container()
     control_column, card_column = st.columns([1, 3])
     with control_column.container(border=True):
@@ -44,12 +48,21 @@ def results(model: str, batch: Batch, scores: Scores) -> None:
                 partial(lacks, n_photos=len(scores), calibration=calibration)
             )
             keep_top = controls.keep_top_switch()
+            scaling = pick_scaling(calibration, "a model calibrated with labelled photos")
         with slider_area:
             cost = sliders(chosen, scores.n_classes)
 
     rule = rule_picker.at_current_settings(chosen)
+    if calibrated_on and scaling:
+        try:
+            calibration = resources.scaled_calibration(
+                calibrated_on, scaling, rule.needs == "labels"
+            )
+        except InputError as error:
+            with top:
+                warn_unscaled(error)
     sets = identify(scores, rule, calibration, keep_top=keep_top)
-    rejected = Reject(cost=cost).fit().predict(scores)
+    rejected = Reject(cost=cost).fit().predict(sets.scores)
     with top:
         cut = ""
         if calibration is not None and rule.needs != "nothing":
@@ -62,8 +75,7 @@ def results(model: str, batch: Batch, scores: Scores) -> None:
             f"Rule: {rule.title}{cut}. Percentages are the model’s own estimates, and hold only "
             f"for things that it knows. Scored on the {batch.device} by {model}.",
         )
-        for note in sets.notes:
-            st.info(plain(note))
+        layout.notes(sets.notes)
     with control_column:
         download_sets(sets, rejected)
     with card_column:

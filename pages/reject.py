@@ -1,95 +1,217 @@
-"""When to refuse to answer, and what refusing buys."""
+"""When to refuse to answer, what refusing buys, and which measure of doubt does it best."""
 
 import numpy as np
 import streamlit as st
 
+from shortlist.charts import criteria as criteria_charts
 from shortlist.charts.rejection import error_against_rejection, risk_against_cost
-from shortlist.core import Reject, TopK, evaluate_rejection
+from shortlist.core import (
+    CRITERIA,
+    Reject,
+    Scores,
+    TopK,
+    doubts,
+    evaluate_rejection,
+    reject_curve,
+)
+from shortlist.core.ensembles import SPLIT_CAVEAT
+from shortlist.data.dataset import Dataset
 from shortlist.ui import controls, layout, resources
 from shortlist.ui.gallery import gallery
-from shortlist.workflows.browse import Shelf
-from shortlist.workflows.wording import basis_note, counted, percent, reject_sentence
+from shortlist.ui.scaling_picker import scaled_holdout
+from shortlist.workflows import effects, refusal
+from shortlist.workflows.formatting import counted, interval_note, percent
+from shortlist.workflows.holdout import Holdout
+from shortlist.workflows.wording import basis_note, reject_sentence
+
+
+def pick_criterion(scores: Scores) -> str:
+    usable = {name: c.title for name, c in CRITERIA.items() if not c.lacks(scores)}
+    name = controls.choice(st.selectbox, "Measure doubt by", "criterion", usable)
+    st.caption(CRITERIA[name].meaning)
+    layout.unavailable((c.title, c.lacks(scores)) for c in CRITERIA.values())
+    return name
+
+
+def pick_limit(scores: Scores, criterion: str) -> Reject:
+    ways = {"cost": "At a cost", "rate": "A fixed share"}
+    way_column, slider_column = st.columns([1, 2], gap="large")
+    with way_column:
+        if scores.labels is None and not CRITERIA[criterion].is_chance_of_error:
+            del ways["cost"]
+        by = controls.choice(st.segmented_control, "Reject", "by", ways, required=True)
+        if "cost" not in ways:
+            st.caption("At a cost, this measure of doubt needs labels to set its cut.")
+    with slider_column:
+        setting = controls.slider(by)
+    if by == "cost":
+        return Reject(cost=setting, criterion=criterion)
+    return Reject(rate=setting, criterion=criterion)
+
+
+def trade_off(dataset: Dataset, holdout: Holdout, criterion: str) -> None:
+    top = st.container()
+    rule = pick_limit(holdout.scores, criterion)
+    calibration, test = refusal.rows_for(holdout, rule)
+    fitted = rule.fit(calibration)
+    result, curve = evaluate_rejection(fitted, test), reject_curve(test, criterion)
+    with top:
+        layout.headline(
+            reject_sentence(result),
+            basis_note(result.basis, result.n_labelled, result.selective_error_interval),
+        )
+
+    measured = result.error is not None
+    kind = "" if measured else " (expected)"
+    error = result.expected_error if result.error is None else result.error
+    cells = [
+        (
+            "Rejected",
+            percent(result.rejection_rate, 2),
+            "The share of samples that get no answer."
+            + interval_note(result.rejection_rate_interval),
+        ),
+        (
+            f"Answered and wrong{kind}",
+            percent(error, 2),
+            "As a share of all samples." + interval_note(result.error_interval),
+        ),
+        (
+            f"Area under the curve{kind}",
+            f"{curve.auc:.6f}",
+            f"Lower is better. The best possible is {curve.best_auc:.6f}, and rejecting at random "
+            f"gives {curve.chance_auc:.6f}.",
+        ),
+    ]
+    if rule.cost is not None:
+        risk = f"{error + rule.cost * result.rejection_rate:.4f}"
+        cells.append((f"Risk{kind}", risk, "The average cost per sample. Lower is better."))
+    layout.figures(*cells)
+    if rule.rate and test is calibration and rule.rate - result.rejection_rate > 1 / len(test):
+        st.caption("Fewer are rejected than allowed, because equally certain samples go together.")
+
+    # The curves count labelled samples only, so the point on them does too.
+    rate = float(fitted.predict(test)[test.labelled].mean()) if measured else result.rejection_rate
+    error_column, risk_column = st.columns(2, gap="large")
+    with error_column:
+        layout.section(f"Wrong answers fall as more is rejected{kind}")
+        st.altair_chart(
+            error_against_rejection(curve, (rate, error)),
+            alt="Wrong answers against the share rejected, between the best possible and chance",
+        )
+    with risk_column:
+        layout.section(f"The cheaper a refusal, the more it saves{kind}")
+        if measured or CRITERIA[criterion].is_chance_of_error:
+            risks, never = holdout.remembered(refusal.risk_by_cost, criterion)
+            now = None if rule.cost is None else (rule.cost, error + rule.cost * rate)
+            st.altair_chart(
+                risk_against_cost(refusal.COSTS, risks, never, now), alt="Risk against the cost"
+            )
+        else:
+            st.info("This needs labels, or confidence as the measure of doubt.")
+
+    scores, rejected = holdout.scores, fitted.predict(holdout.scores)
+    if not rejected.any():
+        st.info(
+            f"Nothing is rejected. {'Lower the cost' if rule.rate is None else 'Raise the share'}."
+        )
+        return
+    layout.section(
+        "The rejected samples",
+        f"{rejected.sum():,} of all {counted(len(scores), 'sample')}, most doubtful first, each "
+        "with the answer that it would have had.",
+    )
+    rows = np.argsort(-doubts(scores, criterion), kind="stable")[: rejected.sum()]
+    gallery(TopK(1).fit().predict(scores), rows, rejected, dataset.pictures)
+
+
+def all_criteria(holdout: Holdout) -> None:
+    scores = holdout.test if holdout.scaling else holdout.scores
+    if scores.labels is None:
+        st.info("Ranking the measures of doubt needs labels. Add a label column to the score file.")
+        return
+    curves = refusal.ranked_criteria(scores)
+    best, *_, worst = curves
+    layout.headline(
+        f"Best at picking out the wrong answers here: {CRITERIA[best].title}. Worst: "
+        f"{CRITERIA[worst].title}.",
+        f"Measured on {counted(int(scores.labelled.sum()), 'labelled sample')}, by the area under "
+        f"each curve. Lower is better; chance gives {curves[best].chance_auc:.5f}. Close areas can "
+        "swap places on other samples.",
+    )
+    chart_column, table_column = st.columns([3, 2], gap="large")
+    chart_column.altair_chart(
+        criteria_charts.criteria_curves(curves), alt="Wrong answers against the share rejected"
+    )
+    with table_column:
+        layout.table(
+            {"Rank": rank, "Measure of doubt": CRITERIA[name].title, "Area": f"{curve.auc:.5f}"}
+            for rank, (name, curve) in enumerate(curves.items(), start=1)
+        )
+    chart_column, _ = st.columns([3, 2], gap="large")
+    with chart_column:
+        layout.section(
+            "Does the temperature matter?",
+            "It never changes the answer, but it can change which samples look doubtful.",
+        )
+        st.altair_chart(
+            criteria_charts.area_against_temperature(
+                holdout.remembered(effects.area_against_temperature)
+            ),
+            alt="Area under the rejection curve against temperature",
+        )
+
+
+def sources_of_doubt(dataset: Dataset, holdout: Holdout) -> None:
+    scores = dataset.scores
+    if scores.n_members < 2:
+        st.info("This needs an ensemble. Combine two or more models on the Data and models page.")
+        return
+    parts = holdout.remembered(refusal.entropy_parts)
+    total, own = float(parts.total.mean()), float(parts.model_uncertainty.mean())
+    layout.headline(
+        f"About {percent(own / total, 0)} of the doubt comes from the {scores.n_members} models "
+        "disagreeing; the rest is ambiguity that they all see."
+        if total
+        else "The models agree, and have no doubt about any sample.",
+        f"{SPLIT_CAVEAT} Mean entropy is {total:.3f} nats, of which {own:.3f} is disagreement.",
+    )
+    kinds = {
+        "ambiguity": "Most ambiguous: give a list",
+        "model": "Most disagreement: the models need more data",
+    }
+    kind = controls.choice(st.segmented_control, "Show", "doubt", kinds, required=True)
+    rows = np.argsort(-(parts.ambiguity if kind == "ambiguity" else parts.model_uncertainty))
+    gallery(TopK(1).fit().predict(scores), rows, None, dataset.pictures)
+
 
 dataset = resources.current_dataset()
-scores = dataset.scores
+with st.sidebar:
+    criterion = pick_criterion(dataset.scores)
+    holdout = scaled_holdout(dataset)
 
 st.title("Reject", anchor=False)
-top = st.container()
-way_column, slider_column = st.columns([1, 2], gap="large")
-with way_column:
-    ways = {"cost": "At a cost", "rate": "A fixed share"}
-    by = controls.choice(st.segmented_control, "Reject", "by", ways, required=True)
-with slider_column:
-    setting = controls.slider(by)
-
-fitted = (Reject(cost=setting) if by == "cost" else Reject(rate=setting)).fit(scores)
-result, curve = evaluate_rejection(fitted, scores), resources.reject_curve_of(dataset)
-rejected = fitted.predict(scores)
-with top:
-    layout.headline(reject_sentence(result), basis_note(result.basis, result.n_labelled))
-
-measured = result.error is not None
-kind = "" if measured else " (expected)"
-error = result.expected_error if result.error is None else result.error
-cells = [
-    ("Rejected", percent(result.rejection_rate, 2), "The share of samples that get no answer."),
-    (
-        f"Answered and wrong{kind}",
-        percent(error, 2),
-        "As a share of all samples."
-        + (
-            f" 95% interval: {percent(result.error_interval[0], 2)} to "
-            f"{percent(result.error_interval[1], 2)}."
-            if result.error_interval
-            else ""
-        ),
-    ),
-]
-risk = error + setting * result.rejection_rate
-if by == "cost":
-    cells.append((f"Risk{kind}", f"{risk:.4f}", "The average cost per sample. Lower is better."))
-cells.append(
-    (
-        f"Area under the curve{kind}",
-        f"{curve.auc:.6f}",
-        f"Lower is better. The best possible is {curve.best_auc:.6f}, and rejecting at random "
-        f"gives {curve.chance_auc:.6f}.",
-    )
+tab = controls.tabs(
+    {
+        "trade-off": "What refusing buys",
+        "criteria": "All measures of doubt",
+        "sources": "Why in doubt?",
+    }
 )
-layout.figures(*cells)
-if by == "rate" and setting - result.rejection_rate > 1 / len(scores):
-    st.caption("Fewer are rejected than you allowed, because equally certain samples go together.")
-
-# The curves count labelled samples only, so the point on them does too.
-rate_on_curve = float(rejected[scores.labelled].mean()) if measured else result.rejection_rate
-error_column, risk_column = st.columns(2, gap="large")
-with error_column:
-    st.markdown(f"#### Wrong answers fall as more is rejected{kind}", anchors=False)
-    st.altair_chart(
-        error_against_rejection(curve, (rate_on_curve, error)),
-        alt="Wrong answers against the share rejected, between the best possible and chance",
-    )
-with risk_column:
-    st.markdown(f"#### The cheaper a refusal, the more it saves{kind}", anchors=False)
-    now = (setting, error + setting * rate_on_curve) if by == "cost" else None
-    st.altair_chart(risk_against_cost(curve, now), alt="Risk against the rejection cost")
-
-st.markdown("#### The rejected samples", anchors=False)
-if np.any(rejected):
-    st.caption(
-        f"{counted(int(rejected.sum()), 'sample')}, least certain first, each with the answer that "
-        "it would have had."
-    )
-    shelf = Shelf(TopK(1).fit().predict(scores), rejected)
-    gallery(shelf.sets, shelf.rows(show="rejected", sort="rejected"), rejected, dataset.pictures)
+if tab == "criteria":
+    all_criteria(holdout)
+elif tab == "sources":
+    sources_of_doubt(dataset, holdout)
 else:
-    st.info(f"Nothing is rejected. {'Lower the cost' if by == 'cost' else 'Raise the share'}.")
+    trade_off(dataset, holdout, criterion)
 
 with st.expander("How this is computed"):
     st.markdown(
-        "The answer is a sample’s most probable class, and its doubt is $1 - p_{(1)}$. At a cost "
-        "$\\lambda$ a sample is rejected when its doubt is above $\\lambda$. At a fixed share, the "
-        "cut is the lowest that rejects no more than that share. Risk is the share answered and "
-        "wrong, plus $\\lambda$ times the share rejected. With $e$ the error when nothing is "
+        "The answer is a sample’s most probable class, and it is rejected when its doubt is above "
+        "a cut. Confidence, $1 - p_{(1)}$, and fusion estimate the chance of error, so at a cost "
+        "$\\lambda$ their cut is $\\lambda$. The others take the cut of least risk on half the "
+        "samples, and are measured on the other half, as is everything under a scaling. At a fixed "
+        "share, the cut is the lowest that rejects no more than that. Risk is the share answered "
+        "and wrong, plus $\\lambda$ times the share rejected. With $e$ the error when nothing is "
         "rejected, the best possible area is $e^2/2$ and chance gives $e/2$."
     )

@@ -4,14 +4,14 @@ from base64 import b64encode
 from html import escape
 
 from shortlist.core import Sets
-from shortlist.workflows.wording import counted, percent
+from shortlist.workflows.formatting import counted, percent
 
 MOST_NAMES = 10
 _NEAR_MISSES = 3
 
 
 def card_html(
-    sets: Sets, row: int, picture: bytes | None, *, rejected: bool, large: bool = False
+    sets: Sets, row: int, picture: bytes | None, *, rejected: bool | None, large: bool = False
 ) -> str:
     sample = sets.scores.take([row])
     probs = sample.to_dense()[0]
@@ -42,7 +42,7 @@ def card_html(
     kinds = {"sl-card": True, "sl-rejected": rejected, "sl-large": large}
     parts = [
         f'<article class="{" ".join(kind for kind, on in kinds.items() if on)}">',
-        f'<p class="sl-verdict">{verdict}</p>',
+        "" if rejected is None else f'<p class="sl-verdict">{verdict}</p>',
         '<div class="sl-head">',
     ]
     if picture is not None:

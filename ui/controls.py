@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from shortlist.core.parameters import PARAMETERS
+from shortlist.core.parameters import Parameter
 from shortlist.ui import view
 
 # Fine steps near zero: a confident model's lists change only at very small probabilities.
@@ -24,6 +24,8 @@ _STOPS: dict[str, tuple[float, ...]] = {
     "error": _ERRORS,
     "mean_error": _ERRORS[3:],
     "threshold": _ERRORS,
+    "penalty": (0.0, *_SMALL[3:], *_hundredths(5, 50, 5)),
+    "beta": (0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 7.0, 10.0, 20.0),
     "cost": (0.0, *_SMALL[3:], *_hundredths(5, 100, 5)),
     "rate": _hundredths(0, 100, 1),
 }
@@ -49,13 +51,14 @@ def slider(
     name: str,
     *,
     most_names: int | None = None,
-    default: float | None = None,
+    known: Parameter | None = None,
     also: Mapping[str, object] | None = None,
 ) -> float:
     """The slider for a parameter. Moving it also makes the changes in `also`."""
-    known, value = PARAMETERS[name], view.parameter(name, default)
-    stops = {*_STOPS[name], value}
-    if name in SIZES and most_names is not None:
+    known = known or view.SLIDERS[name]
+    value: float = view.setting(name, known.start)
+    stops = {*_STOPS[known.name], value}
+    if known.name in SIZES and most_names is not None:
         value = known.checked(min(value, most_names))
         stops = {stop for stop in stops if stop < most_names}
         stops |= {value, known.checked(min(most_names, _LONG[-1]))}
@@ -79,6 +82,13 @@ def choice(
     value = view.get(name) if view.get(name) in options else next(iter(options))
     widget(label, list(options), format_func=options.get, **showing(name, value), **more)
     return value
+
+
+def tabs(options: Mapping[str, str]) -> str:
+    """Tabs of which only the open one is computed, and which a link can name."""
+    return choice(
+        st.segmented_control, "View", "tab", options, required=True, label_visibility="collapsed"
+    )
 
 
 def keep_top_switch() -> bool:

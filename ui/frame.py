@@ -8,7 +8,7 @@ from shortlist.core import InputError
 from shortlist.ui import controls, navigation, resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.datasets import dataset_names
-from shortlist.workflows.wording import counted
+from shortlist.workflows.formatting import counted
 
 _STYLES = Path(__file__).with_name("cards.css")
 
@@ -18,7 +18,7 @@ def show_current_page() -> None:
     page = next(page for page in navigation.PAGES if page.url == chosen.url_path)
     st.set_page_config(page_title=f"{page.title} · Shortlist")
     st.html(_STYLES)
-    link_problems = view.sync(page.settings)
+    link_problems = view.sync(page.url, page.settings)
     # Identify judges photos by their own model alone, and needs the width on a phone.
     if page is not navigation.IDENTIFY:
         with st.sidebar:

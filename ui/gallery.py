@@ -18,7 +18,7 @@ _PER_PAGE = 12
 def gallery(
     sets: Sets,
     rows: Ints,
-    rejected: Bools,
+    rejected: Bools | None,
     pictures: Pictures,
     *,
     large: bool = False,
@@ -28,12 +28,9 @@ def gallery(
     shown = rows[(page - 1) * _PER_PAGE : page * _PER_PAGE].tolist()
     for start in range(0, len(shown), _PER_ROW):
         for column, row in zip(st.columns(_PER_ROW), shown[start:], strict=False):
+            verdict = None if rejected is None else bool(rejected[row])
             with column.container(border=True, height="stretch"):
-                st.html(
-                    card_html(
-                        sets, row, pictures.get(row), rejected=bool(rejected[row]), large=large
-                    )
-                )
+                st.html(card_html(sets, row, pictures.get(row), rejected=verdict, large=large))
                 if on_open is not None:
                     st.button(
                         "Under every rule",

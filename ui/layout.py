@@ -1,11 +1,13 @@
 """Pieces of layout that pages share."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
+import pandas as pd
 import streamlit as st
 
+from shortlist.core.names import some_of
 from shortlist.ui.text import plain
-from shortlist.workflows.wording import some_of
 
 _LISTED_AT_MOST = 1000
 
@@ -14,6 +16,33 @@ def headline(sentence: str, basis: str) -> None:
     """The page's answer, and what kind of number it is."""
     st.subheader(plain(sentence), anchor=False)
     st.caption(plain(basis))
+
+
+def section(title: str, explanation: str = "") -> None:
+    st.markdown(f"#### {plain(title)}", anchors=False)
+    if explanation:
+        st.caption(plain(explanation))
+
+
+def notes(sentences: Iterable[str]) -> None:
+    for sentence in sentences:
+        st.info(plain(sentence))
+
+
+def table(rows: Iterable[Mapping[str, object]]) -> None:
+    cells = pd.DataFrame(list(rows), dtype=object).fillna("").map(lambda cell: plain(str(cell)))
+    st.table(cells, hide_index=True, border="horizontal")
+
+
+def unavailable(options: Iterable[tuple[str, str | None]]) -> None:
+    """Say which options are not offered, given each one's title and what, if anything, it lacks."""
+    waiting_for = defaultdict(list)
+    for title, missing in options:
+        if missing:
+            waiting_for[missing].append(title)
+    for missing, (*others, last) in waiting_for.items():
+        subject = f"{', '.join(others)} and {last} need" if others else f"{last} needs"
+        st.caption(plain(f"{subject} {missing}."))
 
 
 def figures(*cells: tuple[str, str, str]) -> None:

@@ -39,7 +39,16 @@ EXPLORE = Page(
     ("tab", "show", "class", "sort", "shortest", "longest", "find", "page", "sample"),
 )
 GAIN = Page("adaptive_gain.py", "Adaptive gain", "trending_down", "adaptive-gain", ("errors",))
-REJECT = Page("reject.py", "Reject", "front_hand", "reject", ("by", "page"))
+REJECT = Page(
+    "reject.py", "Reject", "front_hand", "reject", ("tab", "criterion", "by", "doubt", "page")
+)
+COMPARE = Page(
+    "compare.py",
+    "Compare",
+    "compare_arrows",
+    "compare",
+    ("tab", "match", "match_mean_size", "match_mean_error", "limit", "scope", "labels", "effect"),
+)
 DATA = Page("data_and_models.py", "Data and models", "database", "data", ("subject",))
 
-PAGES = (HOME, IDENTIFY, EXPLORE, GAIN, REJECT, DATA)
+PAGES = (HOME, IDENTIFY, EXPLORE, GAIN, COMPARE, REJECT, DATA)

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from shortlist.core import GainCurve, InputError, RejectCurve, gain_curve, reject_curve
+from shortlist.core import GainCurve, InputError, Scores, gain_curve
+from shortlist.core.scaling import scaled_to_fit_on
 from shortlist.data.dataset import Dataset
 from shortlist.data.workspace import Workspace
 from shortlist.ui import view
@@ -16,7 +17,9 @@ from shortlist.workflows.jobs import Jobs
 _DATASETS_KEPT = 6
 # An id is built in or ends in the digest of its scores, so it stands for the content.
 _per_dataset = st.cache_resource(
-    max_entries=_DATASETS_KEPT, show_spinner=False, hash_funcs={Dataset: lambda data: data.id}
+    max_entries=_DATASETS_KEPT,
+    show_spinner="Working it out",
+    hash_funcs={Dataset: lambda data: data.id},
 )
 
 
@@ -54,15 +57,15 @@ def current_dataset() -> Dataset:
 
 
 @_per_dataset
-def holdout_of(dataset: Dataset) -> Holdout:
-    return Holdout(dataset.scores)
+def holdout_of(dataset: Dataset, scaling: str | None) -> Holdout:
+    return Holdout(dataset.scores, scaling)
+
+
+@_per_dataset
+def scaled_calibration(dataset: Dataset, scaling: str, apart: bool) -> Scores:
+    return scaled_to_fit_on(dataset.scores, scaling, apart=apart)
 
 
 @_per_dataset
 def gain_curve_of(dataset: Dataset) -> GainCurve:
     return gain_curve(dataset.scores)
-
-
-@_per_dataset
-def reject_curve_of(dataset: Dataset) -> RejectCurve:
-    return reject_curve(dataset.scores)

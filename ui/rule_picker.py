@@ -1,13 +1,11 @@
 """Choosing a rule and setting its sliders."""
 
-from collections import defaultdict
 from collections.abc import Callable
 
 import streamlit as st
 
 from shortlist.core import RULES, PointwiseError, Rule, Scores, TopK, make_rule
-from shortlist.core.rules.registry import defaults_of
-from shortlist.ui import controls, view
+from shortlist.ui import controls, layout, view
 from shortlist.ui.text import plain
 
 _SHOWN_AT_FIRST = 4
@@ -20,7 +18,7 @@ def pick_rule(lacks: Callable[[type[Rule]], str | None]) -> type[Rule]:
         st.warning(plain(f"There is no rule called “{view.get('rule')}”. Choose one below."))
     rule = wanted or TopK
     if lacks(rule):
-        rule = PointwiseError if rule.family == "error" else TopK
+        rule = PointwiseError if rule.needs == "labels" else TopK
 
     listed = list(RULES.values())
     in_more = rule in listed[_SHOWN_AT_FIRST:]
@@ -36,17 +34,10 @@ def pick_rule(lacks: Callable[[type[Rule]], str | None]) -> type[Rule]:
     )
     st.toggle("More rules", key="more_rules", disabled=in_more, persist_state="session")
 
-    waiting_for = defaultdict(list)
-    for option in RULES.values():
-        if (missing := lacks(option)) and (option in listed or option is wanted):
-            waiting_for[missing].append(option.title)
-    unavailable = [
-        f"{' and '.join(titles)} {'needs' if len(titles) == 1 else 'need'} {missing}."
-        for missing, titles in waiting_for.items()
-    ]
     st.caption(f"**{plain(rule.title)}:** {rule.goal}")
-    if unavailable:
-        st.caption(" ".join(unavailable))
+    layout.unavailable(
+        (option.title, lacks(option)) for option in RULES.values() if option in (*listed, wanted)
+    )
     return rule
 
 
@@ -60,13 +51,29 @@ def lacking_in(scores: Scores) -> Callable[[type[Rule]], str | None]:
 
 
 def at_current_settings(rule: type[Rule]) -> Rule:
-    defaults = defaults_of(rule)
-    values = {name: view.parameter(name, defaults.get(name)) for name in rule.parameter_names()}
+    values = {
+        name: view.setting(name, rule.parameter(name).start) for name in rule.parameter_names()
+    }
     return make_rule(rule.name, **values)
 
 
-def rule_slider(rule: type[Rule], name: str, n_classes: int) -> None:
-    """A slider of this rule. Moving it chooses the rule too."""
-    controls.slider(
-        name, most_names=n_classes, default=defaults_of(rule).get(name), also={"rule": rule.name}
-    )
+def rule_control(rule: type[Rule], name: str, n_classes: int) -> None:
+    """The control for one of a rule's parameters. Moving a slider chooses the rule too."""
+    known = rule.parameter(name)
+    if known.choices:
+        controls.choice(st.selectbox, known.label, name, known.choices, help=known.help)
+    elif name != "beta" or view.setting("utility") == "f-beta":
+        controls.slider(
+            name,
+            most_names=n_classes,
+            known=known,
+            also={"rule": rule.name},
+        )
+
+
+def rule_for(scores: Scores) -> Rule:
+    """The picker and its controls for a dataset, and the rule that they describe."""
+    chosen = pick_rule(lacking_in(scores))
+    for name in chosen.parameter_names():
+        rule_control(chosen, name, scores.n_classes)
+    return at_current_settings(chosen)

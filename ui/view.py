@@ -6,6 +6,8 @@ Links here carry ids, which outlive rewording, and a link to missing data has to
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -14,7 +16,14 @@ from shortlist.core.parameters import PARAMETERS
 from shortlist.workflows.datasets import DEFAULT_DATASET
 from shortlist.workflows.hosting import START_DATASET_VARIABLE
 
-_EVERY_PAGE = ("dataset", "rule", *PARAMETERS, "keep_top")
+# The Compare page's targets take the same values as two parameters, but are set apart from them.
+SLIDERS = PARAMETERS | {
+    f"match_{name}": replace(
+        PARAMETERS[name], label=label, help="Every rule is turned to meet this."
+    )
+    for name, label in (("mean_size", "Names per list, at most"), ("mean_error", "Misses, at most"))
+}
+_EVERY_PAGE = ("dataset", "rule", *PARAMETERS, "scaling", "keep_top")
 _ABOUT_ONE_DATASET = ("class", "sample", "page", "shortest", "longest", "find")
 
 
@@ -34,10 +43,15 @@ def whole_number(name: str, default: int) -> int:
     return int(text) if text.isdecimal() and len(text) < 16 else default
 
 
-def parameter(name: str, default: float | None = None) -> float:
-    """A slider's value. `sync` has already checked any that came from a link."""
-    known = PARAMETERS[name]
-    return known.checked(float(get(name) or (known.start if default is None else default)))
+def setting(name: str, default: object = None) -> Any:
+    """A parameter's value. `sync` has already checked any that came from a link."""
+    known = SLIDERS[name]
+    return known.from_text(get(name) or str(known.start if default is None else default))
+
+
+def parameter(name: str) -> float:
+    value: float = setting(name)
+    return value
 
 
 def update(changes: dict[str, object]) -> None:
@@ -56,11 +70,15 @@ def update(changes: dict[str, object]) -> None:
     st.session_state["view changed"] = True
 
 
-def sync(page_settings: Iterable[str]) -> list[str]:
+def sync(page: str, page_settings: Iterable[str]) -> list[str]:
     """Follow a new URL, then write the view back to it. Gives what was wrong with the URL."""
     url = st.query_params.to_dict()
     names = (*_EVERY_PAGE, *page_settings)
     problems = []
+    if st.session_state.get("view page") != page:
+        st.session_state["view page"] = page
+        for name in ("tab", "page"):  # Several pages have these, each with its own meaning.
+            _values().pop(name, None)
     # A widget's change can arrive together with the URL from before it.
     changed_here = st.session_state.pop("view changed", False)
     if url and url != st.session_state.get("view url") and not changed_here:
@@ -69,14 +87,11 @@ def sync(page_settings: Iterable[str]) -> list[str]:
             values.pop(name, None)
             if url.get(name):
                 try:
-                    if name in PARAMETERS:
-                        PARAMETERS[name].checked(float(url[name]))
+                    if name in SLIDERS:
+                        SLIDERS[name].from_text(url[name])
                     values[name] = url[name]
-                except (InputError, ValueError):
-                    problems.append(
-                        f"The link sets {name} to “{url[name]}”, but it must be "
-                        f"{PARAMETERS[name].allowed}. The usual value is used instead."
-                    )
+                except InputError as error:
+                    problems.append(f"In this link, {name} {error}. The usual value is used.")
     wanted = {name: value for name in names if (value := get(name))}
     if wanted != url:
         st.query_params.from_dict(wanted)

@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from shortlist.core import InputError, Scores
+from shortlist.core import InputError, Scores, combine
 from shortlist.data.dataset import Dataset
 from shortlist.data.photos import Photo
 from shortlist.data.workspace import Workspace
 from shortlist.workflows.attach import attach_pictures
 from shortlist.workflows.classifiers import download_model, load_classifier
+from shortlist.workflows.datasets import open_dataset
+from shortlist.workflows.formatting import counted
 from shortlist.workflows.progress import Progress
 from shortlist.workflows.score import score_photos
-from shortlist.workflows.wording import counted
 
 
 @dataclass(frozen=True)
@@ -73,3 +74,20 @@ def add_pictures(
 def add_model(model: str, progress: Progress) -> Report:
     download_model(model, progress)
     return Report(f"Downloaded {model}. It now works without a connection.")
+
+
+def add_ensemble(workspace: Workspace, dataset_ids: Sequence[str], progress: Progress) -> Report:
+    progress.step("Reading the scores")
+    members = [open_dataset(workspace, dataset_id) for dataset_id in dataset_ids]
+    scores = combine([member.scores for member in members])
+    in_same_order = [m for m in members if not m.scores.has_ids or m.scores.ids == scores.ids]
+    source = max((member.pictures for member in in_same_order), key=len)
+    pictures = {row: jpeg for row in range(len(scores)) if (jpeg := source.get(row)) is not None}
+    progress.step("Saving")
+    dataset_id = workspace.add_dataset(
+        f"{members[0].name} ensemble",
+        scores,
+        f"An ensemble of: {'; '.join(member.name for member in members)}.",
+        pictures=pictures,
+    )
+    return Report(f"Combined {scores.n_members} models into an ensemble.", dataset_id)

@@ -17,13 +17,6 @@ class Shelf:
     rejected: Bools
 
     @property
-    def missed(self) -> Bools:
-        scores = self.sets.scores
-        if scores.labels is None:
-            return np.zeros(len(scores), dtype=bool)
-        return scores.labelled & ~self.sets.covers(scores.labels)
-
-    @property
     def class_of(self) -> Ints:
         """A sample's label or, without one, its best name."""
         scores = self.sets.scores
@@ -59,16 +52,16 @@ def _by_class_name(shelf: Shelf) -> Ints:
 
 FILTERS: dict[str, tuple[str, Callable[[Shelf], Bools]]] = {
     "all": ("All samples", lambda shelf: np.ones(len(shelf.sets), dtype=bool)),
-    "missed": ("Missed", lambda shelf: shelf.missed),
+    "missed": ("Missed", lambda shelf: shelf.sets.missed),
     "rejected": ("Rejected", lambda shelf: shelf.rejected),
     "accepted": ("Accepted", lambda shelf: ~shelf.rejected),
-    "missed-accepted": ("Missed but accepted", lambda shelf: shelf.missed & ~shelf.rejected),
+    "missed-accepted": ("Missed but accepted", lambda shelf: shelf.sets.missed & ~shelf.rejected),
 }
 ORDERS: dict[str, tuple[str, Callable[[Shelf], Bools | Ints | Floats]]] = {
     "original": ("Dataset order", lambda shelf: np.arange(len(shelf.sets))),
     "longest": ("Longest list first", lambda shelf: -shelf.sets.sizes),
     "shortest": ("Shortest list first", lambda shelf: shelf.sets.sizes),
     "class": ("By class", _by_class_name),
-    "missed": ("Missed first", lambda shelf: ~shelf.missed),
+    "missed": ("Missed first", lambda shelf: ~shelf.sets.missed),
     "rejected": ("Rejected first", lambda shelf: shelf.sets.scores.ordered(1)),
 }

@@ -1,37 +1,65 @@
 """The one seeded split on which pages fit a rule and measure it."""
 
 import contextlib
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
 
-from shortlist.core import Evaluation, InputError, Rule, Scores, Sets, evaluate
+from shortlist.core import Evaluation, FittedRule, InputError, Rule, Scores, Sets, evaluate
+from shortlist.core.scaling import scaled_to_fit_on
+
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
     """A rule's sets for every sample, and its figures on the samples that it was not fitted on."""
 
+    fitted: FittedRule
     sets: Sets
     evaluation: Evaluation
 
 
-class Holdout:
-    """Half to fit on and half to measure on. Without labels in both halves, all rows do both."""
+def outcome_of(fitted: FittedRule, scores: Scores, test: Scores, *, keep_top: bool) -> Outcome:
+    def predict(rows: Scores) -> Sets:
+        sets = fitted.predict(rows)
+        return sets.keep_top() if keep_top else sets
 
-    def __init__(self, scores: Scores) -> None:
-        self.scores = self.calibration = self.test = scores
+    sets = predict(scores)
+    measured = sets if test is scores else predict(test)
+    return Outcome(fitted, sets, evaluate(measured, measured.scores))
+
+
+class Holdout:
+    """Half to fit on and half to measure on. Without labels in both halves, all rows do both.
+
+    A scaling takes half of the first half, which leaves the other for the rule.
+    """
+
+    def __init__(self, scores: Scores, scaling: str | None = None) -> None:
+        first = None
         with contextlib.suppress(InputError):  # One specimen cannot be split.
-            first = scores.split_mask(0.5, seed=0)
-            if scores.labelled[first].any() and scores.labelled[~first].any():
-                self.calibration, self.test = scores.take(first), scores.take(~first)
+            mask = scores.split_mask(0.5, seed=0)
+            if scores.labelled[mask].any() and scores.labelled[~mask].any():
+                first = mask
+        self.calibration = scores if first is None else scores.take(first)
+        if scaling is not None:
+            self.calibration = scaled_to_fit_on(self.calibration, scaling, apart=True)
+        self.scores = scores.through(self.calibration.steps) if scaling else scores
+        self.test = self.scores if first is None else self.scores.take(~first)
+        self.scaling = scaling
+        self._remember = lru_cache(maxsize=64)(lambda study, *options: study(self, *options))
 
     def apply(self, rule: Rule, *, keep_top: bool) -> Outcome:
-        fitted = rule.fit(self.calibration)
+        learns = rule.needs != "nothing" or self.scaling is not None
+        test = self.test if learns else self.scores
+        return outcome_of(rule.fit(self.calibration), self.scores, test, keep_top=keep_top)
 
-        def predict(scores: Scores) -> Sets:
-            sets = fitted.predict(scores)
-            return sets.keep_top() if keep_top else sets
+    def test_sets(self, rule: Rule) -> Sets:
+        return rule.fit(self.calibration).predict(self.test)
 
-        sets = predict(self.scores)
-        if rule.needs == "nothing":
-            return Outcome(sets, evaluate(sets, self.scores))
-        return Outcome(sets, evaluate(predict(self.test), self.test))
+    def remembered(self, study: Callable[..., _Result], *options: Hashable) -> _Result:
+        """`study(self, *options)`, worked out once."""
+        result: _Result = self._remember(study, *options)
+        return result

@@ -2,47 +2,15 @@
 
 from collections.abc import Sequence
 
-from shortlist.core import Evaluation, Gain, RejectEvaluation
+from shortlist.core import Evaluation, Gain, RejectEvaluation, Rule
 from shortlist.core.evaluation import Basis
+from shortlist.core.intervals import Interval
+from shortlist.workflows.calibrate import CalibrationCheck
+from shortlist.workflows.compare import Entry, dial_of, error_of
+from shortlist.workflows.formatting import counted, percent
 
 
-def percent(share: float | None, decimals: int = 1) -> str:
-    """A percentage that never rounds to “none” or “all” when it is neither.
-
-    >>> percent(0.0323), percent(0.0001), percent(0.99999), percent(0), percent(None)
-    ('3.2%', '<0.1%', '>99.9%', '0%', 'no data')
-    """
-    if share is None:
-        return "no data"
-    step = 10.0**-decimals
-    if share < 1e-12 or share >= 1:
-        return f"{max(share, 0):.0%}"
-    if share * 100 < step / 2:
-        return f"<{step:.{decimals}f}%"
-    if share * 100 >= 100 - step / 2:
-        return f">{100 - step:.{decimals}f}%"
-    return f"{share:.{decimals}%}"
-
-
-def counted(count: float, noun: str) -> str:
-    """
-    >>> counted(1, "name"), counted(2.0, "name"), counted(1.254, "name"), counted(3000, "class")
-    ('1 name', '2 names', '1.25 names', '3,000 classes')
-    """
-    number = f"{count:,.2f}".rstrip("0").rstrip(".")
-    return f"{number} {noun}{'' if number == '1' else 'es' if noun.endswith('s') else 's'}"
-
-
-def some_of(items: Sequence[object], most: int = 5) -> str:
-    """
-    >>> some_of("abc", most=2)
-    'a, b and 1 more'
-    """
-    shown = ", ".join(map(str, items[:most]))
-    return f"{shown} and {len(items) - most:,} more" if len(items) > most else shown
-
-
-def basis_note(basis: Basis, n_labelled: int, interval: tuple[float, float] | None = None) -> str:
+def basis_note(basis: Basis, n_labelled: int, interval: Interval | None = None) -> str:
     if basis == "expected":
         return "Expected by the model, not measured: there are no labels to check it against."
     note = f"Measured on {counted(n_labelled, 'labelled sample')}"
@@ -84,11 +52,12 @@ def gain_sentence(gain: Gain, *, exact: bool = False) -> str:
 def gain_basis(gain: Gain, n_labelled: int, *, exact: bool = False) -> str:
     if exact:
         return "Exact: this example’s true probabilities are known."
-    if gain.basis == "expected":
+    if gain.gain is None or gain.gain_interval is None:
         return basis_note(gain.basis, 0)
+    low, high = (100 * end for end in gain.gain_interval)
     return (
-        f"Measured on all {counted(n_labelled, 'labelled sample')}. Their scores, but not their "
-        "labels, also set the cut."
+        f"Measured on all {counted(n_labelled, 'labelled sample')}, whose labels did not set the "
+        f"cut. The gain is {100 * gain.gain:.1f} points (95% interval {low:.1f} to {high:.1f})."
     )
 
 
@@ -110,6 +79,8 @@ def gain_verdict(gain: Gain, *, exact: bool = False) -> str:
     avoided = f"avoid {percent(saved / top, 0)} of {misses} of top-{gain.k}"
     if not (measured or exact):
         avoided = f"avoid {percent(saved / top, 0)} of top-{gain.k}’s misses, the model expects"
+    if measured and gain.gain_interval is not None and gain.gain_interval[0] <= 0:
+        return f"Adaptive lists {avoided} here, but on so few misses that could be chance."
     if saved / top < 0.15:
         return f"Adaptive lists help only a little here: they {avoided}."
     return f"Adaptive lists pay off here: for no more reading, they {avoided}."
@@ -127,4 +98,61 @@ def reject_sentence(result: RejectEvaluation) -> str:
     return (
         f"{opening} leaves {percent(result.selective_error)} of the answers wrong; answering "
         f"every sample gets {percent(result.top_1_error)} wrong."
+    )
+
+
+def guarantee_notes(rule: Rule) -> list[str]:
+    if rule.family != "guarantee":
+        return []
+    return [
+        f"Guaranteed: new samples like the calibration ones are missed at most "
+        f"{rule.parameters['mean_error'] * 100:g}% of the time, on average. One test set can come "
+        "out somewhat above that."
+    ]
+
+
+def promise_sentence(rule: Rule, result: Evaluation) -> str:
+    dial = dial_of(rule)
+    asked, missed = rule.parameters[dial], percent(result.error)
+    if dial in ("k", "mean_size"):
+        return (
+            f"{rule.title} was asked for {counted(asked, 'name')} per list, and gave "
+            f"{result.mean_size:.3g}. It promises nothing about misses, and missed {missed}."
+        )
+    if dial not in ("error", "mean_error") or result.error is None or not result.error_interval:
+        return f"{rule.title} promises neither a length nor an error. {sets_sentence(result)}"
+    verdict = "more, by too much to put down to the test samples alone"
+    if result.error <= asked:
+        verdict = "it kept its promise"
+    elif result.error_interval[0] <= asked:
+        verdict = "more, but within what chance explains"
+    return f"{rule.title} was allowed to miss {asked * 100:g}%, and missed {missed}: {verdict}."
+
+
+def comparison_sentence(entries: Sequence[Entry], on: str, target: float) -> str:
+    """The best of some matched rules, against the plain top-K list."""
+    best, top = entries[0], next(entry for entry in entries if entry.rule.name == "top-k")
+    if not best.reaches_target:
+        return "No rule can meet that target on this dataset."
+    by_model = "" if best.result.error is not None else ", the model expects"
+    if on == "mean_size":
+        fixed = f"; a fixed top-K list misses {percent(error_of(top.result))}"
+        return (
+            f"With at most {counted(target, 'name')} per list, the best rules miss "
+            f"{percent(error_of(best.result))}{fixed * top.reaches_target}{by_model}."
+        )
+    return (
+        f"To miss at most {target * 100:g}%, the best rules need "
+        f"{counted(best.result.mean_size, 'name')} per list; a fixed top-K list needs "
+        f"{top.result.mean_size:g}{by_model}."
+    )
+
+
+def calibration_sentence(check: CalibrationCheck) -> str:
+    how = f"{check.scaling.method} scaling"
+    if check.scaling.method == "temperature":
+        how = f"a temperature of {check.scaling.temperature:.2f}"
+    return (
+        f"The model’s confidence is off by {100 * check.before.ece:.1f} points on average; after "
+        f"{how}, by {100 * check.after.ece:.1f}."
     )

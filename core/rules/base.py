@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import json
-import math
 from abc import ABC, abstractmethod
-from dataclasses import asdict, dataclass, fields
-from typing import ClassVar, Literal
+from dataclasses import MISSING, dataclass, fields, replace
+from typing import Any, ClassVar, Literal
 
 from shortlist.core.errors import InputError
-from shortlist.core.parameters import PARAMETERS
+from shortlist.core.names import matching_columns
+from shortlist.core.parameters import PARAMETERS, Parameter
 from shortlist.core.rules.cut import Cut
-from shortlist.core.scores import Scores, Seen
+from shortlist.core.scaling import scaled_to_fit_on
+from shortlist.core.scores import Scores, Seen, Step
 from shortlist.core.sets import Sets
 
 Needs = Literal["nothing", "scores", "labels"]
-Family = Literal["fixed size", "adaptive size", "error"]
+Family = Literal["fixed size", "adaptive size", "error", "guarantee", "utility"]
 
-FORMAT_VERSION = 1
 _NO_CUT = Cut(0.0)
 
 
@@ -31,6 +30,8 @@ class Rule(ABC):
     """What the rule minimises, in one plain line."""
     needs: ClassVar[Needs] = "nothing"
     family: ClassVar[Family]
+    own_parameters: ClassVar[tuple[Parameter, ...]] = ()
+    """Parameters that this rule words or starts differently from the others."""
 
     def __post_init__(self) -> None:
         for name, value in self.parameters.items():
@@ -40,25 +41,45 @@ class Rule(ABC):
     def parameter_names(cls) -> tuple[str, ...]:
         return tuple(field.name for field in fields(cls))
 
+    @classmethod
+    def parameter(cls, name: str) -> Parameter:
+        known = next((own for own in cls.own_parameters if own.name == name), PARAMETERS[name])
+        default = next(field.default for field in fields(cls) if field.name == name)
+        return known if default is MISSING else replace(known, start=default)
+
     @property
-    def parameters(self) -> dict[str, float]:
+    def parameters(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.parameter_names()}
 
-    def fit(self, scores: Scores | None = None) -> FittedRule:
-        """Learn the rule's threshold from these scores. A rule that needs nothing ignores them."""
-        if self.needs == "nothing":
-            return FittedRule(self)
+    def fit(
+        self, scores: Scores | None = None, *, scaling: str | None = None, seed: int = 0
+    ) -> FittedRule:
+        """Learn what the rule needs from these scores, and remember their classes and scaling.
+
+        `scaling` names one to fit first. A rule that needs labels then splits the rows between
+        the two. `seed` keys that split and every random draw.
+        """
         if scores is None:
-            raise InputError(f"The {self.name} rule learns a threshold. Give it scores to fit on.")
+            if self.needs == "nothing" and scaling is None:
+                return FittedRule(self)
+            raise InputError(f"The {self.name} rule has something to learn. Give it scores.")
         if self.needs == "labels" and scores.labels is None:
             raise InputError(
                 f"The {self.name} rule needs labels, and the scores it is fitted on have none. "
                 "Add labels, or use pointwise-error, which needs none."
             )
-        return FittedRule(self, self._learn(scores), scores.classes, scores.seen)
+        seen = None if self.needs == "nothing" else scores.seen
+        if self.family == "guarantee" and scores.scaled_on_itself:
+            raise InputError(
+                "These rows also fitted the scaling, which voids the guarantee. Fit the two on "
+                "separate rows, as fit(scores, scaling=...) does."
+            )
+        if scaling is not None:
+            scores = scaled_to_fit_on(scores, scaling, apart=self.needs == "labels", seed=seed)
+        return FittedRule(self, self._learn(scores, seed), scores.classes, scores.steps, seen)
 
-    def _learn(self, scores: Scores) -> Cut:
-        raise NotImplementedError("A rule that needs data says here what it learns from it.")
+    def _learn(self, scores: Scores, seed: int) -> Cut:
+        return _NO_CUT
 
     @abstractmethod
     def _sets(self, scores: Scores, cut: Cut) -> Sets: ...
@@ -70,75 +91,46 @@ class FittedRule:
 
     rule: Rule
     _cut: Cut = _NO_CUT
-    _classes: tuple[str, ...] | None = None
+    classes: tuple[str, ...] | None = None
+    steps: tuple[Step, ...] = ()
+    """The scaling that `predict` applies to scores that have not had it."""
     _seen: Seen | None = None
 
     @property
     def threshold(self) -> float | None:
-        """The learnt λ, which may be infinite; None for a rule that learns nothing."""
-        return None if self._seen is None else self._cut.threshold
+        """The learnt cut, which may be infinite; None if the rule has none, or one per class."""
+        return None if self.rule.needs == "nothing" or self._cut.by_class else self._cut.threshold
+
+    @property
+    def classes_without_guarantee(self) -> tuple[str, ...]:
+        """Under the class-wise rule, those with too few samples for a threshold of their own."""
+        return self._cut.unguaranteed
 
     def predict(self, scores: Scores) -> Sets:
-        self._check_classes(scores.classes)
-        sets = self.rule._sets(scores, self._cut)
-        in_sample = self._seen is not None and self._seen.overlaps(scores.seen)
-        return sets.annotated(in_sample=in_sample, notes=sets.notes)
-
-    def _check_classes(self, classes: tuple[str, ...]) -> None:
-        if self._classes is None or self._classes == classes:
-            return
-        remedy = "Fit it on scores from the same model."
-        if len(self._classes) != len(classes):
-            raise InputError(
-                f"The rule was fitted on {len(self._classes)} classes, and these scores have "
-                f"{len(classes)}. {remedy}"
-            )
-        unnamed = tuple(map(str, range(len(classes))))
-        strangers = set(classes) - set(self._classes)
-        if strangers and unnamed not in (classes, self._classes):
-            raise InputError(
-                f"These scores have the class “{min(strangers)}”, which the rule was not fitted "
-                f"on. {remedy}"
-            )
+        """Classes are matched by name, in any order. Other classes are refused."""
+        cut = self._cut
+        order = matching_columns(self.classes, scores.classes, need_names=bool(cut.by_class))
+        if cut.by_class:
+            cut = replace(cut, by_class=tuple(cut.by_class[column] for column in order))
+        if self.steps or self.rule.needs != "nothing":
+            scores = scores.through(self.steps)
+        sets = self.rule._sets(scores, cut)
+        return sets.annotated(
+            in_sample=scores.is_in_sample(self._seen),
+            notes=[
+                *(note for step in scores.steps for note in step.notes),
+                *cut.notes,
+                *sets.notes,
+            ],
+        )
 
     def to_json(self) -> str:
-        learnt = None
-        if self._seen is not None:
-            learnt = asdict(self._cut) | {"classes": self._classes, "on": self._seen.fingerprint}
-            if math.isinf(self._cut.threshold):
-                learnt["threshold"] = None  # JSON has no infinity.
-        document = {
-            "format": FORMAT_VERSION,
-            "rule": self.rule.name,
-            "parameters": self.rule.parameters,
-            "learnt": learnt,
-        }
-        return json.dumps(document, allow_nan=False)
+        from shortlist.core.rules import saving  # It imports every rule, and so this module.
+
+        return saving.to_json(self)
 
     @staticmethod
-    def from_json(text: str) -> FittedRule:
-        from shortlist.core.rules.registry import make_rule  # The registry imports this module.
+    def from_json(text: str | bytes) -> FittedRule:
+        from shortlist.core.rules import saving
 
-        try:
-            document = json.loads(text)
-            if document["format"] != FORMAT_VERSION:
-                raise InputError(
-                    f"This rule is saved in format {document['format']}, and this version of "
-                    f"Shortlist reads format {FORMAT_VERSION}. Upgrade Shortlist."
-                )
-            rule = make_rule(document["rule"], **document["parameters"])
-            if rule.needs == "nothing":
-                return FittedRule(rule)
-            learnt = document["learnt"]
-            cut = Cut(
-                math.inf if learnt["threshold"] is None else float(learnt["threshold"]),
-                None if learnt["tie_rank"] is None else int(learnt["tie_rank"]),
-                float(learnt["tie_draw"]),
-            )
-            return FittedRule(rule, cut, tuple(learnt["classes"]), Seen(learnt["on"]))
-        except InputError:
-            raise
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError(
-                f"This is not a saved rule ({error!r}). Give the text that to_json wrote."
-            ) from error
+        return saving.from_json(text)

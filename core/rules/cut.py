@@ -11,7 +11,7 @@ from shortlist.core.scores import Scores
 
 @dataclass(frozen=True)
 class Cut:
-    """Keep p ≥ threshold.
+    """Keep p ≥ threshold or, for APS and its kin, a score ≤ threshold.
 
     Where a budget could not pay for all the entries equal to the threshold, those enter at ranks
     before `tie_rank`, and at that rank if the sample's draw is at most `tie_draw`.
@@ -20,16 +20,21 @@ class Cut:
     threshold: float
     tie_rank: int | None = None
     tie_draw: float = 1.0
+    seed: int = 0
+    by_class: tuple[float, ...] = ()
+    """A threshold for each class, where one does not serve for all."""
+    unguaranteed: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     def sizes(self, scores: Scores) -> Ints:
         at_least = scores.count_at_least(self.threshold)
         if self.tie_rank is None:
             return at_least
-        lucky = scores.draws() <= self.tie_draw if self.tie_draw < 1 else 1
+        lucky = scores.draws(self.seed) <= self.tie_draw if self.tie_draw < 1 else 1
         return np.clip(self.tie_rank - 1 + lucky, scores.count_above(self.threshold), at_least)
 
 
-def cut_for_budget(scores: Scores, budget: int, max_rank: int) -> Cut:
+def cut_for_budget(scores: Scores, budget: int, max_rank: int, seed: int) -> Cut:
     """Spend `budget` entries on the most probable among each row's first `max_rank`."""
     if budget == 0:
         return Cut(math.inf)
@@ -50,8 +55,8 @@ def cut_for_budget(scores: Scores, budget: int, max_rank: int) -> Cut:
     left -= int(tied_at_rank[:last].sum())
     if left == tied_at_rank[last]:
         return Cut(threshold, last + 1)
-    contenders = scores.draws()[(above <= last) & (last < at_least)]
-    return Cut(threshold, last + 1, float(np.partition(contenders, left - 1)[left - 1]))
+    contenders = scores.draws(seed)[(above <= last) & (last < at_least)]
+    return Cut(threshold, last + 1, float(np.partition(contenders, left - 1)[left - 1]), seed)
 
 
 def cut_to_cover(label_probs: Floats, count: int) -> Cut:

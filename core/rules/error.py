@@ -1,11 +1,12 @@
 """Rules that limit how often the right class is missed (Lorieul 2020, chapters 5 and 6)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from shortlist.core.arrays import Ints
 from shortlist.core.exact import TOLERANCE, count_to_cover
+from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rules.base import Rule
 from shortlist.core.rules.cut import Cut, cut_to_cover
 from shortlist.core.scores import Scores
@@ -48,7 +49,7 @@ class AverageError(Rule):
     needs = "labels"
     family = "error"
 
-    def _learn(self, scores: Scores) -> Cut:
+    def _learn(self, scores: Scores, seed: int) -> Cut:
         label_probs = scores.label_prob[scores.labelled]
         return cut_to_cover(label_probs, count_to_cover(len(label_probs), self.mean_error))
 
@@ -73,10 +74,11 @@ class HybridError(Rule):
     name = "hybrid-error"
     title = "Hybrid error"
     goal = "The shortest lists, with a limit on misses overall and on each list’s risk."
+    own_parameters = (replace(PARAMETERS["error"], start=0.2),)
     needs = "labels"
     family = "error"
 
-    def _learn(self, scores: Scores) -> Cut:
+    def _learn(self, scores: Scores, seed: int) -> Cut:
         covered = scores.label_rank <= scores.size_for_mass(1 - self.error)
         required = count_to_cover(int(scores.labelled.sum()), self.mean_error)
         missed = scores.label_prob[scores.labelled & ~covered]

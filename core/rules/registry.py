@@ -3,32 +3,41 @@
 from collections.abc import Mapping
 from dataclasses import MISSING, fields
 from types import MappingProxyType
+from typing import Any
 
 from shortlist.core.errors import InputError
 from shortlist.core.rules.base import Rule
+from shortlist.core.rules.conformal import APS, LAC, RAPS, SAPS, Classwise
 from shortlist.core.rules.error import AverageError, HybridError, PlantNet, PointwiseError
 from shortlist.core.rules.size import AverageK, HybridSize, Threshold, TopK
+from shortlist.core.rules.utility import Utility
 
 # In the order that pages offer them.
 _RULES: tuple[type[Rule], ...] = (
     TopK,
     AverageK,
     PointwiseError,
+    LAC,
     AverageError,
     Threshold,
     HybridSize,
     HybridError,
     PlantNet,
+    APS,
+    RAPS,
+    SAPS,
+    Classwise,
+    Utility,
 )
 RULES: Mapping[str, type[Rule]] = MappingProxyType({rule.name: rule for rule in _RULES})
 
 
-def defaults_of(rule: type[Rule]) -> dict[str, float]:
+def defaults_of(rule: type[Rule]) -> dict[str, Any]:
     """The parameters that a rule can do without, and their values."""
     return {field.name: field.default for field in fields(rule) if field.default is not MISSING}
 
 
-def make_rule(name: str, /, **parameters: float) -> Rule:
+def make_rule(name: str, /, **parameters: object) -> Rule:
     """A rule from its name and parameters.
 
     >>> make_rule("average-k", mean_size=2)

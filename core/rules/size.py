@@ -1,10 +1,11 @@
 """Rules that limit how long the lists are (Lorieul 2020, chapters 4 and 5)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from shortlist.core.exact import floor_count
+from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rules.base import Rule
 from shortlist.core.rules.cut import Cut, cut_for_budget
 from shortlist.core.scores import Scores
@@ -66,8 +67,10 @@ class AverageK(Rule):
     needs = "scores"
     family = "adaptive size"
 
-    def _learn(self, scores: Scores) -> Cut:
-        return cut_for_budget(scores, floor_count(len(scores), self.mean_size), scores.n_classes)
+    def _learn(self, scores: Scores, seed: int) -> Cut:
+        return cut_for_budget(
+            scores, floor_count(len(scores), self.mean_size), scores.n_classes, seed
+        )
 
     def _sets(self, scores: Scores, cut: Cut) -> Sets:
         return Sets.from_sizes(scores, cut.sizes(scores))
@@ -88,12 +91,13 @@ class HybridSize(Rule):
     name = "hybrid-size"
     title = "Hybrid size"
     goal = "The fewest misses, with a limit on the average list and on the longest."
+    own_parameters = (replace(PARAMETERS["k"], label="Longest list", start=5),)
     needs = "scores"
     family = "adaptive size"
 
-    def _learn(self, scores: Scores) -> Cut:
+    def _learn(self, scores: Scores, seed: int) -> Cut:
         budget = floor_count(len(scores), self.mean_size)
-        return cut_for_budget(scores, budget, min(self.k, scores.n_classes))
+        return cut_for_budget(scores, budget, min(self.k, scores.n_classes), seed)
 
     def _sets(self, scores: Scores, cut: Cut) -> Sets:
         return Sets.from_sizes(scores, np.minimum(cut.sizes(scores), min(self.k, scores.n_classes)))

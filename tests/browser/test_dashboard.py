@@ -3,12 +3,13 @@ import socket
 
 import installation
 import pytest
-from driving import go_to, headline, idle, load_scores, metric, nudge
+from driving import go_to, headline, idle, load_scores, metric, nudge, upload
 from playwright.sync_api import expect
 
+from shortlist.core import FittedRule
 from shortlist.ui.navigation import PAGES
 
-CHARTS = {"explore": 1, "adaptive-gain": 3, "reject": 2}
+CHARTS = {"explore": 1, "adaptive-gain": 3, "compare": 1, "reject": 2}
 
 
 @pytest.mark.parametrize("target", PAGES, ids=lambda page: page.title)
@@ -141,3 +142,41 @@ def assert_private(port):
             return connection.recv(12)[-3:]
 
     assert (handshake("localhost"), handshake("other.invalid")) == (b"101", b"403")
+
+
+def test_every_chart_of_compare_and_reject_is_drawn(open_page, url):
+    page = open_page(url + "compare")
+    for title, tab, charts in [
+        ("Compare", "Does it keep its promise?", 6),
+        ("Compare", "Calibration", 3),
+        ("Reject", "All measures of doubt", 2),
+    ]:
+        go_to(page, title)
+        page.get_by_text(tab, exact=True).click()
+        expect(page.locator("svg.marks")).to_have_count(charts)
+        idle(page)
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def test_questions_lead_to_a_rule_that_is_saved_and_applied_to_other_data(open_page, url):
+    page = open_page(url + "compare?dataset=example-3&tab=which&scaling=temperature")
+    page.get_by_text("How often the right name is missed").click()
+    page.get_by_text("For each class").click()
+    expect(headline(page)).to_contain_text("Class-wise")
+    page.get_by_role("button", name="Use it").click()
+    expect(page).to_have_url(re.compile("rule=classwise"))
+    go_to(page, "Explore")
+    page.get_by_text("Save or apply a rule").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save this rule").click()
+    saved = ("rule.json", download.value.path().read_bytes())
+    assert FittedRule.from_json(saved[1]).steps[0].method == "temperature"
+
+    for dataset, outcome in [
+        ("example-2", "Using the saved rule"),
+        ("digits", "Expected 6 classes"),
+    ]:
+        other = open_page(f"{url}explore?dataset={dataset}")
+        other.get_by_text("Save or apply a rule").click()
+        upload(other, saved)
+        expect(other.get_by_text(outcome)).to_be_visible()

@@ -4,7 +4,7 @@ from problems import problem, smooth
 
 from shortlist.charts.gain import error_against_k
 from shortlist.charts.overlap import ordered_probabilities
-from shortlist.charts.rejection import error_against_rejection, risk_against_cost
+from shortlist.charts.rejection import error_against_rejection
 from shortlist.charts.sizes import size_histogram
 from shortlist.core import TopK, gain_curve, overlap, reject_curve
 
@@ -32,6 +32,5 @@ def test_charts_do_not_grow_with_the_dataset():
         error_against_k(gains.top_k_error, gains.average_k_error, 3, title="Misses"),
         ordered_probabilities(scores, overlap(scores, 3)),
         error_against_rejection(curve, (0.1, 0.1)),
-        risk_against_cost(curve, None),
     ):
         assert 0 < sum(map(len, chart.to_dict()["datasets"].values())) < 1000

@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from media import picture, write_files
+from media import picture, save_timm_model, write_files
 
 from shortlist.cli.main import main
 from shortlist.core import RULES
@@ -73,6 +73,69 @@ def test_sets_may_be_empty_unless_the_top_class_is_kept(figures):
     assert figures("sets t.csv --rule threshold --threshold 0.6 --keep-top")["empty_rate"] == 0
 
 
+def test_too_few_rows_keep_every_class_and_a_class_without_samples_has_no_data(figures, capsys):
+    np.savez("five.npz", probs=[[0.5, 0.25, 0.25]] * 5, labels=[0, 0, 0, 1, 1])
+    line = "sets t.csv --rule lac --mean-error 0.1 --calibration five.npz --breakdown"
+    result = figures(line)
+    assert result["mean_size"] == 3
+    assert "9 labelled samples are needed" in result["notes"][0]
+    assert [group["error"] for group in result["by_class"]] == [0, None, 0]
+    main(line.split())
+    assert "elm: no data" in capsys.readouterr().out
+
+
+def test_any_rules_sets_have_a_utility(figures):
+    assert figures("sets t.csv --rule top-k --k 2")["mean_utility"] == pytest.approx(1 / 3)
+    assert figures("sets t.csv --rule top-k --k 2 --utility u80")["mean_utility"] == pytest.approx(
+        0.4
+    )
+
+
+def test_a_saved_rule_gives_the_same_sets_later(figures, folder):
+    fit = "--rule aps --mean-error 0.1 --scaling vector --seed 4 --calibration example-3"
+    first = figures(f"sets example-4 {fit} --save-rule r.json --out a.csv")
+    assert figures("sets example-4 --load-rule r.json --out b.csv") == first
+    assert (first["scaling"], first["basis"]) == ("vector", "held_out")
+    assert (folder / "a.csv").read_text() == (folder / "b.csv").read_text()
+    assert main(["sets", "t.csv", "--load-rule", "r.json"]) == 2
+
+
+def test_calibrate(figures):
+    np.savez("sure.npz", probs=[[0.9, 0.1]] * 4, labels=[0, 0, 0, 1])
+    np.savez("new.npz", probs=[[0.1, 0.9]])
+    result = figures("calibrate sure.npz")
+    assert (result["temperature"], result["basis"]) == (pytest.approx(2), "in_sample")
+    assert (result["before"]["ece"], result["after"]["ece"]) == pytest.approx((0.15, 0), abs=1e-6)
+    assert figures("calibrate new.npz --calibration sure.npz --out out.npz")["after"] is None
+    assert read_scores("out.npz").to_dense()[0] == pytest.approx([0.25, 0.75])
+
+
+def test_compare(figures):
+    result = figures("compare example-2 --mean-error 0.001")
+    sizes = {row["rule"]: row["mean_size"] for row in result["rules"]}
+    assert (sizes.keys(), result["basis"]) == (RULES.keys(), "held_out")
+    assert (sizes["top-k"], sizes["average-k"]) == (3, pytest.approx(2, abs=0.05))
+    assert figures("compare bare.npz --mean-size 1")["basis"] == "expected"
+
+
+def test_files_combine_into_an_ensemble(figures, folder):
+    (folder / "u.csv").write_text("id,oak,ash,elm\nb,1,0,0\na,0,0.875,0.125\n")
+    assert figures("ensemble t.csv u.csv --out e.npz")["members"] == 2
+    result = figures("reject e.npz --criterion disagreement --rate 0.5")
+    assert (result["rejection_rate"], result["top_1_error"]) == (0.5, 0)
+    assert result["model_uncertainty"] > 0
+    assert len(result["auc_by_criterion"]) == 7
+
+
+def test_several_models_score_as_an_ensemble(figures, folder, tiny_model):
+    write_files(folder / "photos", {"Elm/1.jpg": picture(1), "2.jpg": picture(2)})
+    other = save_timm_model(folder / "other", ["Yew", "Red oak", "Elm", "Ash"])
+    figures("score photos --out s.npz --model", tiny_model, "--model", other)
+    members = read_scores("s.npz").members
+    assert members[1] == pytest.approx(members[0][:, ::-1])
+    assert read_scores("s.npz").labels.tolist() == [-1, 1]
+
+
 def test_gain(figures):
     result = figures("gain t.csv --k 2")
     assert (result["top_k_error"], result["average_k_error"]) == (0.5, 0)
@@ -107,9 +170,20 @@ def test_score_writes_a_file_that_the_other_commands_read(figures, folder, tiny_
         ("sets t.csv --rule average-k --k 2", "takes --mean-size, not --k"),
         ("sets t.csv --rule pointwise-error --error 5", "0.05 for 5%"),
         ("sets bare.npz --rule average-error --mean-error 0.1", "needs labels"),
-        ("sets t.csv --rule average-k --mean-size 1 --calibration example-1", "6 classes"),
+        ("sets t.csv --rule average-k --mean-size 1 --calibration example-1", "Expected 6 classes"),
         ("sets t.csv --rule top-k --k 1 --out t.csv", "overwrite the input"),
         ("sets t.csv --rule top-k --k 1 --out t.csv/x.csv", "Could not write"),
+        ("sets t.csv --rule utility --utility f2", "u65 or u80"),
+        ("sets t.csv --rule lac --mean-error 0.1 --seed -1", "--seed"),
+        ("sets t.csv --load-rule absent.json", "Could not read"),
+        ("sets t.csv --load-rule t.csv", "not a saved rule"),
+        ("sets t.csv --load-rule r.json --k 2", "Leave out --k"),
+        ("sets t.csv --rule top-k --k 1 --scaling matrix", "12 parameters"),
+        ("calibrate bare.npz", "needs labels"),
+        ("reject t.csv --rate 0.1 --criterion kl", "an ensemble"),
+        ("reject bare.npz --cost 0.1 --criterion margin", "from labels"),
+        ("ensemble t.csv --out e.npz", "two or more"),
+        ("ensemble t.csv bare.npz --out e.npz", "Member 2"),
         ("gain t.csv --k 4", "only 3 classes"),
         ("gain . --k 1", "Could not read"),
         ("reject t.csv", "--cost --rate"),
@@ -134,7 +208,9 @@ def test_a_port_in_use_is_named(capsys):
     assert "another --port" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("command", ["serve", "sets", "gain", "reject", "score"])
+@pytest.mark.parametrize(
+    "command", ["serve", "sets", "gain", "reject", "compare", "calibrate", "score", "ensemble"]
+)
 def test_help(capsys, command):
     with pytest.raises(SystemExit, match="0"):
         main([command, "--help"])

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from shortlist.core import (
-    RULES,
     Reject,
     Scores,
     adaptive_gain,
@@ -20,17 +19,15 @@ FILES = ["cifar10/single.npz", "leaves_scores.npz"]
 
 
 @pytest.mark.parametrize("file", FILES)
-@pytest.mark.parametrize("name", RULES)
-def test_sets(real_data, expected, file, name):
+def test_sets(real_data, expected, file):
     scores = read_scores(real_data / file)
     even, odd = scores.take(slice(0, None, 2)), scores.take(slice(1, None, 2))
-    cases = [case for case in expected[file]["sets"] if case["rule"] == name]
-    assert cases
-    for case in cases:
+    assert len(expected[file]["sets"]) >= 12
+    for case in expected[file]["sets"]:
         parameters = {key: case[key] for key in case.keys() - {"rule", "measured"}}
-        result = evaluate(make_rule(name, **parameters).fit(even).predict(odd), odd)
+        result = evaluate(make_rule(case["rule"], **parameters).fit(even).predict(odd), odd)
         for figure, value in case["measured"].items():
-            assert getattr(result, figure) == pytest.approx(value, abs=2 / len(odd))
+            assert getattr(result, figure) == pytest.approx(value, abs=2 / len(odd)), case
 
 
 @pytest.mark.parametrize("file", [*FILES, "cifar10/cifar10h-counts.npy"])
@@ -60,6 +57,14 @@ def test_reject(real_data, expected, file):
 
 def test_ensemble(real_data, expected):
     case = expected["cifar10/ensemble.npz"]
-    curve = reject_curve(read_scores(real_data / "cifar10/ensemble.npz"))
-    assert curve.error[0] == pytest.approx(case["top_1_error"], abs=2e-4)
-    assert curve.auc == pytest.approx(case["reject_auc"]["confidence"], abs=1e-6)
+    scores = read_scores(real_data / "cifar10/ensemble.npz")
+    assert reject_curve(scores).error[0] == pytest.approx(case["top_1_error"], abs=2e-4)
+    areas = {name: reject_curve(scores, name).auc for name in case["reject_auc"]}
+    assert areas == pytest.approx(case["reject_auc"], abs=1e-6)
+    assert sorted(areas, key=areas.get) == [
+        "confidence",
+        "fusion",
+        "variance",
+        "kl",
+        "disagreement",
+    ]

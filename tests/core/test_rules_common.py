@@ -8,12 +8,16 @@ import pytest
 from problems import problem, smooth, votes
 
 from shortlist.core import RULES, FittedRule, InputError, Scores, evaluate, make_rule
+from shortlist.core.parameters import PARAMETERS
 
 SAMPLERS = {
     "k": lambda rng: int(rng.integers(1, 8)),
     "mean_size": lambda rng: round(rng.uniform(0.3, 7), 2),
     "error": lambda rng: round(rng.uniform(0, 0.5), 2),
     "mean_error": lambda rng: round(rng.uniform(0, 0.5), 2),
+    "penalty": lambda rng: round(rng.uniform(0, 0.3), 3),
+    "utility": lambda rng: str(rng.choice(list(PARAMETERS["utility"].choices))),
+    "beta": lambda rng: round(rng.uniform(0.1, 5), 2),
     "threshold": lambda rng: round(rng.uniform(0, 0.5), 3),
 }
 NAMES = np.array(list("abcdef"))
@@ -59,7 +63,7 @@ def test_the_budget_holds_on_the_rows_fitted(name, kind):
         mask, limits = sets.to_mask(), rule.parameters
         assert (mask.sum(axis=1) == sets.sizes).all()
         assert sets.mass == pytest.approx((probs * mask).sum(axis=1))
-        assert sets.sizes.max() <= limits.get("k", 6)
+        assert sets.sizes.max() <= (6 if name == "raps" else limits.get("k", 6))
         assert probs[mask].min(initial=1) >= limits.get("threshold", 0)
         assert (~mask[np.arange(60), labels]).mean() <= limits.get("mean_error", 1)
         if "mean_size" in limits:
@@ -110,3 +114,24 @@ def test_a_bad_parameter_is_named(name, bad):
     for parameter in rule.parameters:
         with pytest.raises(InputError, match=f"{parameter} must be"):
             dataclasses.replace(rule, **{parameter: bad})
+
+
+@pytest.mark.parametrize("scaling", ["temperature", "vector", "matrix"])
+def test_a_saved_rule_brings_its_scaling_to_new_scores_in_another_order(name, scaling):
+    rule, _, _ = next(trials(name, smooth))
+    probs, labelled = problem(smooth, 0, 400, 6)
+    calibration = Scores(probs[:300], classes=NAMES, labels=labelled.labels[:300])
+    fitted = rule.fit(calibration, scaling=scaling, seed=3)
+    restored = FittedRule.from_json(fitted.to_json())
+    assert restored == fitted
+    (step,) = restored.steps
+    assert step.method == scaling
+    wanted = fitted.predict(step.apply(Scores(probs[300:], classes=NAMES)))
+    order = [3, 0, 5, 1, 4, 2]
+    sets = restored.predict(Scores(probs[300:, order], classes=NAMES[order]))
+    assert (sets.to_mask() == wanted.to_mask()[:, order]).all()
+    assert sets.mass == pytest.approx(wanted.mass)
+    assert not sets.in_sample
+    assert restored.predict(calibration).in_sample
+    with pytest.raises(InputError, match="“z”"):
+        restored.predict(Scores(probs[300:], classes=list("abcdez")))

@@ -1,6 +1,7 @@
 """The corners that the sources leave open."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -73,17 +74,15 @@ def test_a_threshold_is_not_applied_to_other_classes():
     fitted = AverageK(1).fit(Scores(np.eye(2), classes=["ash", "elm"]))
     with pytest.raises(InputError, match="“oak”"):
         fitted.predict(Scores(np.eye(2), classes=["ash", "oak"]))
-    with pytest.raises(InputError, match="fitted on 2 classes"):
+    with pytest.raises(InputError, match="Expected 2 classes"):
         fitted.predict(Scores(np.eye(3)))
 
 
 def test_a_rule_saved_in_format_1_keeps_opening():
-    fitted = FittedRule.from_json(
-        '{"format": 1, "rule": "average-k", "parameters": {"mean_size": 1.5}, "learnt": '
-        '{"threshold": 0.25, "tie_rank": 2, "tie_draw": 1.0, "classes": ["a", "b", "c", "d"], '
-        '"on": "0123456789abcdef"}}'
-    )
-    assert fitted.predict(Scores([[0.25] * 4], classes=list("abcd"))).names(0) == ["a", "b"]
+    fitted = FittedRule.from_json(Path(__file__).with_name("rule_format_1.json").read_bytes())
+    sets = fitted.predict(Scores([[0.25, 0.75], [0.4, 0.6]], classes=["elm", "ash"]))
+    assert sets.scores.to_dense()[0] == pytest.approx([0.1, 0.9])
+    assert [sets.names(row) for row in range(2)] == [["ash"], ["elm"]]
 
 
 @pytest.mark.parametrize(

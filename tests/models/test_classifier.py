@@ -41,7 +41,7 @@ def test_imagenet_folders_may_use_any_of_a_classs_names(resnet):
     assert (labels, unmatched) == (["tench", "tench", None, "crane (class 134)"], ["crane"])
 
 
-def test_a_real_transformers_model_agrees_with_its_pipeline(downloadable):
+def test_a_real_transformers_model_agrees_with_its_pipeline(downloadable, resnet):
     from transformers import pipeline
 
     model, photo = downloadable("microsoft/resnet-50"), sample_flower()
@@ -49,8 +49,11 @@ def test_a_real_transformers_model_agrees_with_its_pipeline(downloadable):
     peer = pipeline("image-classification", model, device="cpu")
     columns, probs = scores.top(5)
     wanted = peer(Image.open(io.BytesIO(photo.read())))
-    assert [scores.classes[column] for column in columns[0]] == [w["label"] for w in wanted]
+    assert [scores.classes[column] for column in columns[0]] == [
+        w["label"].split(", ")[0] for w in wanted
+    ]
     assert probs[0] == pytest.approx([w["score"] for w in wanted], abs=1e-4)
+    assert scores.classes == load_classifier(resnet).classes
 
 
 def test_batches_give_the_same_scores_as_single_photos(tiny_model):

@@ -1,33 +1,9 @@
-import re
-
-import numpy as np
 import pytest
 from media import picture, write_files
-from problems import problem, smooth, votes
+from reading import AWKWARD, button, cards, headline
 
-from shortlist.core import RULES, Scores
-from shortlist.ui.navigation import DATA, EXPLORE, GAIN, HOME, IDENTIFY, PAGES, REJECT
-
-AWKWARD = {
-    "one sample, two classes": Scores([[0.5, 0.5]], labels=[1]),
-    "always certain and right": Scores(np.eye(3), labels=[0, 1, 2]),
-    "no labels": Scores(problem(smooth, 0, 40, 30)[0]),
-    "one label": Scores(problem(votes, 0, 9, 4)[0], labels=[2] + [None] * 8),
-    "rounded": Scores(np.full((5, 3), 0.33), classes=["a", "a", ""], labels=[0, 1, 2, 0, 0]),
-}
-
-
-def headline(app):
-    return app.subheader[0].value.replace("\\", "")
-
-
-def cards(app):
-    bodies = (element.proto.body for element in app.get("html"))
-    return [re.sub("<[^>]*>", " ", body) for body in bodies if body.startswith("<article")]
-
-
-def button(app, label):
-    return next(button for button in app.button if button.label.startswith(label))
+from shortlist.core import RULES
+from shortlist.ui.navigation import COMPARE, DATA, EXPLORE, GAIN, HOME, IDENTIFY, PAGES, REJECT
 
 
 @pytest.mark.parametrize("kind", AWKWARD)
@@ -49,7 +25,7 @@ def test_every_page_copes_with_awkward_data_and_sliders_at_both_ends(visit, work
 def test_explore_shows_each_rule_with_its_own_sliders(visit, name):
     app = visit(EXPLORE, dataset="example-4", rule=name)
     assert app.radio(key="set_rule").value == name
-    wanted = [f"set_{parameter}" for parameter in (*RULES[name].parameter_names(), "cost")]
+    wanted = [f"set_{p}" for p in (*RULES[name].parameter_names(), "cost") if p != "utility"]
     assert [slider.key for slider in app.sidebar.select_slider] == wanted
     assert len(cards(app)) == 12
 
@@ -64,7 +40,7 @@ def test_a_rule_that_needs_labels_says_so(visit, workspace):
     dataset = workspace.add_dataset("bare", AWKWARD["no labels"], "")
     app = visit(EXPLORE, dataset=dataset, rule="average-error")
     assert app.radio(key="set_rule").value == "pointwise-error"
-    assert any("Average error needs labels" in caption.value for caption in app.caption)
+    assert any("Average error need labels" in caption.value for caption in app.caption)
     assert "the model expects" in headline(app)
 
 
@@ -95,7 +71,9 @@ def test_rejecting_at_a_rate_says_when_ties_keep_it_lower(visit):
     assert any("equally certain" in caption.value for caption in app.caption)
 
 
-@pytest.mark.parametrize("page", [HOME, EXPLORE, GAIN, REJECT, DATA], ids=lambda page: page.title)
+@pytest.mark.parametrize(
+    "page", [HOME, EXPLORE, GAIN, COMPARE, REJECT, DATA], ids=lambda page: page.title
+)
 def test_a_link_to_missing_data_says_so_and_shows_no_other(visit, page):
     app = visit(page, dataset="ferns-0123456789")
     assert "not on this computer" in app.error[0].value
@@ -159,6 +137,10 @@ class TestIdentify:
         app = identify(1)
         assert len(app.radio(key="set_rule").options) == 4
         assert any("30 calibration photos" in caption.value for caption in app.caption)
+        unscaled = cards(app.radio(key="set_rule").set_value("lac").run())
+        assert any("Guaranteed on average" in caption.value for caption in app.caption)
+        assert cards(app.selectbox(key="set_scaling").set_value("temperature").run()) != unscaled
+        assert "19 labelled samples are needed" in app.info[-1].value
 
 
 def test_a_bad_score_file_is_explained_and_a_good_one_is_opened(visit, settle):

@@ -1,0 +1,113 @@
+"""Several models' scores as one ensemble, and what their disagreement says."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from shortlist.core.arrays import Floats, Ints, frozen
+from shortlist.core.errors import InputError
+from shortlist.core.names import matching_columns
+from shortlist.core.scores import Scores
+
+SPLIT_CAVEAT = (
+    "The split is approximate: a mistake that all members share counts as ambiguity, or goes "
+    "unseen."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class EntropySplit:
+    """Each sample's entropy in nats, in two parts. The split is approximate: see `SPLIT_CAVEAT`."""
+
+    ambiguity: Floats
+    """The members' mean entropy: the doubt that each has on its own."""
+    model_uncertainty: Floats
+    """The rest: the members' mean KL divergence from their average."""
+
+    @property
+    def total(self) -> Floats:
+        return self.ambiguity + self.model_uncertainty
+
+
+def entropy(probs: Floats) -> Floats:
+    """Along the last axis, in nats."""
+    probs = probs.astype(np.float64)
+    result: Floats = 0 - (probs * np.log(np.where(probs > 0, probs, 1))).sum(axis=-1)
+    return result
+
+
+def split_entropy(scores: Scores) -> EntropySplit:
+    """Two members, each sure of another class, leave no ambiguity and log 2 of model uncertainty.
+
+    >>> parts = split_entropy(Scores([[[1, 0]], [[0, 1]]]))
+    >>> parts.ambiguity, parts.model_uncertainty.round(3)
+    (array([0.]), array([0.693]))
+    """
+    if scores.original.n_members < 2:
+        raise InputError("Splitting the entropy needs an ensemble. Combine two or more models.")
+    own, total = [], []
+    for members in scores.original.member_blocks():
+        own.append(entropy(members).mean(axis=0))
+        total.append(entropy(members.mean(axis=0, dtype=np.float64)))
+    ambiguity = np.concatenate(own)
+    return EntropySplit(ambiguity, np.maximum(0, np.concatenate(total) - ambiguity))
+
+
+def combine(parts: Sequence[Scores]) -> Scores:
+    """An ensemble of models that scored the same samples over the same classes.
+
+    Classes are matched by name. Samples are matched by id where both sides have ids, and otherwise
+    by position. A part that is itself an ensemble brings all its members.
+
+    >>> one, other = Scores([[1, 0]], classes=["a", "b"]), Scores([[1, 0]], classes=["b", "a"])
+    >>> combine([one, other]).to_dense()
+    array([[0.5, 0.5]])
+    """
+    if len(parts) < 2:
+        raise InputError("An ensemble needs two or more sets of scores. Give another.")
+    first = next((part for part in parts if part.has_ids), parts[0])
+    members, logits = [], []
+    labels = np.full(len(first), -1)
+    for number, part in enumerate(parts, start=1):
+        try:
+            columns = np.array(matching_columns(part.classes, first.classes, need_names=True))
+            part = part.take(_matching_rows(part, first))
+        except InputError as error:
+            raise InputError(f"Member {number} does not match the others. {error}") from error
+        shape = (-1, len(first), first.n_classes)
+        probs = part.members if part.n_members > 1 else part.to_dense()
+        members.append(np.asarray(probs).reshape(shape)[..., columns])
+        if (own := part.logits) is not None:
+            logits.append(own.reshape(shape)[..., columns])
+        if part.labels is not None:
+            theirs = np.where(part.labelled, np.argsort(columns)[part.labels], -1)
+            if (clash := (labels >= 0) & (theirs >= 0) & (labels != theirs)).any():
+                raise InputError(
+                    f"The members give sample “{first.ids[clash.argmax()]}” different labels, so "
+                    "they may not be the same samples. Check their order, or give them ids."
+                )
+            labels = np.maximum(labels, theirs)
+    distinct = len(set(first.classes)) == first.n_classes
+    return Scores(
+        frozen(np.concatenate(members)),
+        logits=frozen(np.concatenate(logits)) if len(logits) == len(parts) else None,
+        classes=first.classes,
+        labels=np.array([*first.classes, ""])[labels] if distinct else labels,
+        ids=first.ids if first.has_ids else None,
+        groups=first.groups,
+        draw_keys=first.draw_keys,
+    )
+
+
+def _matching_rows(part: Scores, first: Scores) -> Ints:
+    if len(part) != len(first):
+        raise InputError(
+            f"It has {len(part):,} samples, not {len(first):,}. Score the same samples with each."
+        )
+    if not part.has_ids or part.ids == first.ids:
+        return np.arange(len(part))
+    row_of = {name: row for row, name in enumerate(part.ids)}
+    if row_of.keys() != set(first.ids) or len(row_of) < len(part):
+        raise InputError("Its ids differ, or repeat in another order. Give each the same ids.")
+    return np.array([row_of[name] for name in first.ids])

@@ -1,0 +1,190 @@
+"""Split conformal rules: a new sample like the calibration ones is missed with chance ≤ ε."""
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from shortlist.core.arrays import Floats, Ints
+from shortlist.core.exact import count_to_cover
+from shortlist.core.names import some_of
+from shortlist.core.parameters import PARAMETERS
+from shortlist.core.rules.base import Rule
+from shortlist.core.rules.cut import Cut
+from shortlist.core.scores import Scores
+from shortlist.core.sets import Sets
+
+
+def samples_needed(mean_error: float) -> float:
+    """⌈1/ε⌉ − 1: the fewest calibration samples that can support the guarantee.
+
+    >>> samples_needed(0.1), samples_needed(0.03)
+    (9, 33)
+    """
+    return math.ceil(1 / Fraction(str(mean_error))) - 1 if mean_error else math.inf
+
+
+def conformal_quantile(label_scores: Floats, mean_error: float) -> float:
+    """The ⌈(n+1)(1−ε)⌉-th smallest score; infinite, which keeps every class, if n is less."""
+    rank = count_to_cover(len(label_scores) + 1, mean_error)
+    if rank > len(label_scores):
+        return math.inf
+    return float(np.partition(label_scores, rank - 1)[rank - 1])
+
+
+def _least_probability(label_probs: Floats, mean_error: float) -> float:
+    return max(0.0, -conformal_quantile(-label_probs, mean_error))
+
+
+def _shortfall(n: int, mean_error: float, kept: str = "Every class is kept") -> tuple[str, ...]:
+    needed = samples_needed(mean_error)
+    if n >= needed:
+        return ()
+    if mean_error == 0:
+        return (f"{kept}: no number of samples can guarantee no misses at all. Allow some.",)
+    return (
+        f"{kept}: {needed:,} labelled samples are needed to guarantee {mean_error * 100:g}% "
+        f"error, and there {'is' if n == 1 else 'are'} {n:,}. Label more, or allow more misses.",
+    )
+
+
+@dataclass(frozen=True)
+class _Conformal(Rule):
+    mean_error: float
+
+    needs = "labels"
+    family = "guarantee"
+
+
+@dataclass(frozen=True)
+class LAC(_Conformal):
+    """The score is −p. Of the conformal rules, it gives the shortest lists on average.
+
+    >>> scores = Scores([[0.9, 0.1], [0.6, 0.4], [0.8, 0.2]], labels=[0, 1, 1])
+    >>> LAC(mean_error=0.5).fit(scores).threshold
+    0.4
+    """
+
+    name = "lac"
+    title = "Guarantee (LAC)"
+    goal = "The shortest lists that are guaranteed to miss at most ε on average."
+
+    def _learn(self, scores: Scores, seed: int) -> Cut:
+        label_probs = scores.label_prob[scores.labelled]
+        threshold = _least_probability(label_probs, self.mean_error)
+        return Cut(threshold, notes=_shortfall(len(label_probs), self.mean_error))
+
+    def _sets(self, scores: Scores, cut: Cut) -> Sets:
+        return Sets.from_sizes(scores, cut.sizes(scores))
+
+
+@dataclass(frozen=True)
+class _ByRank(_Conformal):
+    """A score that never falls with rank, so that sets are prefixes."""
+
+    @abstractmethod
+    def _score(self, scores: Scores, ranks: Ints, draws: Floats) -> Floats: ...
+
+    def _learn(self, scores: Scores, seed: int) -> Cut:
+        ranks = np.minimum(scores.label_rank, scores.n_classes)
+        label_scores = self._score(scores, ranks, scores.draws(seed))[scores.labelled]
+        return Cut(
+            conformal_quantile(label_scores, self.mean_error),
+            seed=seed,
+            notes=_shortfall(len(label_scores), self.mean_error),
+        )
+
+    def _sets(self, scores: Scores, cut: Cut) -> Sets:
+        # A bisection on the very score that was calibrated, so that rounding cannot lose a label.
+        draws, sizes = scores.draws(cut.seed), np.zeros(len(scores), dtype=np.intp)
+        for power in reversed(range(scores.n_classes.bit_length())):
+            trial = np.minimum(sizes + (1 << power), scores.n_classes)
+            sizes = np.where(self._score(scores, trial, draws) <= cut.threshold, trial, sizes)
+        return Sets.from_sizes(scores, sizes)
+
+
+@dataclass(frozen=True)
+class APS(_ByRank):
+    """The score is M(rank) − u·p, with u one uniform draw per sample."""
+
+    name = "aps"
+    title = "APS"
+    goal = "The guarantee, with misses spread more evenly over easy and hard samples."
+
+    def _score(self, scores: Scores, ranks: Ints, draws: Floats) -> Floats:
+        return scores.mass(ranks) - draws * scores.at_rank(ranks)
+
+
+@dataclass(frozen=True)
+class RAPS(APS):
+    """The APS score + penalty·max(0, rank − k)."""
+
+    penalty: float = 0.01
+    k: int = 5
+
+    name = "raps"
+    title = "RAPS"
+    goal = "APS, with a penalty that keeps very long lists rare."
+    own_parameters = (
+        replace(PARAMETERS["k"], label="Names free of the penalty", help="It starts after these."),
+    )
+
+    def _score(self, scores: Scores, ranks: Ints, draws: Floats) -> Floats:
+        excess = np.maximum(0, ranks - min(self.k, scores.n_classes))
+        return super()._score(scores, ranks, draws) + self.penalty * excess
+
+
+@dataclass(frozen=True)
+class SAPS(_ByRank):
+    """The score is u·p(1) at rank 1, and p(1) + penalty·(rank − 2 + u) after it."""
+
+    penalty: float = 0.2
+
+    name = "saps"
+    title = "SAPS"
+    goal = "The guarantee, trusting only the best name’s probability and the order of the rest."
+
+    def _score(self, scores: Scores, ranks: Ints, draws: Floats) -> Floats:
+        best = scores.ordered(1)
+        return np.where(ranks == 1, draws * best, best + self.penalty * (ranks - 2 + draws))
+
+
+@dataclass(frozen=True)
+class Classwise(_Conformal):
+    """LAC with a threshold for each class.
+
+    Classes with too few samples share one threshold, fitted on their pooled rows. On their own,
+    each would be in every set.
+    """
+
+    name = "classwise"
+    title = "Class-wise"
+    goal = "The guarantee for each class on its own, at the price of longer lists."
+
+    def _learn(self, scores: Scores, seed: int) -> Cut:
+        labels = np.asarray(scores.labels)[scores.labelled]
+        label_probs = scores.label_prob[scores.labelled]
+        counts = np.bincount(labels, minlength=scores.n_classes)
+        rare = counts < samples_needed(self.mean_error)
+        pooled = label_probs[rare[labels]]
+        shared = _least_probability(pooled, self.mean_error)
+        of_class = np.split(label_probs[np.argsort(labels)], counts.cumsum()[:-1])
+        thresholds = tuple(
+            shared if is_rare else _least_probability(own, self.mean_error)
+            for is_rare, own in zip(rare, of_class, strict=True)
+        )
+        names = tuple(scores.classes[column] for column in np.flatnonzero(rare))
+        notes: tuple[str, ...] = ()
+        if names:
+            notes = (
+                f"{len(names):,} of the {scores.n_classes:,} classes have too few labelled samples "
+                "for a guarantee of their own, and share one threshold: "
+                f"{some_of(names)}.",
+                *_shortfall(len(pooled), self.mean_error, "Those classes are in every list"),
+            )
+        return Cut(shared, by_class=thresholds, unguaranteed=names, notes=notes)
+
+    def _sets(self, scores: Scores, cut: Cut) -> Sets:
+        return Sets.from_thresholds(scores, cut.by_class)

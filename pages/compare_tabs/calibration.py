@@ -1,0 +1,80 @@
+"""Whether the probabilities can be believed, and what that changes for each rule."""
+
+import streamlit as st
+
+from shortlist.charts.reliability import reliability_diagram
+from shortlist.charts.rules import effect
+from shortlist.core import InputError, Rule
+from shortlist.ui import controls, layout, resources, view
+from shortlist.ui.text import plain
+from shortlist.workflows.calibrate import before_and_after
+from shortlist.workflows.effects import ensemble_effect, temperature_effect
+from shortlist.workflows.formatting import counted, percent
+from shortlist.workflows.holdout import Holdout
+from shortlist.workflows.wording import calibration_sentence
+
+
+def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
+    if holdout.scores.labels is None:
+        st.info("Calibration is checked against labels. Add a label column to the score file.")
+        return
+    try:
+        _reliability(holdout)
+    except InputError as error:
+        st.info(plain(str(error)))
+
+    layout.section(
+        "What changes each rule’s lists",
+        "Every rule is at your settings, and is fitted again at each point. A temperature above 1 "
+        "makes the model less sure, and one below 1 more sure.",
+    )
+    causes = {"temperature": "Temperature", "members": "Ensemble size"}
+    cause = controls.choice(st.segmented_control, "Effect of", "effect", causes, required=True)
+    if cause == "members" and holdout.scores.original.n_members < 2:
+        st.info("This needs an ensemble. Combine two or more models on the Data and models page.")
+        return
+    table = holdout.remembered(ensemble_effect if cause == "members" else temperature_effect, rules)
+    for column, figure in zip(st.columns(2, gap="large"), ("error", "size"), strict=True):
+        column.altair_chart(
+            effect(table, figure, rule.name, of=cause),
+            alt=f"Each rule’s {figure} against the {causes[cause].lower()}",
+        )
+
+
+def _reliability(holdout: Holdout) -> None:
+    scaled = holdout
+    if holdout.scaling is None:
+        scaled = resources.holdout_of(resources.current_dataset(), "temperature")
+    check = scaled.remembered(before_and_after)
+    rows = "that did not fit the scaling" if check.held_out else "of which some fitted the scaling"
+    layout.headline(
+        calibration_sentence(check),
+        f"Measured on {counted(check.after.n_labelled, 'labelled sample')} {rows}.",
+    )
+    layout.notes(check.scaling.notes)
+    results = {"As given": check.before, f"After {check.scaling.method} scaling": check.after}
+    chart_column, table_column = st.columns(2, gap="large")
+    chart_column.altair_chart(
+        reliability_diagram(results),
+        alt="How often the best name is right, against its probability",
+    )
+    with table_column:
+        layout.table(
+            {
+                "Probabilities": name,
+                "Gap (ECE)": percent(result.ece),
+                "Log loss": f"{result.log_loss:.3f}",
+                "Brier score": f"{result.brier:.3f}",
+            }
+            for name, result in results.items()
+        )
+        st.caption(
+            "Lower is better for all three. On the dashed line, a name given 80% is right 80% of "
+            "the time. Under it, the model is too sure of itself; over it, too modest."
+        )
+        if check.after.log_loss > 0.98 * check.before.log_loss:
+            st.write("This scaling brings little or nothing here.")
+        elif holdout.scaling is None:
+            st.button(
+                "Use temperature scaling", on_click=view.update, args=({"scaling": "temperature"},)
+            )

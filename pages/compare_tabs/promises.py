@@ -1,0 +1,115 @@
+"""Whether the current rule keeps its promise: overall, by class, by size, and with few samples."""
+
+import pandas as pd
+import streamlit as st
+
+from shortlist.charts import promises as charts
+from shortlist.core import LAC, Group, Rule, by_class, by_size, evaluate
+from shortlist.ui import layout, rule_picker
+from shortlist.workflows import promises
+from shortlist.workflows.compare import dial_of
+from shortlist.workflows.formatting import percent, with_interval
+from shortlist.workflows.holdout import Holdout
+from shortlist.workflows.wording import basis_note, promise_sentence
+
+
+def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
+    if holdout.scores.labels is None:
+        st.info("A promise is checked against labels. Add a label column to the score file.")
+        return
+    sets = holdout.test_sets(rule)
+    result = evaluate(sets, holdout.test)
+    layout.headline(
+        promise_sentence(rule, result),
+        basis_note(result.basis, result.n_labelled, result.error_interval),
+    )
+    layout.notes(sets.notes)
+    allowed = rule.parameters[dial_of(rule)] if promises.promises_an_error(rule) else None
+    stand_in = rule_picker.at_current_settings(LAC)
+    _as_more_is_allowed(holdout, stand_in if allowed is None else rule, rules)
+
+    classes = by_class(sets)
+    left, right = st.columns(2, gap="large")
+    with left:
+        layout.section("Each class", f"{rule.title}. A class high up is often missed.")
+        st.altair_chart(
+            charts.class_size_against_error(classes, rule, allowed),
+            alt="Each class’s misses against its average list length",
+        )
+    with right:
+        layout.section("The worst-covered classes", "A wide interval means few samples.")
+        without = rule.fit(holdout.calibration).classes_without_guarantee
+        st.dataframe(_class_table(classes, without), hide_index=True, height=320)
+
+    layout.section(
+        "Short lists and long ones",
+        "A promise kept on average can fail for lists of one length. Whiskers are 95% intervals.",
+    )
+    st.altair_chart(
+        charts.coverage_by_size(by_size(sets), rule, allowed),
+        alt="How often lists of each length hold the right name",
+    )
+    _with_fewer_samples(holdout, stand_in if rule.needs == "nothing" else rule)
+
+
+def _as_more_is_allowed(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        layout.section(
+            "Asked for, and achieved",
+            f"On or under the dashed line, a promise is kept. The band is the 95% interval of "
+            f"“{rule.title}”.",
+        )
+        table = holdout.remembered(promises.requested_and_achieved, rules)
+        st.altair_chart(
+            charts.requested_against_achieved(table, rule),
+            alt="Misses measured against misses allowed, for each rule",
+        )
+    with right:
+        layout.section(
+            "The same, class by class",
+            f"“{rule.title}”. The line is the middle class. The bands hold half the classes, and "
+            "four in five. Small classes scatter by chance alone.",
+        )
+        table = holdout.remembered(promises.class_error_percentiles, rule)
+        st.altair_chart(
+            charts.class_percentiles(table, rule),
+            alt="Percentiles of the classes’ misses against misses allowed",
+        )
+
+
+def _class_table(classes: list[Group], without_guarantee: tuple[str, ...]) -> pd.DataFrame:
+    worst_first = sorted(classes, key=lambda g: (g.error is None, -(g.error or 0), -g.n_labelled))
+    table = pd.DataFrame(
+        {
+            "Class": group.name,
+            "Samples": group.n_labelled,
+            "Misses (95% interval)": percent(None)
+            if group.error is None
+            else with_interval(group.error, group.error_interval, decimals=0),
+        }
+        for group in worst_first
+    )
+    if without_guarantee:
+        table["Own guarantee"] = ~table["Class"].isin(without_guarantee)
+    return table
+
+
+def _with_fewer_samples(holdout: Holdout, rule: Rule) -> None:
+    layout.section(
+        "How many calibration samples are enough?",
+        f"“{rule.title}”, fitted again on 20 random sets of each size. The band holds four fits in "
+        "five, and narrows as the cut settles.",
+    )
+    table = holdout.remembered(promises.settling, rule)
+    figures: dict[str, float | None] = {}
+    if table["threshold"].notna().any():
+        figures["threshold"] = None
+    figures["error" if promises.promises_an_error(rule) else "size"] = rule.parameters[
+        dial_of(rule)
+    ]
+    for column, (figure, asked) in zip(st.columns(2, gap="large"), figures.items(), strict=False):
+        column.altair_chart(
+            charts.settling(table, figure, rule, asked),
+            alt=f"The {figure} against the number of calibration samples",
+        )

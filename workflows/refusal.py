@@ -1,0 +1,44 @@
+"""Rejection on one dataset: which rows fit the cut and measure it, and the criteria ranked."""
+
+import numpy as np
+
+from shortlist.core import (
+    CRITERIA,
+    EntropySplit,
+    Reject,
+    RejectCurve,
+    Scores,
+    reject_curve,
+    split_entropy,
+)
+from shortlist.core.arrays import Floats
+from shortlist.core.rejection import cuts_at_costs
+from shortlist.workflows.holdout import Holdout
+
+COSTS = np.linspace(0, 1, 201)
+
+
+def rows_for(holdout: Holdout, rule: Reject) -> tuple[Scores, Scores]:
+    """The rows to fit on and to measure on. They are split only where labels go into the fit."""
+    if holdout.scaling is None and not rule.needs_labels:
+        return holdout.scores, holdout.scores
+    return holdout.calibration, holdout.test
+
+
+def risk_by_cost(holdout: Holdout, criterion: str) -> tuple[Floats, float]:
+    """The risk at each of `COSTS`, and the error of never rejecting on the same rows."""
+    calibration, test = rows_for(holdout, Reject(cost=0, criterion=criterion))
+    curve = reject_curve(test, criterion)
+    return curve.risk(COSTS, cuts_at_costs(calibration, criterion, COSTS)), float(curve.error[0])
+
+
+def ranked_criteria(scores: Scores) -> dict[str, RejectCurve]:
+    """The curve of every criterion that these scores support, least area first."""
+    curves = {
+        name: reject_curve(scores, name) for name, c in CRITERIA.items() if not c.lacks(scores)
+    }
+    return dict(sorted(curves.items(), key=lambda item: item[1].auc))
+
+
+def entropy_parts(holdout: Holdout) -> EntropySplit:
+    return split_entropy(holdout.scores)
