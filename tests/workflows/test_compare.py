@@ -55,10 +55,12 @@ def test_a_rule_that_cannot_reach_the_target_says_so_and_comes_last(holdout):
 def test_curves_run_from_short_lists_to_long_ones(holdout):
     curves = trade_off_curves(holdout, EVERY_RULE)
     assert set(curves["rule"]) == set(RULES)
-    for _, curve in curves[curves["rule"] != "classwise"].groupby("rule"):
+    floor = holdout.test_sets(PointwiseError(0.2)).sizes.mean()
+    for name, curve in curves[curves["rule"] != "classwise"].groupby("rule"):
         assert curve["size"].is_monotonic_increasing
         assert curve["error"].is_monotonic_decreasing
-        assert curve["size"].min() < 2.6 < 4.5 < curve["size"].max()
+        assert curve["size"].min() <= (floor if name == "hybrid-error" else 1.1)
+        assert curve["size"].max() > 4.5
 
 
 def test_a_scaling_a_rule_and_the_test_have_rows_of_their_own(holdout):
