@@ -22,7 +22,15 @@ def main() -> None:
     show_current_page()
 
 
+def _apologise(error: Exception) -> bool:
+    """Streamlit has already logged the traceback. Users get a sentence."""
+    from shortlist.workflows.faults import ON_THE_SERVER
+
+    st.error(ON_THE_SERVER)
+    return True
+
+
 _register_package()
 
 # As a plain script, a cold link to a file in pages/ would run that file without this one.
-app = st.App(main)
+app = st.App(main, on_script_error=_apologise)

@@ -3,25 +3,10 @@
 import argparse
 from pathlib import Path
 
-from shortlist.core import InputError, Scores
+from shortlist.cli.reading import files_read
+from shortlist.core import InputError
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.scaling import SCALINGS
-from shortlist.data.workspace import Workspace
-from shortlist.workflows.datasets import open_scores
-
-
-def add_input(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
-    parser.add_argument(
-        "input",
-        metavar="INPUT",
-        nargs="?" if optional else None,
-        help="an .npz or CSV score file, or a dataset's id such as digits or example-2",
-    )
-    add_logits(parser)
-
-
-def add_logits(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--logits", action="store_true", help="the numbers given are logits")
 
 
 def add_scaling(parser: argparse.ArgumentParser, default: str | None = None) -> None:
@@ -30,12 +15,6 @@ def add_scaling(parser: argparse.ArgumentParser, default: str | None = None) -> 
         choices=SCALINGS,
         default=default,
         help="correct the probabilities, using labels",
-    )
-
-
-def add_calibration(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--calibration", metavar="INPUT", help="fit on these scores, and not on INPUT itself"
     )
 
 
@@ -61,19 +40,9 @@ def add_parameter(parser: argparse._ActionsContainer, name: str, *, required: bo
     )
 
 
-def input_scores(arguments: argparse.Namespace) -> Scores:
-    return open_scores(Workspace.default(), arguments.input, logits=arguments.logits)
-
-
-def calibration_scores(arguments: argparse.Namespace, otherwise: Scores) -> Scores:
-    if arguments.calibration is None:
-        return otherwise
-    return open_scores(Workspace.default(), arguments.calibration, logits=arguments.logits)
-
-
-def check_output(out: Path, suffix: str, *inputs: str | None) -> None:
-    """Refuse a bad --out before the work, not after it."""
+def check_output(out: Path, suffix: str, arguments: argparse.Namespace) -> None:
+    """Refuse a bad output path before the work, not after it."""
     if out.is_dir() or out.suffix.lower() != suffix:
         raise InputError(f"The output must be a {suffix} file, not {out}.")
-    if out.exists() and any(s and Path(s).exists() and out.samefile(s) for s in inputs):
+    if out.exists() and any(Path(s).exists() and out.samefile(s) for s in files_read(arguments)):
         raise InputError(f"That would overwrite the input {out}. Choose another name.")

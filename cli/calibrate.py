@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from shortlist.cli import arguments as shared
+from shortlist.cli import reading
 from shortlist.cli.output import report, scaling_figures
 from shortlist.core import fit_scaling
 from shortlist.data import write_scores
@@ -13,18 +14,20 @@ from shortlist.workflows.wording import calibration_sentence
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    shared.add_input(parser)
+    reading.add_input(parser)
     shared.add_scaling(parser, default="temperature")
-    shared.add_calibration(parser)
+    reading.add_calibration(parser)
     parser.add_argument("--out", type=Path, metavar="FILE.npz", help="write the scaled scores")
     shared.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     if arguments.out:
-        shared.check_output(arguments.out, ".npz", arguments.input, arguments.calibration)
-    scores = shared.input_scores(arguments)
-    scaling = fit_scaling(shared.calibration_scores(arguments, otherwise=scores), arguments.scaling)
+        shared.check_output(arguments.out, ".npz", arguments)
+    scores = reading.input_scores(arguments)
+    scaling = fit_scaling(
+        reading.calibration_scores(arguments, otherwise=scores), arguments.scaling
+    )
     scaled = scaling.apply(scores)
     figures = scaling_figures(scaled.steps) | {"notes": scaling.notes}
     figures |= {"n": len(scores), "basis": "expected", "before": None, "after": None}

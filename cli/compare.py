@@ -4,6 +4,7 @@ import argparse
 from dataclasses import asdict
 
 from shortlist.cli import arguments as shared
+from shortlist.cli import reading
 from shortlist.cli.output import report, utility_figures
 from shortlist.core import RULES, Utility, make_rule
 from shortlist.workflows.compare import error_of, matched, settings_of
@@ -13,7 +14,7 @@ from shortlist.workflows.wording import basis_note, comparison_sentence
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    shared.add_input(parser)
+    reading.add_input(parser)
     target = parser.add_mutually_exclusive_group(required=True)
     shared.add_parameter(target, "mean_size")
     shared.add_parameter(target, "mean_error")
@@ -24,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     on = "mean_error" if arguments.mean_size is None else "mean_size"
     target = getattr(arguments, on)
-    holdout = Holdout(shared.input_scores(arguments), arguments.scaling)
+    holdout = Holdout(reading.input_scores(arguments), arguments.scaling)
     rules = tuple(
         make_rule(name, **{p: rule.parameter(p).start for p in rule.parameter_names()})
         for name, rule in RULES.items()

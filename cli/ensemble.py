@@ -4,25 +4,23 @@ import argparse
 from pathlib import Path
 
 from shortlist.cli import arguments as shared
+from shortlist.cli import reading
 from shortlist.cli.output import report
 from shortlist.core import combine
 from shortlist.data import write_scores
-from shortlist.data.workspace import Workspace
-from shortlist.workflows.datasets import open_scores
 from shortlist.workflows.formatting import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", metavar="INPUT", nargs="+", help="two or more score files")
-    shared.add_logits(parser)
+    reading.add_reading_flags(parser)
     parser.add_argument("--out", required=True, type=Path, metavar="FILE.npz", help="the ensemble")
     shared.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    shared.check_output(arguments.out, ".npz", *arguments.inputs)
-    workspace = Workspace.default()
-    scores = combine([open_scores(workspace, s, logits=arguments.logits) for s in arguments.inputs])
+    shared.check_output(arguments.out, ".npz", arguments)
+    scores = combine([reading.scores_in(s, arguments, arguments.labels) for s in arguments.inputs])
     write_scores(scores, arguments.out)
     line = (
         f"Wrote {scores.n_members} members for {counted(len(scores), 'sample')} to {arguments.out}."

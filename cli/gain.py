@@ -4,19 +4,20 @@ import argparse
 from dataclasses import asdict
 
 from shortlist.cli import arguments as shared
+from shortlist.cli import reading
 from shortlist.cli.output import report
 from shortlist.core import adaptive_gain, dispersion
 from shortlist.workflows.wording import gain_basis, gain_sentence, gain_verdict
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    shared.add_input(parser)
+    reading.add_input(parser)
     shared.add_parameter(parser, "k", required=True)
     shared.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    scores = shared.input_scores(arguments)
+    scores = reading.input_scores(arguments)
     gain, orders = adaptive_gain(scores, arguments.k), dispersion(scores, arguments.k)
     strengths = [order.strength for order in orders]
     figures = {

@@ -9,6 +9,8 @@ from typing import NoReturn
 
 from shortlist.cli import calibrate, compare, ensemble, gain, reject, score, serve, sets
 from shortlist.core import InputError
+from shortlist.data.workspace import Workspace
+from shortlist.workflows.faults import log_fault
 
 _COMMANDS = {
     "serve": serve,
@@ -60,5 +62,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # The reader, such as `head`, has left. Python would complain again as it flushes.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except MemoryError:
+        print("shortlist: There is not enough memory for this. Split the input.", file=sys.stderr)
+        return 1
+    except Exception:
+        print(f"shortlist: {log_fault('The command failed', Workspace.default())}", file=sys.stderr)
         return 1
     return 0

@@ -11,7 +11,8 @@ from shortlist.workflows.progress import Progress
 def report(figures: Mapping[str, object], lines: Iterable[str], *, as_json: bool) -> None:
     text = json.dumps(figures, allow_nan=False) if as_json else "\n".join(lines)
     encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, errors="replace").decode(encoding), flush=True)
+    if text:
+        print(text.encode(encoding, errors="replace").decode(encoding), flush=True)
 
 
 def terminal_progress() -> Progress:

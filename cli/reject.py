@@ -4,6 +4,7 @@ import argparse
 from dataclasses import asdict
 
 from shortlist.cli import arguments as shared
+from shortlist.cli import reading
 from shortlist.cli.output import report, scaling_figures
 from shortlist.core import CRITERIA, Reject, evaluate_rejection, split_entropy
 from shortlist.core.ensembles import SPLIT_CAVEAT
@@ -13,22 +14,22 @@ from shortlist.workflows.wording import basis_note, reject_sentence
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    shared.add_input(parser)
+    reading.add_input(parser)
     parser.add_argument(
         "--criterion", choices=CRITERIA, default="confidence", help="how doubt is measured"
     )
     limit = parser.add_mutually_exclusive_group(required=True)
     shared.add_parameter(limit, "cost")
     shared.add_parameter(limit, "rate")
-    shared.add_calibration(parser)
+    reading.add_calibration(parser)
     shared.add_scaling(parser)
     shared.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     rule = Reject(cost=arguments.cost, rate=arguments.rate, criterion=arguments.criterion)
-    scores = shared.input_scores(arguments)
-    calibration = shared.calibration_scores(arguments, otherwise=scores)
+    scores = reading.input_scores(arguments)
+    calibration = reading.calibration_scores(arguments, otherwise=scores)
     fitted = rule.fit(calibration, scaling=arguments.scaling)
     scores = scores.through(fitted.steps)
     result = evaluate_rejection(fitted, scores)

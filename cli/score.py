@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    shared.check_output(arguments.out, ".npz")
+    shared.check_output(arguments.out, ".npz", arguments)
     photos = find_photos(arguments.images)
     progress = terminal_progress()
     runs: list[ScoredPhotos] = []

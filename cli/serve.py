@@ -3,71 +3,104 @@
 import argparse
 import os
 import socket
-import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from shortlist.cli import arguments as shared
+from shortlist.cli import reading
+from shortlist.cli.output import report
 from shortlist.core import InputError
 from shortlist.data.workspace import Workspace
+from shortlist.workflows import hosting
 from shortlist.workflows.additions import add_score_file
-from shortlist.workflows.datasets import names_dataset
-from shortlist.workflows.hosting import START_DATASET_VARIABLE, is_loopback
+from shortlist.workflows.datasets import BUILT_IN, names_dataset
 
 _APP = Path(__file__).parents[1] / "app.py"
+_USUAL_PORTS = range(8501, 8601)
+_CLASSROOM_UPLOAD_MB = 200
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    shared.add_input(parser, optional=True)
+    reading.add_input(parser, optional=True)
     parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
     parser.add_argument(
         "--address", default="127.0.0.1", help="where to listen; default: this computer only"
     )
+    parser.add_argument(
+        "--mode",
+        choices=hosting.MODES,
+        help="default: classroom, unless only this computer can connect",
+    )
+    parser.add_argument("--url", help="the address that visitors use, if a proxy is in front")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    _check_free(arguments.address, arguments.port or 0)
+    address = arguments.address
+    port = _free_port(address, arguments.port)
+    # Behind a proxy the server is on loopback, yet others reach it.
+    mode = hosting.mode_for(None if arguments.url else address, arguments.mode)
+    addresses = hosting.addresses_for(address)
+    host = f"[{addresses[0]}]" if ":" in addresses[0] else addresses[0]
+    link = arguments.url or f"http://{host}:{port}/"
+    if urlsplit(link).scheme not in ("http", "https") or not urlsplit(link).hostname:
+        raise InputError(f"--url must start with http:// or https:// and name a host, not {link}.")
+
+    os.environ[hosting.MODE_VARIABLE] = mode
     if arguments.input is not None:
-        os.environ[START_DATASET_VARIABLE] = _dataset_id(arguments)
-    options = ["--server.address", arguments.address]
-    if arguments.port is not None:
-        options += ["--server.port", str(arguments.port)]
-    if arguments.no_browser:
-        options += ["--server.headless", "true"]
-    if is_loopback(arguments.address):
-        hosts = ["localhost", "127.0.0.1", arguments.address]
-    else:
-        hosts = ["*"]
-        print(
-            "Anyone who can reach this address can see and add datasets: there is no login.",
-            file=sys.stderr,
+        os.environ[hosting.START_DATASET_VARIABLE] = _dataset_id(
+            arguments, share=mode == "classroom"
         )
-    for host in hosts:
-        options += ["--server.allowedHosts", host]
+    options = {
+        "server.address": address,
+        "server.port": port,
+        # Given, so that Streamlit does not ask an outside service for this computer's address.
+        "browser.serverAddress": host,
+    }
+    if arguments.no_browser:
+        options["server.headless"] = "true"
+    lines = []
+    if mode == "classroom":
+        os.environ[hosting.JOIN_LINK_VARIABLE] = link
+        options["server.maxUploadSize"] = _CLASSROOM_UPLOAD_MB
+        lines = [f"Classroom mode. Join at {link}", hosting.qr_text(link)]
+    elif not hosting.is_loopback(address) or arguments.url:
+        lines = ["Personal mode: whoever can connect can read this computer's photos and data."]
+    report({}, lines, as_json=False)
+
+    hosts = ["localhost", "127.0.0.1", *addresses, urlsplit(link).hostname]
+    if not hosting.is_loopback(address):
+        hosts += [socket.gethostname(), f"{socket.gethostname().partition('.')[0]}.local"]
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    flags += [f"--server.allowedHosts={name}" for name in dict.fromkeys(hosts)]
 
     from streamlit.web.cli import main as streamlit
 
-    streamlit(["run", str(_APP), *options], prog_name="streamlit", standalone_mode=False)
+    streamlit(["run", str(_APP), *flags], prog_name="streamlit", standalone_mode=False)
 
 
-def _dataset_id(arguments: argparse.Namespace) -> str:
+def _dataset_id(arguments: argparse.Namespace, *, share: bool) -> str:
+    """Naming a dataset as a classroom starts is the host's choice to share it."""
     workspace, source = Workspace.default(), str(arguments.input)
-    if names_dataset(workspace, source):
-        return source
-    if not Path(source).is_file():
-        raise InputError(
-            f"{source} is not a command, a score file or a dataset. For a folder of photos, use "
-            "shortlist score. See shortlist --help."
-        )
-    scores = shared.input_scores(arguments)
-    return str(add_score_file(workspace, Path(source).name, scores).dataset_id)
+    dataset_id = source
+    if not names_dataset(workspace, source):
+        if not Path(source).exists():
+            raise InputError(
+                f"{source} is not a command, a score file or a dataset. See shortlist --help."
+            )
+        scores = reading.input_scores(arguments)
+        dataset_id = str(add_score_file(workspace, Path(source).name, scores).dataset_id)
+    if share and dataset_id not in BUILT_IN:
+        workspace.share("dataset", dataset_id, True)
+        report({}, [f"Shared with the classroom: {dataset_id}"], as_json=False)
+    return dataset_id
 
 
-def _check_free(address: str, port: int) -> None:
+def _free_port(address: str, asked: int | None) -> int:
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
-    try:
-        socket.create_server((address, port), family=family).close()
-    except (OSError, OverflowError) as error:
-        raise InputError(
-            f"Cannot listen on {address}, port {port}: {error}. Choose another --port or --address."
-        ) from error
+    for port in _USUAL_PORTS if asked is None else [asked]:
+        try:
+            with socket.create_server((address, port), family=family) as probe:
+                return int(probe.getsockname()[1])
+        except (OSError, OverflowError) as error:
+            failure = f"Cannot listen on {address}, port {port}: {error}."
+    raise InputError(f"{failure} Choose another --port or --address.")

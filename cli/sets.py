@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from shortlist.cli import arguments as shared
+from shortlist.cli import reading
 from shortlist.cli.output import report, scaling_figures, utility_figures
 from shortlist.core import (
     RULES,
@@ -33,14 +34,14 @@ _REWARD = Utility.parameter_names()
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    shared.add_input(parser)
+    reading.add_input(parser)
     usages = "; ".join(f"{name} ({_flags(rule.parameter_names())})" for name, rule in RULES.items())
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--rule", choices=RULES, metavar="NAME", help=usages)
     source.add_argument("--load-rule", type=Path, metavar="FILE.json", help="apply a saved rule")
     for name in _RULE_PARAMETERS:
         shared.add_parameter(parser, name)
-    shared.add_calibration(parser)
+    reading.add_calibration(parser)
     shared.add_scaling(parser)
     parser.add_argument("--seed", type=_seed, metavar="N", help="for random draws; default: 0")
     parser.add_argument("--keep-top", action="store_true", help="never leave a set empty")
@@ -54,10 +55,10 @@ def run(arguments: argparse.Namespace) -> None:
     source = _saved(arguments) if arguments.load_rule else _rule(arguments)
     for path, suffix in ((arguments.out, ".csv"), (arguments.save_rule, ".json")):
         if path:
-            shared.check_output(path, suffix, arguments.input, arguments.calibration)
-    scores = shared.input_scores(arguments)
+            shared.check_output(path, suffix, arguments)
+    scores = reading.input_scores(arguments)
     if isinstance(source, Rule):
-        calibration = shared.calibration_scores(arguments, otherwise=scores)
+        calibration = reading.calibration_scores(arguments, otherwise=scores)
         source = source.fit(calibration, scaling=arguments.scaling, seed=arguments.seed or 0)
     fitted, rule = source, source.rule
     sets = fitted.predict(scores)
@@ -76,7 +77,7 @@ def run(arguments: argparse.Namespace) -> None:
         f"{rule.title} ({settings}) on {counted(result.n, 'sample')}.",
         wording.sets_sentence(result),
         wording.basis_note(result.basis, result.n_labelled, result.error_interval),
-        *wording.guarantee_notes(rule),
+        *wording.guarantee_notes(rule, sets),
         *sets.notes,
     ]
     if earned.measured is not None:
@@ -93,6 +94,8 @@ def run(arguments: argparse.Namespace) -> None:
         **utility_figures(earned),
         "classes_without_guarantee": fitted.classes_without_guarantee,
         "notes": sets.notes,
+        "notices": scores.notices,
+        "mean_unlisted": float(scores.unlisted.mean()),
     }
     if arguments.breakdown:
         for name, groups in (("class", by_class(sets)), ("size", by_size(sets))):

@@ -66,6 +66,8 @@ def combine(parts: Sequence[Scores]) -> Scores:
     """
     if len(parts) < 2:
         raise InputError("An ensemble needs two or more sets of scores. Give another.")
+    if any(part.cut_short for part in parts):
+        raise InputError("Candidate lists cannot form an ensemble. Give every class’s score.")
     first = next((part for part in parts if part.has_ids), parts[0])
     members, logits = [], []
     labels = np.full(len(first), -1)

@@ -98,17 +98,22 @@ def adaptive_gain(scores: Scores, k: int) -> Gain:
 def gain_curve(scores: Scores) -> GainCurve:
     """`adaptive_gain`'s errors for every K, from one sort of all entries."""
     n, width = len(scores), scores.n_classes
-    # Row K − 1 holds the n entries that average-K adds to average-(K − 1).
-    entries = scores.largest(n * width).reshape(width, n)
-    expected_average = np.maximum(0, 1 - entries.sum(axis=1, dtype=np.float64).cumsum() / n)
+    falling = scores.largest(n * width)
+    # Row K − 1 holds the n entries that average-K adds to average-(K − 1). Lists run out early.
+    entries = (np.pad(falling, (0, -len(falling) % n)) if len(falling) % n else falling).reshape(
+        -1, n
+    )
+    rest = (0, width - len(entries))
+    added = np.pad(entries.sum(axis=1, dtype=np.float64), rest)
+    expected_average = np.maximum(0, 1 - added.cumsum() / n)
     expected_top = np.maximum(0, 1 - scores.mean_ordered.cumsum())
     if scores.labels is None:
         return GainCurve(None, None, expected_top, expected_average)
 
     ranks = scores.label_rank[scores.labelled]
-    found = np.bincount(ranks, minlength=width + 1)[1:].cumsum()
+    found = np.bincount(ranks, minlength=width + 1)[1 : width + 1].cumsum()
     label_probs = np.sort(scores.label_prob[scores.labelled])
-    thresholds = entries[:, -1].astype(np.float64)
+    thresholds = np.pad(entries[:, -1].astype(np.float64), rest)
     not_above = np.searchsorted(label_probs, thresholds, side="right")
     average = not_above / len(ranks)
     # A label that sits exactly on a threshold is in or out by the tie-break.

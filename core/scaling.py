@@ -23,6 +23,10 @@ _TEMPERATURES = (0.01, 100.0)
 # A pull towards temperature scaling, worth a hundredth of one sample. It keeps the weights finite
 # where a class is absent or perfectly separated, and otherwise does next to nothing.
 _PRIOR = 0.01
+_NEEDS_EVERY_CLASS = (
+    "Scaling needs every class’s probability, and these candidate lists are cut short. Use them "
+    "unscaled."
+)
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,8 @@ class Scaling:
 
     def apply(self, scores: Scores) -> Scores:
         """The same samples with scaled probabilities. Classes are matched by name."""
+        if scores.cut_short:
+            raise InputError(_NEEDS_EVERY_CLASS)
         order = matching_columns(self.classes, scores.classes, need_names=bool(self.bias))
         weights, bias = self._weights, np.array(self.bias)
         if self.bias:
@@ -80,6 +86,8 @@ def why_not(method: str, scores: Scores) -> str | None:
     """The reason that this scaling cannot be fitted on these scores, or None."""
     if method not in SCALINGS:
         return f"There is no scaling called “{method}”. Choose from {', '.join(SCALINGS)}."
+    if scores.cut_short:
+        return _NEEDS_EVERY_CLASS
     rows, width = int(scores.labelled.sum()), scores.n_classes
     if rows == 0:
         return "Scaling needs labels, and the scores it is fitted on have none. Add labels."

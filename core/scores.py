@@ -4,52 +4,24 @@ from __future__ import annotations
 
 import hashlib
 import json
-import uuid
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shortlist.core import draws, validation
-from shortlist.core.arrays import Bools, Floats, Ints, Keys, frozen
+from shortlist.core import contents, draws
+from shortlist.core.arrays import Bools, Floats, Ints, frozen
+from shortlist.core.contents import Contents
 from shortlist.core.errors import InputError
 from shortlist.core.exact import TOLERANCE, floor_count
-from shortlist.core.storage import DenseStorage, Storage, row_blocks
+from shortlist.core.sparse_storage import SparseStorage
+from shortlist.core.storage import DenseStorage, row_blocks
 
 # The pool behind average-K is kept up to this many entries per row, so a slider move is a lookup.
 _POOL_PER_ROW = 32
-
-
-@dataclass(frozen=True, eq=False)
-class _Source:
-    """All that a `Scores` and its views share."""
-
-    storage: Storage
-    classes: tuple[str, ...]
-    labels: Ints | None
-    ids: tuple[str, ...] | None
-    groups: tuple[str, ...] | None
-    draw_keys: tuple[str, ...] | None
-    logits: Floats | None
-    members: Floats | None
-    parent: Scores | None = None
-    """The same rows before `step`. Their ids, draws and identity carry over."""
-    step: Step | None = None
-    token: str = field(default_factory=lambda: uuid.uuid4().hex)
-
-    @cached_property
-    def keys(self) -> Keys:
-        if self.parent is not None:
-            return self.parent._source.keys[self.parent._rows]
-        if texts := self.draw_keys or self.ids:
-            return draws.keys_from_text(texts)
-        n, width = self.storage.shape
-        rows = np.arange(n)
-        blocks = (self.storage.dense(rows[block]) for block in row_blocks(n, width))
-        return draws.keys_from_values(blocks, self.classes)
 
 
 @dataclass(frozen=True)
@@ -78,9 +50,16 @@ class Step(Protocol):
     def apply(self, scores: Scores) -> Scores: ...
 
 
+class _Change(NamedTuple):
+    step: Step
+    before: Scores
+    """The same rows before the step. Their ids, draws and identity carry over."""
+
+
 class Scores:
     """Probabilities for n samples over C classes. Immutable, and validated once.
 
+    Arrays, torch tensors and pandas frames are all taken; a frame's header names the classes.
     Give `probs` or `logits`, as n × C or, for an ensemble, members × n × C; with both, `probs`
     decide. Columns define the classes. `labels` are class names or column indices; None, NaN, ""
     and −1 mean missing. Rows with one value in `groups` stay together in a split. Random draws
@@ -101,48 +80,52 @@ class Scores:
         groups: Iterable[Any] | None = None,
         logits: ArrayLike | None = None,
         draw_keys: Iterable[str] | None = None,
+        notices: Iterable[str] = (),
     ) -> None:
-        kept_logits = None if logits is None else validation.as_matrix(logits, "logits")
-        if probs is not None:
-            matrix = validation.as_matrix(probs, "probabilities")
-        elif kept_logits is not None:
-            matrix = validation.softmax(kept_logits)
-        else:
-            raise InputError("There are no scores. Give either probabilities or logits.")
-        if kept_logits is not None and kept_logits.shape != matrix.shape:
-            raise InputError(
-                f"The probabilities have shape {matrix.shape} and the logits {kept_logits.shape}. "
-                "Give both in one shape, or only one of them."
-            )
-        n, width = matrix.shape[-2:]
-        names = validation.as_names(
-            range(width) if classes is None else classes, width, "class names", "column"
+        described = {"classes": classes, "labels": labels, "ids": ids, "groups": groups}
+        self._point_at(
+            contents.from_matrix(probs, logits, draw_keys=draw_keys, notices=notices, **described)
         )
-        if probs is not None:
-            validation.check_probabilities(matrix, names)
-        members = matrix if matrix.ndim == 3 else None
 
-        def per_row(values: Iterable[Any] | None, what: str) -> tuple[str, ...] | None:
-            return None if values is None else validation.as_names(values, n, what, "row")
+    @classmethod
+    def from_lists(
+        cls,
+        lengths: ArrayLike,
+        columns: ArrayLike,
+        probs: ArrayLike,
+        *,
+        classes: Iterable[Any],
+        labels: Iterable[Any] | None = None,
+        ids: Iterable[Any] | None = None,
+        groups: Iterable[Any] | None = None,
+        notices: Iterable[str] = (),
+    ) -> Scores:
+        """Candidate lists, end to end: how many each sample has, their columns and probabilities.
 
-        source = _Source(
-            storage=DenseStorage(
-                matrix if members is None else frozen(members.mean(axis=0, dtype=np.float64))
-            ),
-            classes=names,
-            labels=None if labels is None else validation.as_labels(labels, names, n),
-            ids=per_row(ids, "ids"),
-            groups=per_row(groups, "groups"),
-            draw_keys=per_row(draw_keys, "draw keys"),
-            logits=kept_logits,
-            members=members,
-        )
-        self._point_at(source, np.arange(n))
+        They stay sparse, and the mass that a list lacks stays `unlisted`. One that adds up to
+        more than 1 is scaled down.
 
-    def _point_at(self, source: _Source, rows: Ints) -> None:
-        self._source = source
-        self._storage = source.storage
-        self._rows = frozen(rows)
+        >>> Scores.from_lists([2, 1], [0, 2, 1], [0.5, 0.25, 0.5], classes=list("abc")).unlisted
+        array([0.25, 0.5 ])
+        """
+        described = {"labels": labels, "ids": ids, "groups": groups, "notices": notices}
+        return cls._of(contents.from_lists(lengths, columns, probs, classes, **described))
+
+    @classmethod
+    def _of(
+        cls, shared: Contents, rows: Ints | None = None, made_by: _Change | None = None
+    ) -> Scores:
+        scores = object.__new__(cls)
+        scores._point_at(shared, rows, made_by)
+        return scores
+
+    def _point_at(
+        self, shared: Contents, rows: Ints | None = None, made_by: _Change | None = None
+    ) -> None:
+        self._contents = shared
+        self._storage = shared.storage
+        self._rows = frozen(np.arange(shared.storage.shape[0]) if rows is None else rows)
+        self._made_by = made_by
         self._pool: tuple[int, Floats] = (0, np.empty(0))
 
     def __len__(self) -> int:
@@ -155,35 +138,50 @@ class Scores:
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return self._source.classes
+        return self._contents.classes
 
     @property
     def n_classes(self) -> int:
         return len(self.classes)
 
     @property
+    def notices(self) -> tuple[str, ...]:
+        """What was skipped, assumed or corrected as the scores were read."""
+        return self._contents.notices
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether these are candidate lists, naming only some classes. Sets stay within them."""
+        return isinstance(self._storage, SparseStorage)
+
+    @property
+    def unlisted(self) -> Floats:
+        """The mass that each candidate list leaves to the classes that it does not name."""
+        return np.maximum(0, 1 - self.total_mass) * self.cut_short
+
+    @property
     def has_ids(self) -> bool:
-        return self._source.ids is not None
+        return self._contents.ids is not None
 
     @cached_property
     def ids(self) -> tuple[str, ...]:
         """The ids given, or else the row numbers from 0. A view keeps its rows' ids."""
         if self.steps:
             return self.original.ids
-        return self._pick(self._source.ids) or tuple(map(str, self._rows.tolist()))
+        return self._pick(self._contents.ids) or tuple(map(str, self._rows.tolist()))
 
     @cached_property
     def groups(self) -> tuple[str, ...] | None:
-        return self._pick(self._source.groups)
+        return self._pick(self._contents.groups)
 
     @cached_property
     def draw_keys(self) -> tuple[str, ...] | None:
-        return self._pick(self._source.draw_keys)
+        return self._pick(self._contents.draw_keys)
 
     @cached_property
     def labels(self) -> Ints | None:
         """Column indices, −1 where missing; None if no row has a label."""
-        labels = self._source.labels
+        labels = self._contents.labels
         if labels is None or (labels[self._rows] < 0).all():
             return None
         return frozen(labels[self._rows])
@@ -198,21 +196,21 @@ class Scores:
 
     @property
     def has_logits(self) -> bool:
-        return self._source.logits is not None
+        return self._contents.logits is not None
 
     @property
     def n_members(self) -> int:
-        return 1 if self._source.members is None else len(self._source.members)
+        return 1 if self._contents.members is None else len(self._contents.members)
 
     @property
     def logits(self) -> Floats | None:
         """A copy of the logits, in the shape they were given."""
-        return None if self._source.logits is None else self._source.logits[..., self._rows, :]
+        return None if self._contents.logits is None else self._contents.logits[..., self._rows, :]
 
     @property
     def members(self) -> Floats | None:
         """A copy of an ensemble's probabilities, members × n × C."""
-        return None if self._source.members is None else self._source.members[:, self._rows]
+        return None if self._contents.members is None else self._contents.members[:, self._rows]
 
     @cached_property
     def digest(self) -> str:
@@ -221,9 +219,9 @@ class Scores:
         described = [self.classes, self.ids, labels, self.groups, self.draw_keys]
         described += [repr(step) for step in self.steps]
         digest = hashlib.sha256(json.dumps(described).encode())
-        for block in self.blocks():
+        for block in self.to_lists() if self.cut_short else self.blocks():
             digest.update(block.data)
-        for extra in (self._source.logits, self._source.members):
+        for extra in (self._contents.logits, self._contents.members):
             if extra is not None:
                 for rows in row_blocks(len(self), self.n_classes):
                     digest.update(np.take(extra, self._rows[rows], axis=-2).data)
@@ -242,9 +240,7 @@ class Scores:
         chosen = self._rows[index]
         if len(chosen) == 0:
             raise InputError("No rows were selected. Select at least one.")
-        view = object.__new__(Scores)
-        view._point_at(self._source, chosen)
-        return view
+        return self._of(self._contents, chosen, self._made_by)
 
     def split_mask(self, fraction: float = 0.5, *, seed: int = 0) -> Bools:
         """Which rows `split` puts in its first part."""
@@ -272,32 +268,22 @@ class Scores:
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        parent, step = self._source.parent, self._source.step
-        return () if parent is None or step is None else (*parent.steps, step)
+        made_by = self._made_by
+        return () if made_by is None else (*made_by.before.steps, made_by.step)
 
     @property
     def original(self) -> Scores:
         """The same rows before any step."""
-        parent = self._source.parent
-        return self if parent is None else parent.take(self._rows).original
+        return self if self._made_by is None else self._made_by.before.take(self._rows).original
 
     def after(self, step: Step, probs: Floats) -> Scores:
         """For a step to call: these samples, with the probabilities that it made."""
-        source = _Source(
-            storage=DenseStorage(frozen(probs)),
-            classes=self.classes,
-            labels=self.labels,
-            ids=self.ids if self.has_ids else None,
-            groups=self.groups,
-            draw_keys=self.draw_keys,
-            logits=None,
-            members=None,
-            parent=self,
-            step=step,
+        ids = self.ids if self.has_ids else None
+        storage = DenseStorage(frozen(probs))
+        changed = Contents(
+            storage, self.classes, self.labels, ids, self.groups, self.draw_keys, self.notices
         )
-        changed = object.__new__(Scores)
-        changed._point_at(source, np.arange(len(self)))
-        return changed
+        return self._of(changed, made_by=_Change(step, self))
 
     def through(self, steps: tuple[Step, ...]) -> Scores:
         """These scores after those steps, of which they may already have had the first."""
@@ -314,7 +300,10 @@ class Scores:
     # Questions about each row's values in falling order, p(1) ≥ p(2) ≥ …
 
     def top(self, k: int) -> tuple[Ints, Floats]:
-        """The columns and probabilities of each row's k best classes. Ties go by column."""
+        """The columns and probabilities of each row's k best classes. Ties go by column.
+
+        Past the end of a candidate list, the column is −1.
+        """
         return self._storage.top_columns(self._rows, min(k, self.n_classes)), self.top_probs(k)
 
     def top_probs(self, k: int) -> Floats:
@@ -345,7 +334,7 @@ class Scores:
     def size_for_mass(self, target: float) -> Ints:
         """The least s ≥ 1 with M(s) ≥ target; the number of non-zero classes if there is none."""
         sizes = self._storage.size_for_mass(self._rows, target - TOLERANCE)
-        return np.minimum(sizes, self._support)
+        return np.minimum(sizes, self.support)
 
     def largest(self, count: int, *, max_rank: int | None = None) -> Floats:
         """The `count` largest entries of all rows together, falling; fewer if there are no more.
@@ -371,14 +360,15 @@ class Scores:
     @cached_property
     def mean_ordered(self) -> Floats:
         """The mean over rows of p(1), of p(2), and so on."""
-        sums = np.zeros(self.n_classes)
-        for block in row_blocks(len(self), self.n_classes):
-            sums += self._storage.ranked(self._rows[block], slice(None)).sum(0, dtype=np.float64)
+        sums, depth = np.zeros(self.n_classes), self._storage.depth
+        for block in row_blocks(len(self), depth):
+            sums[:depth] += self.take(block).top_probs(depth).sum(axis=0, dtype=np.float64)
         return frozen(sums / len(self))
 
     @cached_property
-    def _support(self) -> Ints:
-        return self.count_above(0)
+    def support(self) -> Ints:
+        """How many classes of each row are above zero."""
+        return frozen(self.count_above(0))
 
     # Questions about one class per row
 
@@ -388,7 +378,7 @@ class Scores:
         return np.where(columns < 0, np.nan, values)
 
     def rank_of(self, columns: Ints) -> Ints:
-        """Each row's rank, from 1, for its column; C + 1 where the column is −1."""
+        """Each row's rank, from 1, for its column; C + 1 where it is −1 or unlisted."""
         ranks = self._storage.ranks(self._rows, np.maximum(columns, 0)) + 1
         return np.where(columns < 0, self.n_classes + 1, ranks)
 
@@ -412,9 +402,16 @@ class Scores:
 
     def member_blocks(self) -> Iterator[Floats]:
         """An ensemble's members × rows × C, a few megabytes at a time."""
-        if (members := self._source.members) is not None:
+        if (members := self._contents.members) is not None:
             for block in row_blocks(len(self), self.n_members * self.n_classes):
                 yield members[:, self._rows[block]]
+
+    def to_lists(self) -> tuple[Ints, Ints, Floats]:
+        """Candidate lists as `from_lists` takes them."""
+        if not isinstance(self._storage, SparseStorage):
+            raise InputError("These scores are no candidate lists. Use to_dense.")
+        _, columns, probs = self._storage.listed(self._rows)
+        return self.support, columns, probs
 
     def to_dense(self) -> Floats:
         """A copy of the whole matrix."""
@@ -424,7 +421,8 @@ class Scores:
 
     def draws(self, seed: int = 0) -> Floats:
         """One uniform number per sample, the same whatever batch or view the sample is in."""
-        return draws.uniform(self._source.keys[self._rows], seed)
+        original = self.original
+        return draws.uniform(original._contents.keys[original._rows], seed)
 
     @cached_property
     def seen(self) -> Seen:
@@ -433,7 +431,7 @@ class Scores:
         # The two best probabilities identify the rows without a pass over the whole matrix.
         best = self.top_probs(2).astype("<f4")
         fingerprint = hashlib.sha256(np.sort(best, axis=0).tobytes()).hexdigest()[:16]
-        return Seen(fingerprint, self._source.token, self._rows)
+        return Seen(fingerprint, self._contents.token, self._rows)
 
     @property
     def scaled_on_itself(self) -> bool:

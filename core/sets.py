@@ -36,11 +36,13 @@ class Sets(ABC):
 
     @staticmethod
     def from_sizes(scores: Scores, sizes: ArrayLike) -> Sets:
-        """Each row's most probable classes, as many as its size says."""
+        """Each row's most probable classes, as many as its size says and it lists."""
         counts = np.array(sizes, dtype=np.intp)
         if counts.shape != (len(scores),) or counts.min() < 0 or counts.max() > scores.n_classes:
             raise InputError(f"Give {len(scores)} sizes, each from 0 to {scores.n_classes}.")
-        return _PrefixSets(scores, counts)
+        return _PrefixSets(
+            scores, np.minimum(counts, scores.support) if scores.cut_short else counts
+        )
 
     @staticmethod
     def from_indices(scores: Scores, indices: Iterable[Iterable[int]]) -> Sets:
@@ -60,6 +62,8 @@ class Sets(ABC):
         levels = np.array(thresholds, dtype=np.float64)
         if levels.shape != (scores.n_classes,):
             raise InputError(f"Give {scores.n_classes} thresholds, one for each class.")
+        if scores.cut_short:
+            levels = np.maximum(levels, np.finfo(np.float64).tiny)
         return _ThresholdSets(scores, levels, with_top=False)
 
     @property
@@ -142,7 +146,7 @@ class _PrefixSets(Sets):
         return self.scores.rank_of(np.broadcast_to(columns, len(self))) <= self.sizes
 
     def _with_top(self) -> Sets:
-        return _PrefixSets(self.scores, np.maximum(self.sizes, 1))
+        return Sets.from_sizes(self.scores, np.maximum(self.sizes, 1))
 
 
 class _ListedSets(Sets):
@@ -171,7 +175,7 @@ class _ListedSets(Sets):
 
     def _with_top(self) -> Sets:
         best = self.scores.top(1)[0][:, 0]
-        lacking = np.flatnonzero(~self.contains(best))
+        lacking = np.flatnonzero(~self.contains(best) & (best >= 0))
         return _ListedSets(
             self.scores,
             np.concatenate([self._rows, lacking]),

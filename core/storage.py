@@ -2,7 +2,7 @@
 
 A storage answers questions about each row's values in falling order. It is told which rows are
 meant, so that splits share one storage and one sort. Nothing but `dense` has the width of the
-class list, which leaves room for storages that are sparse or larger than memory.
+class list, so a storage can be sparse, or larger than memory.
 """
 
 from collections.abc import Callable, Iterator
@@ -32,6 +32,10 @@ class Storage(Protocol):
     @property
     def precision(self) -> np.dtype[Any]: ...
 
+    @property
+    def depth(self) -> int:
+        """The most entries that any row holds."""
+
     def dense(self, rows: Ints) -> Floats:
         """The rows, with a column per class."""
 
@@ -54,7 +58,7 @@ class Storage(Protocol):
         """The sum, in float64, of each row's `size` largest entries."""
 
     def size_for_mass(self, rows: Ints, target: float) -> Ints:
-        """The least size ≥ 1 whose mass is at least the target; the class count if none is."""
+        """The least size ≥ 1 whose mass is at least the target; if none is, at least all."""
 
     def largest(self, rows: Ints, count: int, max_rank: int) -> Floats:
         """The `count` largest values among every row's first `max_rank`, falling."""
@@ -77,6 +81,10 @@ class DenseStorage:
     @property
     def precision(self) -> np.dtype[Any]:
         return self._probs.dtype
+
+    @property
+    def depth(self) -> int:
+        return self.shape[1]
 
     @cached_property
     def _sorted(self) -> Floats:

@@ -8,17 +8,19 @@ from numpy.typing import ArrayLike
 
 from shortlist.core.arrays import Bools, Floats, Ints, frozen
 from shortlist.core.errors import InputError
+from shortlist.core.inputs import untensored
 from shortlist.core.names import ClassNames
-from shortlist.core.storage import row_blocks
+from shortlist.core.storage import Storage, row_blocks
 
 _SUM_SLACK = 0.01
+_ROWS_TO_TELL = 3
 _MOST_LOST_TO_ROUNDING = 0.25
 
 
 def as_matrix(values: ArrayLike, what: str) -> Floats:
     """A read-only float32 or float64 array of n × C or members × n × C."""
     try:
-        array = np.asarray(values)
+        array = np.asarray(untensored(values))
     except ValueError as error:
         raise InputError(
             f"The rows of {what} differ in length. Give every row one value per class."
@@ -93,10 +95,10 @@ def softmax(logits: Floats) -> Floats:
     for block in row_blocks(*table.shape):
         top = table[block].max(axis=1, keepdims=True).astype(np.float64)
         if not np.isfinite(top).all():
-            row = (block.start + int(np.argmin(np.isfinite(top)))) % logits.shape[-2]
+            row = block.start + int(np.argmin(np.isfinite(top)))
             raise InputError(
-                f"Row {row + 1} of the logits holds a value that is missing or infinite. Fill it "
-                "in, or remove the row."
+                f"Row {row % logits.shape[-2] + 1} of the logits, column "
+                f"{table[row].argmax() + 1}, is missing or infinite. Fill it in, or remove the row."
             )
         weights = np.exp(table[block] - top)
         probs[block] = weights / weights.sum(axis=1, keepdims=True)
@@ -144,12 +146,61 @@ def as_labels(labels: Iterable[Any], classes: Sequence[str], n: int) -> Ints:
         if outside := {text for text in given if not 0 <= index[text] < len(classes)}:
             raise InputError(
                 f"{first(outside)}, but the classes are numbered 0 to {len(classes) - 1}. If the "
-                "labels count from 1, subtract 1 or give class names."
+                "labels count from 1, say so, subtract 1, or give class names."
             )
     return frozen(np.array([index.get(text, -1) for text in texts], dtype=np.intp))
 
 
+def suspect_shift(texts: Sequence[str], labels: Ints, storage: Storage) -> list[str]:
+    """A warning for numbers that fit as indices from 0, but look as though they count from 1."""
+    rows = np.flatnonzero(labels >= 0)
+    if len(rows) < _ROWS_TO_TELL or labels[rows].min() == 0:
+        return []
+    if any(_whole_number(texts[row]) != labels[row] for row in rows[:_ROWS_TO_TELL]):
+        return []
+    as_given, shifted = (storage.entries(rows, labels[rows] - by).mean() for by in (0, 1))
+    if shifted <= 2 * as_given:
+        return []
+    return [
+        "No label is 0, and the scores fit far better with every label one lower. If the labels "
+        "count from 1, say so: they were read as counting from 0."
+    ]
+
+
+def as_lists(
+    lengths: ArrayLike, columns: ArrayLike, probs: ArrayLike, classes: Sequence[str]
+) -> tuple[int, Ints, Ints, Floats]:
+    """The number of samples, and each candidate's row, column and probability."""
+    counts, where, values = (np.asarray(untensored(part)) for part in (lengths, columns, probs))
+    flat = counts.ndim == where.ndim == values.ndim == 1 and values.dtype.kind in "fiu"
+    whole = counts.dtype.kind in "iu" and where.dtype.kind in "iu"
+    if not (
+        flat
+        and whole
+        and 0 < len(where) == len(values) == sum(counts.tolist())
+        and counts.min() >= 0
+    ):
+        raise InputError(
+            "The lists do not fit together. Give a column and a probability for each candidate."
+        )
+    if len(classes) < 2 or where.min() < 0 or where.max() >= len(classes):
+        raise InputError(
+            "The lists need two or more classes, and columns among them. Give more candidates."
+        )
+    rows, where = np.repeat(np.arange(len(counts)), counts.astype(np.intp)), where.astype(np.intp)
+    if not (valid := (values >= 0) & (values <= 1 + _SUM_SLACK)).all():
+        at = int(valid.argmin())
+        raise InputError(
+            f"Sample {rows[at] + 1}, class “{classes[where[at]]}” has the score {values[at]:g}, "
+            "which is not between 0 and 1. If the scores are percentages, say so."
+        )
+    if len(np.unique(rows * len(classes) + where)) < len(rows):
+        raise InputError("A list names one class twice. Remove one of the two.")
+    return len(counts), rows, where, values.astype(np.float64)
+
+
 def _flat(values: Iterable[Any], what: str) -> list[Any]:
+    values = untensored(values)
     array = np.asarray(values if hasattr(values, "shape") else list(values), dtype=object)
     if array.ndim != 1 or isinstance(values, str):
         raise InputError(f"The {what} have shape {array.shape}. Give a flat list.")
@@ -159,7 +210,11 @@ def _flat(values: Iterable[Any], what: str) -> list[Any]:
 def _text(value: object) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    if value is None or (isinstance(value, float | np.floating) and np.isnan(value)):
+    if (
+        value is None
+        or type(value).__name__ == "NAType"
+        or (isinstance(value, float | np.floating) and np.isnan(value))
+    ):
         return ""
     return str(value)
 

@@ -47,3 +47,9 @@ def _draft_of(path: Path) -> Iterator[Path]:
             shutil.rmtree(draft)
         elif draft.exists():
             draft.unlink()
+
+
+def remove_folder(path: Path) -> None:
+    """It vanishes in one step, so a kill cannot leave half of it in sight."""
+    with _draft_of(path) as draft:
+        path.rename(draft)

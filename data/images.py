@@ -8,8 +8,10 @@ import pillow_heif
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from shortlist.core import InputError
+from shortlist.data import limits
 
 pillow_heif.register_heif_opener()
+Image.MAX_IMAGE_PIXELS = limits.PIXELS  # Pillow's own is under the size of a herbarium scan.
 
 # Named, so that Pillow never hands a file to an outside program, as it would a PostScript one.
 _FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "AVIF", "TIFF", "JPEG2000", "BMP", "GIF")
@@ -23,14 +25,24 @@ def load_image(data: bytes) -> Image.Image:
     """An upright sRGB image, with any transparency laid on white."""
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as opened:
+            _check_size(*opened.size)
             opened.draft(None, (_LEAST_SIDE, _LEAST_SIDE))
             return _to_srgb(ImageOps.exif_transpose(opened))
+    except InputError:
+        raise
     except UnidentifiedImageError as error:
         raise InputError("It is not a picture that can be read. Save it as JPEG or PNG.") from error
     except Image.DecompressionBombError as error:
-        raise InputError("It has too many pixels. Save a smaller copy.") from error
+        raise InputError(f"It has over {limits.PIXELS:,} pixels. Save a smaller copy.") from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise InputError("It is damaged or cut short. Copy it again from the original.") from error
+
+
+def _check_size(width: int, height: int) -> None:
+    limits.check(width * height, limits.PIXELS, "pixels", "Save a smaller copy.")
+    # A model enlarges the short side, and the long one with it.
+    if max(width, height) > limits.LONG_TO_SHORT_SIDE * min(width, height):
+        raise InputError(f"At {width:,} by {height:,} pixels it is too thin a strip. Crop it.")
 
 
 def thumbnail(image: Image.Image) -> bytes:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -10,8 +11,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from shortlist.core import InputError
+from shortlist.data import limits
 
-MAX_PHOTO_BYTES = 500_000_000
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
 
 
@@ -20,13 +21,12 @@ class Photo:
     """A file that may be a photo. Its name is its path, with slashes, inside its folder or zip."""
 
     name: str
-    _size: Callable[[], int]
+    size: Callable[[], int]
     _read: Callable[[], bytes]
 
     def read(self) -> bytes:
         try:
-            if self._size() > MAX_PHOTO_BYTES:
-                raise InputError(f"It is over {MAX_PHOTO_BYTES // 10**6} MB. Save a smaller copy.")
+            limits.check(self.size(), limits.PHOTO_BYTES, "bytes", "Save a smaller copy.")
             return self._read()
         except OSError as error:
             raise InputError(f"It could not be opened: {error.strerror}.") from error
@@ -77,16 +77,31 @@ def _in_zip(source: Path | io.BytesIO, name: str) -> list[Photo]:
         archive = zipfile.ZipFile(source)
     except (zipfile.BadZipFile, OSError) as error:
         raise InputError(f"{name} is damaged, or is not a zip. Make the zip again.") from error
+    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    try:
+        limits.check(len(entries), limits.ZIP_MEMBERS, "files", "Split it, or give a folder.")
+        unpacked = sum(entry.file_size for entry in entries)
+        limits.check(unpacked, limits.ZIP_UNPACKED_BYTES, "bytes when unpacked", "Split it.")
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
     photos = [
         Photo(
-            entry.filename.replace("\\", "/"),
+            inside(entry.filename),
             partial(getattr, entry, "file_size"),
             partial(archive.read, entry),
         )
-        for entry in archive.infolist()
-        if not entry.is_dir()
+        for entry in entries
     ]
     return _kept(photos, name)
+
+
+def inside(path: str) -> str:
+    r"""A relative path that cannot climb out of the folder that it is put in.
+
+    >>> inside("../../etc/a.jpg"), inside("C:\\photos\\b.jpg")
+    ('etc/a.jpg', 'C/photos/b.jpg')
+    """
+    return "/".join(part for part in re.split(r"[/\\]|(?<=^[A-Za-z]):", path) if part.strip(". "))
 
 
 def _kept(photos: list[Photo], where: str) -> list[Photo]:

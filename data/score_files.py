@@ -1,104 +1,98 @@
-"""Score files: `.npz` archives and tables. Nothing is ever unpickled."""
+"""Reading scores from any file that Shortlist takes."""
 
-import io
-import zipfile
-import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO
-
-import numpy as np
 
 from shortlist.core import InputError, Scores
-from shortlist.core.arrays import frozen
-from shortlist.data.atomic import atomic_file
-from shortlist.data.score_tables import scores_from_table
-from shortlist.data.tables import read_table
+from shortlist.data import label_files, limits, tables
+from shortlist.data.array_files import draft_from_npz, read_npy
+from shortlist.data.draft import Draft
+from shortlist.data.plantnet import draft_from_replies
+from shortlist.data.roles import Layout, lay_out
+from shortlist.data.score_tables import draft_from_table
+from shortlist.data.source import Source
 
-SUFFIXES = (".npz", ".csv", ".tsv", ".txt")
-_NPZ_KEYS = ("probs", "logits", "labels", "classes", "ids", "groups", "draw_keys")
-
-
-def read_scores(path: str | PathLike[str], *, logits: bool = False) -> Scores:
-    """Read an `.npz` or a table. `logits` says that a table's numbers are logits."""
-    path = Path(path)
-    try:
-        with path.open("rb") as file:
-            return _parse(file, path.name, logits)
-    except OSError as error:
-        raise InputError(
-            f"Could not read {path}: {error.strerror}. Give the path of an .npz or CSV score file."
-        ) from error
+SUFFIXES = (".npz", ".npy", *tables.SUFFIXES, ".json", ".zip")
 
 
-def parse_scores(data: bytes, name: str, *, logits: bool = False) -> Scores:
-    """`read_scores` for an upload."""
-    return _parse(io.BytesIO(data), name, logits)
+@dataclass(frozen=True)
+class ReadOptions:
+    values: str = "auto"
+    """One of `draft.VALUES`. "auto" tells percentages and votes from probabilities."""
+    labels: Source | None = None
+    classes: Source | None = None
+    labels_from_1: bool = False
+    columns: Mapping[str | int, str] = field(default_factory=dict)
+    sheet: str | None = None
+    within: limits.ScoreLimits = limits.PERSONAL
 
 
-def _parse(file: BinaryIO, name: str, logits: bool) -> Scores:
-    suffix = Path(name).suffix.lower()
-    try:
-        if suffix == ".npz":
-            return _from_npz(file, logits)
-        if suffix in SUFFIXES:
-            return scores_from_table(read_table(file.read()), logits=logits)
-        raise InputError("This kind of file is not read. Save the scores as .npz or .csv.")
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
+def read_scores(
+    path: str | PathLike[str],
+    *,
+    logits: bool = False,
+    values: str = "auto",
+    labels: str | PathLike[str] | None = None,
+    classes: str | PathLike[str] | None = None,
+    labels_from_1: bool = False,
+    columns: Mapping[str | int, str] | None = None,
+    sheet: str | None = None,
+) -> Scores:
+    """Read a score file. What was skipped or assumed is in the result's `notices`.
 
-
-def _from_npz(file: BinaryIO, logits: bool) -> Scores:
-    arrays = {}
-    try:
-        with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
-            found = list(archive)
-            for key in _NPZ_KEYS:
-                if key in archive:
-                    arrays[key] = frozen(np.asarray(archive[key]))
-    except (ValueError, zipfile.BadZipFile, zlib.error, EOFError) as error:
-        if "allow_pickle" in str(error):
-            raise InputError(
-                f"“{key}” holds Python objects, which are not safe to load. Save it as plain "
-                f"text or numbers, for example with np.array({key}, dtype=str)."
-            ) from error
-        raise InputError(
-            "The file is damaged, or is not an .npz archive. Save it again with numpy.savez."
-        ) from error
-    if not arrays.keys() & {"probs", "logits"}:
-        raise InputError(
-            f"There is no “probs” or “logits” array in it, only: {', '.join(found) or 'nothing'}. "
-            "Save the scores under one of those two names."
-        )
-    if logits and "logits" not in arrays:
-        arrays["logits"] = arrays.pop("probs")
-    return Scores(**arrays)
-
-
-def write_scores(scores: Scores, path: str | PathLike[str]) -> None:
-    """Write an `.npz` that `read_scores` reads back with the same content."""
-    members = scores.members
-    arrays: dict[str, Any] = {
-        "probs": scores.to_dense() if members is None else members,
-        "logits": scores.logits,
-        "classes": scores.classes,
-        "labels": _labels_to_write(scores),
-        "ids": scores.ids if scores.has_ids else None,
-        "groups": scores.groups,
-        "draw_keys": scores.draw_keys,
-    }
-    with atomic_file(Path(path)) as file:
-        np.savez(file, **{key: value for key, value in arrays.items() if value is not None})
-
-
-def _labels_to_write(scores: Scores) -> Any:
-    """Indices, unless they would be read back as the names of other classes."""
-    if scores.labels is None:
-        return None
-    numbered_otherwise = any(
-        name.lstrip("-").isdigit() and name != str(column)
-        for column, name in enumerate(scores.classes)
+    `labels` and `classes` are files of their own. `columns` gives roles by header or position.
+    """
+    options = ReadOptions(
+        values="logits" if logits else values,
+        labels=None if labels is None else Source.at(labels),
+        classes=None if classes is None else Source.at(classes),
+        labels_from_1=labels_from_1,
+        columns=columns or {},
+        sheet=sheet,
     )
-    if numbered_otherwise and len(set(scores.classes)) == scores.n_classes:
-        return np.array([*scores.classes, ""])[scores.labels]
-    return scores.labels
+    return read_source(Source.at(path), options)
+
+
+def read_source(
+    source: Source, options: ReadOptions, on_layout: Callable[[Layout], None] = lambda layout: None
+) -> Scores:
+    """`on_layout` hears how a table's columns were taken, even if reading then fails."""
+    with source.blamed():
+        draft = _draft(source, options, on_layout)
+    if options.classes is not None:
+        with options.classes.blamed():
+            if draft.lists is not None:
+                raise InputError("Candidate lists name their own classes. Leave this file out.")
+            draft.classes = label_files.read_class_names(options.classes, options.within)
+    if options.labels is not None:
+        with options.labels.blamed():
+            label_files.join_labels(
+                draft, options.labels, options.within, from_1=options.labels_from_1
+            )
+    with source.blamed():
+        if options.labels_from_1 and options.labels is None and draft.labels is not None:
+            draft.labels = label_files.counted_from_1(draft, draft.labels)
+        try:
+            return draft.finished(options.values)
+        except InputError as error:
+            # What was skipped on the way is often the cause.
+            raise InputError(" ".join([str(error), *draft.notices])) from error
+
+
+def _draft(source: Source, options: ReadOptions, on_layout: Callable[[Layout], None]) -> Draft:
+    if isinstance(source.content, Path) and not source.content.exists():
+        raise InputError(f"There is no file at {source.content}. Check the path.")
+    is_folder = isinstance(source.content, Path) and source.content.is_dir()
+    if is_folder or source.suffix in (".json", ".zip"):
+        return draft_from_replies(source, options.within)
+    if source.suffix == ".npz":
+        return draft_from_npz(source, options.within)
+    if source.suffix == ".npy":
+        return Draft(read_npy(source, options.within))
+    logits = options.values == "logits"
+    table = tables.read_table(source, sheet=options.sheet, within=options.within)
+    layout = lay_out(table, options.columns, logits=logits)
+    on_layout(layout)
+    return draft_from_table(layout, logits=logits)

@@ -1,64 +1,118 @@
-"""A table with a column per class, as `Scores`."""
+"""Tables of scores: a column per class, or a row per candidate."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from shortlist.core import InputError, Scores
+from shortlist.core import InputError
 from shortlist.core.arrays import Floats, frozen
+from shortlist.core.names import name_key, some_of
+from shortlist.data.draft import Draft
+from shortlist.data.numbers import from_percent, required_numbers
+from shortlist.data.roles import Layout
 
-_ROLES = ("id", "label", "group")
+_TOTALS = ("total", "totals", "sum", "mean", "average")
 
 
-def scores_from_table(table: pd.DataFrame, *, logits: bool) -> Scores:
-    roles: dict[str, list[str]] = {}
-    classes, columns = [], []
-    for position, (header, cells) in enumerate(table.items()):
-        name = str(header)
-        if position == 0 and not name and "id" in table.columns.str.casefold():
-            continue  # pandas and R write their row numbers under a blank header.
-        role = "id" if position == 0 and not name else name.casefold()
-        if role in roles:
-            raise InputError(f"Two columns are called “{name}”. Remove or rename one.")
-        if role in _ROLES:
-            roles[role] = cells.tolist()
-        else:
-            classes.append(name)
-            columns.append(_numbers(cells, name))
+def draft_from_table(layout: Layout, *, logits: bool) -> Draft:
+    ids = layout.text("id")
+    if ids and len(ids) > 1 and name_key(ids[-1]) in _TOTALS:
+        raise InputError(f"The last row, “{ids[-1]}”, looks like totals, not a sample. Remove it.")
+    draft = _long(layout) if layout.is_long else _wide(layout, logits)
+    draft.notices[:0] = layout.table.notices
+    return draft
+
+
+def _wide(layout: Layout, logits: bool) -> Draft:
+    table = layout.table
+    classes = [table.names[at] for at in layout.numbers]
     if len(classes) < 2:
         raise InputError(
-            "The table has fewer than two columns of scores. Give a column per class, with the "
-            "class names in the first row."
+            f"Among the columns {some_of(table.names)}, fewer than two hold scores. Give a column "
+            "per class, or a row per candidate with the columns id, species and score."
         )
-    if _are_scores(classes):
+    header = pd.to_numeric(pd.Series(classes).str.replace(",", "."), errors="coerce")
+    if header.notna().all() and ((header % 1 != 0).any() or header.duplicated().any()):
         raise InputError("The first row holds scores, not names. Add a row of class names.")
-    matrix = frozen(np.column_stack(columns))
-    return Scores(
-        None if logits else matrix,
-        logits=matrix if logits else None,
+    columns = [required_numbers(table, at, values) for at, values in layout.numbers.items()]
+    draft = Draft(
+        frozen(np.column_stack(columns)),
         classes=classes,
-        labels=roles.get("label"),
-        ids=roles.get("id"),
-        groups=roles.get("group"),
+        labels=layout.text("label"),
+        ids=layout.text("id"),
+        groups=layout.text("group"),
     )
+    if layout.left_out:
+        draft.notices.append(
+            f"Columns not used, as they are no scores: {some_of(layout.left_out)}."
+        )
+    if logits:
+        draft.notices.append(f"The numbers are read as logits.{draft.which_classes()}")
+    return draft
 
 
-def _numbers(cells: pd.Series, name: str) -> Floats:
-    # No score reaches a thousand, so a comma in one can only be a decimal comma.
-    cells_with_points = cells.str.replace(",", ".")
-    try:
-        return cells_with_points.astype(np.float64).to_numpy()
-    except ValueError as error:
-        row = int(pd.to_numeric(cells_with_points, errors="coerce").isna().argmax())
-        found = f"holds “{cells[row]}”" if cells[row] else "is empty"
+def _long(layout: Layout) -> Draft:
+    table, ids, names = layout.table, layout.text("id"), layout.text("candidate")
+    if ids is None or names is None or "score" not in layout.roles:
+        lacking = next(role for role in ("id", "candidate", "score") if role not in layout.roles)
         raise InputError(
-            f"Row {row + 1}, column “{name}” {found}, where a number should be. The first line "
-            "names the columns, and all but id, label and group are read as classes: correct the "
-            "cell, or rename or remove the column."
-        ) from error
+            f"This looks like a row per candidate, but no column is its “{lacking}”. Call one "
+            f"{lacking}, or give it that role."
+        )
+    for role, cells in (("id", ids), ("candidate", names)):
+        if "" in cells:
+            header = table.names[layout.roles.index(role)]
+            raise InputError(f"Row {cells.index('') + 1}, column “{header}” is empty. Fill it in.")
+    at = layout.roles.index("score")
+    probs = required_numbers(table, at, layout.numbers[at])
+    if "%" in table.names[at] and probs.max() > 1:
+        probs = from_percent(probs)
+    if (probs < 0).any():
+        row = int(probs.argmin())
+        raise InputError(
+            f"Row {row + 1}, column “{table.names[at]}” holds {probs[row]:g}, which is not a "
+            "probability. Correct it."
+        )
+    draft = draft_from_candidates(ids, names, probs, layout.text("candidate-id"))
+    draft.labels = _per_sample(ids, layout.text("label"), "label")
+    draft.groups = _per_sample(ids, layout.text("group"), "specimen")
+    return draft
 
 
-def _are_scores(header: list[str]) -> bool:
-    numbers = pd.to_numeric(pd.Series(header).str.replace(",", "."), errors="coerce")
-    return bool(
-        numbers.notna().all() and ((numbers % 1 != 0).any() or numbers.sum() == 1 < len(header) - 1)
+def draft_from_candidates(
+    ids: Sequence[str], names: Sequence[str], probs: Floats, keys: Sequence[str] | None = None
+) -> Draft:
+    """`keys` tell apart classes that have the same name."""
+    rows, samples = pd.factorize(pd.Series(ids))
+    identity = pd.DataFrame({"name": [*map(name_key, names)], "key": keys or ""})
+    columns = identity.groupby(["name", "key"]).ngroup().to_numpy()
+    if (twice := pd.DataFrame({"row": rows, "column": columns}).duplicated()).any():
+        row = int(twice.argmax())
+        raise InputError(
+            f"Row {row + 1} lists “{names[row]}” a second time for “{ids[row]}”. Remove one, or "
+            "add a species id column if they are two classes."
+        )
+    first_rows = np.unique(columns, return_index=True)[1]
+    order = np.argsort(rows, kind="stable")
+    return Draft(
+        probs[order],
+        lists=(np.bincount(rows), columns[order]),
+        classes=[names[row] for row in first_rows],
+        ids=list(samples),
     )
+
+
+def _per_sample(ids: list[str], cells: list[str] | None, what: str) -> list[str] | None:
+    """One value for each id, which may stand on any or all of its rows."""
+    if cells is None:
+        return None
+    values = dict.fromkeys(ids, "")
+    for row, (sample, cell) in enumerate(zip(ids, cells, strict=True)):
+        if cell and values[sample] and name_key(cell) != name_key(values[sample]):
+            raise InputError(
+                f"Row {row + 1} gives “{sample}” the {what} “{cell}”, but an earlier row gave "
+                f"“{values[sample]}”. Keep one."
+            )
+        values[sample] = values[sample] or cell
+    return list(values.values())

@@ -3,6 +3,8 @@
 import csv
 import io
 
+import numpy as np
+
 from shortlist.core import Sets
 from shortlist.core.arrays import Bools
 
@@ -16,10 +18,14 @@ def sets_csv(sets: Sets, rejected: Bools | None = None) -> str:
     columns["size"] = sets.sizes.tolist()
     columns["mass"] = [f"{mass:.6g}" for mass in sets.mass]
     columns["set"], columns["probabilities"] = [], []
-    rows = (row for block in scores.blocks() for row in block)
-    for members, probs in zip(sets, rows, strict=True):
-        columns["set"].append(as_text("; ".join(scores.classes[column] for column in members)))
-        columns["probabilities"].append("; ".join(f"{p:.6g}" for p in probs[members]))
+    members = list(sets)
+    owners = np.repeat(np.arange(len(sets)), sets.sizes)
+    listed = scores.take(owners).prob_of(np.concatenate(members)) if len(owners) else np.empty(0)
+    for own, probs in zip(members, np.split(listed, sets.sizes.cumsum()[:-1]), strict=True):
+        columns["set"].append(as_text("; ".join(scores.classes[column] for column in own)))
+        columns["probabilities"].append("; ".join(f"{p:.6g}" for p in probs))
+    if scores.cut_short:
+        columns["unlisted"] = [f"{mass:.6g}" for mass in scores.unlisted]
     if scores.labels is not None:
         pairs = list(zip(scores.labels, sets.covers(scores.labels), strict=True))
         columns["label"] = [as_text(scores.classes[y]) if y >= 0 else "" for y, _ in pairs]

@@ -1,42 +1,204 @@
-"""Delimited text in, a table of text cells out."""
+"""The one table reader: CSV, TSV, Excel and Parquet, as people really save them."""
 
 import csv
 import io
 import itertools
+import re
+import warnings
+import zipfile
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, BinaryIO
 
 import pandas as pd
 
 from shortlist.core import InputError
+from shortlist.core.names import name_key
+from shortlist.data import limits
+from shortlist.data.source import Source
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
+
+_HEAD_ROWS = 60
+_SMALLER = "Split it, or save the scores as .npz."
 
 
-def read_table(data: bytes) -> pd.DataFrame:
-    """The cells under the first row, which names the columns. Blank rows and columns are dropped.
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns go by position, since names may repeat. Cells are text unless the file types them."""
 
-    Everything stays text, so that the id 007 and the class NA are read as written.
+    names: list[str]
+    cells: pd.DataFrame
+    notices: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+
+    def text(self, column: int) -> list[str]:
+        cells = self.cells.iloc[:, column]
+        return [_as_text(value) for value in cells.astype(object).where(cells.notna(), "")]
+
+    def find(self, *names: str) -> list[int]:
+        """The columns with any of these headers, in the order of the names."""
+        keys = [header_key(name) for name in self.names]
+        return [at for name in names for at, key in enumerate(keys) if key == header_key(name)]
+
+
+def header_key(name: str) -> str:
     """
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(
-            "The file is not UTF-8 text. In a spreadsheet, save it as “CSV UTF-8”."
-        ) from error
-    header = next(itertools.dropwhile(str.isspace, io.StringIO(text[: 1 << 22], newline=None)), "")
-    separator = max(",;\t", key=lambda mark: len(next(csv.reader([header], delimiter=mark), [])))
-    try:
-        cells = pd.read_csv(
-            io.StringIO(text), sep=separator, header=None, dtype=str, na_filter=False
-        )
-    except pd.errors.EmptyDataError as error:
-        raise InputError("The file is empty. Give a header and a row per sample.") from error
-    except pd.errors.ParserError as error:
-        raise InputError(
-            f"The rows do not line up ({str(error).split('error: ')[-1].strip()}). Put the header "
-            "on the first line, and give every row as many cells as it has."
-        ) from error
+    >>> header_key(" File_Name "), header_key("Score (%)")
+    ('filename', 'score')
+    """
+    return re.sub(r"[\s().%-]", "", name_key(name))
+
+
+def read_table(
+    source: Source,
+    *,
+    sheet: str | None = None,
+    header: bool = True,
+    within: limits.ScoreLimits = limits.PERSONAL,
+) -> Table:
+    """The table under its header, without titles above it, blank rows or stray spaces."""
+    if source.suffix not in SUFFIXES:
+        raise InputError("This kind of file is not read. Save it as .csv, .xlsx or .parquet.")
+    sheets: tuple[str, ...] = ()
+    notices = []
+    with source.open(within.table_bytes) as file:
+        if source.suffix == ".parquet":
+            return _from_parquet(file, within)
+        if source.suffix == ".xlsx":
+            cells, sheets, sheet = _from_excel(file, sheet, within)
+            if len(sheets) > 1:
+                notices.append(f"Read the sheet “{sheet}”, one of {len(sheets)}.")
+        else:
+            cells = _from_text(file.read(), within)
     cells = cells.apply(lambda column: column.str.strip())
     filled = cells != ""
-    cells = cells.loc[filled.any(axis=1), filled.any(axis=0)]
-    if len(cells) < 2:
+    cells, filled = cells[filled.any(axis=1)], filled[filled.any(axis=1)]
+    if cells.empty:
+        raise InputError("The file is empty. Give a header and a row per sample.")
+    if titles := _title_rows(filled.head(_HEAD_ROWS)):
+        first = cells.iloc[0][filled.iloc[0]].iloc[0]
+        lines = "one line" if titles == 1 else f"{titles} lines"
+        notices.append(f"Skipped {lines} above the header, starting “{first}”.")
+    cells = cells.iloc[titles:].loc[:, filled.iloc[titles:].any(axis=0)]
+    names = list(cells.iloc[0]) if header else [""] * cells.shape[1]
+    cells = cells.iloc[int(header) :].reset_index(drop=True)
+    if cells.empty:
         raise InputError("The file has no rows under its header. Give a row per sample.")
-    table: pd.DataFrame = cells.iloc[1:].set_axis(list(cells.iloc[0]), axis=1)
-    return table.reset_index(drop=True)
+    return Table(names, cells, tuple(notices), sheets)
+
+
+def _title_rows(filled: pd.DataFrame) -> int:
+    """The header is the first row as full as the usual one. Its first cell may be blank."""
+    counts = filled.sum(axis=1).to_numpy()
+    usual = _most_common(counts.tolist())
+    lacks_corner = (counts == usual - 1) & ~filled.iloc[:, 0].to_numpy() & (counts > 1)
+    return int(((counts >= usual) | lacks_corner).argmax())
+
+
+def _most_common(numbers: list[int]) -> int:
+    uses = Counter(numbers)
+    return max(uses, key=lambda number: (uses[number], number), default=0)
+
+
+def _from_text(data: bytes, within: limits.ScoreLimits) -> pd.DataFrame:
+    try:
+        text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        raise InputError(
+            "The file is not UTF-8 text. In a spreadsheet, save it as “CSV UTF-8” or as .xlsx."
+        ) from error
+    text = re.sub(r"\Asep=.\n", "\n", text)  # Excel's hint.
+    if not text.strip():
+        return pd.DataFrame([[""]])
+    try:
+        separator, width = _separator_and_width(text)
+        limits.check(width * (text.count("\n") + 1), within.table_cells, "cells", _SMALLER)
+        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
+            return pd.read_csv(
+                io.StringIO(text),
+                sep=separator,
+                names=range(width),
+                index_col=False,
+                dtype=str,
+                na_filter=False,
+                skipinitialspace=True,
+            )
+    except (pd.errors.ParserError, pd.errors.ParserWarning, csv.Error) as error:
+        raise InputError(
+            f"The rows do not line up ({str(error).split('error: ')[-1].strip()}). Check that "
+            "line for a stray separator or quotation mark."
+        ) from error
+
+
+def _separator_and_width(text: str) -> tuple[str, int]:
+    """The separator that gives the most rows one width. A comma loses a tie: it may be decimal."""
+    lines = (match.group() for match in re.finditer(r".*\S.*\n?", text))
+    head = list(itertools.islice(lines, _HEAD_ROWS))
+    best = 0, "\x1f", 1  # No separator: a single column.
+    for separator in "\t;,":
+        widths = [len(row) for row in csv.reader(head, delimiter=separator, skipinitialspace=True)]
+        usual = _most_common(widths)
+        if usual > 1 and widths.count(usual) > best[0]:
+            best = widths.count(usual), separator, max(widths)
+    return best[1:]
+
+
+def _from_excel(
+    file: BinaryIO, sheet: str | None, within: limits.ScoreLimits
+) -> tuple[pd.DataFrame, tuple[str, ...], str]:
+    import openpyxl
+
+    try:
+        unpacked = sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
+        limits.check(unpacked, within.table_bytes, "bytes when unpacked", _SMALLER)
+        with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
+            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+        sheets = tuple(page.title for page in book.worksheets)
+        if sheet not in (None, *sheets):
+            raise InputError(f"There is no sheet “{sheet}”. Choose from {', '.join(sheets)}.")
+        page: Any = book[sheet or sheets[0]]
+        page.reset_dimensions()  # The size that a sheet claims is often wrong.
+        rows: list[list[str]] = []
+        width = 0
+        for row in page.iter_rows(values_only=True):
+            if any(value is not None for value in row):
+                width = max(width, len(row))
+                limits.check(width * (len(rows) + 1), within.table_cells, "cells", _SMALLER)
+                rows.append([_as_text(value) for value in row])
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise.
+        raise InputError(
+            "The file is damaged, has a password, or is not an Excel workbook. Save it again."
+        ) from error
+    return pd.DataFrame(rows or [[""]], dtype=str).fillna(""), sheets, page.title
+
+
+def _from_parquet(file: BinaryIO, within: limits.ScoreLimits) -> Table:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        parquet = pq.ParquetFile(file)
+        about = parquet.metadata
+        groups = [about.row_group(index) for index in range(about.num_row_groups)]
+        cells = sum(g.column(at).num_values for g in groups for at in range(g.num_columns))
+        limits.check(cells, within.table_cells, "cells", _SMALLER)
+        unpacked = sum(group.total_byte_size for group in groups)
+        limits.check(unpacked, within.table_bytes, "bytes when unpacked", _SMALLER)
+        table = parquet.read()
+    except (pa.ArrowException, OSError) as error:
+        raise InputError("The file is damaged, or is not Parquet. Save it again.") from error
+    if nested := [field.name for field in table.schema if pa.types.is_nested(field.type)]:
+        raise InputError(f"The column “{nested[0]}” holds lists. Give one value in each cell.")
+    if table.num_rows == 0:
+        raise InputError("The file has no rows. Give a row per sample.")
+    names = ["" if name == "__index_level_0__" else name.strip() for name in table.column_names]
+    return Table(names, table.to_pandas(ignore_metadata=True))
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value).strip()

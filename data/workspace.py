@@ -10,25 +10,49 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import platformdirs
 
-from shortlist.core import InputError, Scores
-from shortlist.data.atomic import atomic_file, atomic_folder
+from shortlist.core import FittedRule, InputError, Scores
+from shortlist.data.array_files import write_scores
+from shortlist.data.atomic import atomic_file, atomic_folder, remove_folder
 from shortlist.data.dataset import Dataset
 from shortlist.data.pictures import PictureFile
-from shortlist.data.score_files import read_scores, write_scores
+from shortlist.data.rule_files import read_rule
+from shortlist.data.score_files import read_scores
+
+Kind = Literal["dataset", "model", "rule"]
 
 FORMAT_VERSION = 1
 _ID = re.compile(r"[a-z0-9-]{1,64}")
+_FIELDS: dict[Kind, dict[str, tuple[type, ...]]] = {
+    "dataset": {"provenance": (str,), "model": (str, type(None))},
+    "model": {"model": (str,), "calibration": (str, type(None))},
+    "rule": {"provenance": (str,)},
+}
+_LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    name: str
+    shared: bool
+    """Whether a classroom's visitors see it."""
+    own: bool
+    """Whether it may be changed. A visitor cannot change the host's."""
 
 
 @dataclass(frozen=True)
 class Workspace:
-    """Opening one writes nothing. Each write is atomic."""
+    """Datasets, models and fitted rules. Opening one writes nothing, and each write is atomic.
+
+    With a `host`, it also shows what that workspace shares, and never writes there.
+    """
 
     root: Path
+    host: Workspace | None = None
 
     @staticmethod
     def default() -> Workspace:
@@ -39,26 +63,64 @@ class Workspace:
         """A place for something that can be made again."""
         return self.root / "cache" / name
 
-    def dataset_names(self) -> dict[str, str]:
-        """Names by id. A dataset that cannot be read is listed by its id: opening it says why."""
-        names = {}
-        for record in self.root.glob("datasets/*/dataset.json"):
-            dataset_id = record.parent.name
-            if _ID.fullmatch(dataset_id):
+    # Any kind of item
+
+    def items(self, kind: Kind) -> dict[str, Item]:
+        """By id. One that cannot be read is listed under its id, and opening it says why."""
+        hosted = self.host.items(kind).values() if self.host else ()
+        items = {
+            item.id: Item(item.id, item.name, True, own=False) for item in hosted if item.shared
+        }
+        for path in self.root.glob(f"{kind}s/*/{kind}.json"):
+            if _ID.fullmatch(item_id := path.parent.name):
                 try:
-                    names[dataset_id] = str(_read_record(record, "name")["name"])
+                    record = _read_record(path, kind)
+                    items[item_id] = Item(item_id, record["name"], record["shared"], own=True)
                 except InputError:
-                    names[dataset_id] = dataset_id
-        return dict(sorted(names.items(), key=lambda item: (item[1].casefold(), item[0])))
+                    items[item_id] = Item(item_id, item_id, shared=False, own=True)
+        return dict(sorted(items.items(), key=lambda pair: (pair[1].name.casefold(), pair[0])))
+
+    def folder(self, kind: Kind, item_id: str, *, to_change: bool = False) -> Path:
+        folder = self.root / f"{kind}s" / item_id
+        if _ID.fullmatch(item_id) and folder.is_dir():
+            return folder
+        if self.host is None or item_id not in self.items(kind):
+            raise InputError(f"There is no {kind} “{item_id}” here. Add it again.")
+        if to_change:
+            raise InputError(f"This {kind} is the host’s, and cannot be changed. Add your own.")
+        return self.host.folder(kind, item_id)
+
+    def record(self, kind: Kind, item_id: str) -> dict[str, Any]:
+        return _read_record(self.folder(kind, item_id) / f"{kind}.json", kind)
+
+    def rename(self, kind: Kind, item_id: str, name: str) -> None:
+        """The id stays, so links keep working."""
+        if not 0 < len(name.strip()) <= _LONGEST_NAME:
+            raise InputError(f"Give a name of 1 to {_LONGEST_NAME} characters.")
+        self._change(kind, item_id, name=name.strip())
+
+    def share(self, kind: Kind, item_id: str, shared: bool) -> None:
+        self._change(kind, item_id, shared=shared)
+
+    def delete(self, kind: Kind, item_id: str) -> None:
+        remove_folder(self.folder(kind, item_id, to_change=True))
+
+    def _change(self, kind: Kind, item_id: str, **changes: object) -> None:
+        path = self.folder(kind, item_id, to_change=True) / f"{kind}.json"
+        _write_record(path, **_read_record(path, kind) | changes)
+
+    # Datasets
+
+    def dataset_names(self) -> dict[str, str]:
+        return {item.id: item.name for item in self.items("dataset").values()}
 
     def open_dataset(self, dataset_id: str) -> Dataset:
-        folder = self._dataset_folder(dataset_id)
-        record = _read_record(folder / "dataset.json", "name", "provenance", "model")
+        folder, record = self.folder("dataset", dataset_id), self.record("dataset", dataset_id)
         return Dataset(
             id=dataset_id,
             name=record["name"],
             provenance=record["provenance"],
-            scores=read_scores(folder / "scores.npz"),
+            scores=read_scores(folder / "scores.npz", values="probabilities"),
             pictures=PictureFile(folder / "pictures.sqlite"),
             model=record["model"],
         )
@@ -83,35 +145,58 @@ class Workspace:
         return dataset_id
 
     def add_pictures(self, dataset_id: str, pictures: Mapping[int, bytes]) -> None:
-        PictureFile(self._dataset_folder(dataset_id) / "pictures.sqlite").add(pictures)
+        folder = self.folder("dataset", dataset_id, to_change=True)
+        PictureFile(folder / "pictures.sqlite").add(pictures)
+
+    # Models. Their weights stay where they are: in the user's folder, or the hub's cache.
+
+    def add_model(self, model: str, name: str | None = None) -> str:
+        model_id = _model_id(model)
+        folder = self.root / "models" / model_id
+        if not folder.exists():
+            name = name or Path(model).name
+            with atomic_folder(folder) as draft:
+                _write_record(draft / "model.json", name=name, model=model, calibration=None)
+        return model_id
 
     def calibration_of(self, model: str) -> str | None:
-        """The id of the dataset that calibrates a model."""
-        path = self._model_record(model)
-        return _read_record(path, "calibration")["calibration"] if path.exists() else None
+        """The id of the dataset that calibrates a model, if it is still here to be seen."""
+        if _model_id(model) not in self.items("model"):
+            return None
+        dataset_id: str | None = self.record("model", _model_id(model))["calibration"]
+        return dataset_id if dataset_id in self.items("dataset") else None
 
     def set_calibration(self, model: str, dataset_id: str | None) -> None:
-        if dataset_id is not None:
-            record = _read_record(self._dataset_folder(dataset_id) / "dataset.json", "model")
-            if record["model"] != model:
-                raise InputError(
-                    f"That dataset was not scored by {model}, so it cannot calibrate it. Score "
-                    "the photos with this model first."
-                )
-        _write_record(self._model_record(model), model=model, calibration=dataset_id)
-
-    def _dataset_folder(self, dataset_id: str) -> Path:
-        folder = self.root / "datasets" / dataset_id
-        if not _ID.fullmatch(dataset_id) or not folder.is_dir():
+        if self.host is not None and dataset_id is not None:
+            # The host's dataset could name a model that the host has not shared.
+            self.folder("dataset", dataset_id, to_change=True)
+        if dataset_id is not None and self.record("dataset", dataset_id)["model"] != model:
             raise InputError(
-                f"There is no dataset “{dataset_id}” on this computer. Load its score file on "
-                "the Data and models page."
+                f"That dataset was not scored by {model}, so it cannot calibrate it. Score the "
+                "photos with this model first."
             )
-        return folder
+        model_id = _model_id(model) if dataset_id is None else self.add_model(model)
+        self._change("model", model_id, calibration=dataset_id)
 
-    def _model_record(self, model: str) -> Path:
-        digest = hashlib.sha256(model.encode()).hexdigest()[:10]
-        return self.root / "models" / f"{_slug(Path(model).name)}-{digest}" / "model.json"
+    # Fitted rules
+
+    def add_rule(self, name: str, fitted: FittedRule, provenance: str) -> str:
+        text = fitted.to_json().encode()
+        rule_id = f"{_slug(name)}-{hashlib.sha256(text).hexdigest()[:10]}"
+        folder = self.root / "rules" / rule_id
+        if not folder.exists():
+            with atomic_folder(folder) as draft:
+                with atomic_file(draft / "fitted.json") as file:
+                    file.write(text)
+                _write_record(draft / "rule.json", name=name, provenance=provenance)
+        return rule_id
+
+    def open_rule(self, rule_id: str) -> FittedRule:
+        return read_rule(self.folder("rule", rule_id) / "fitted.json")
+
+
+def _model_id(model: str) -> str:
+    return f"{_slug(Path(model).name)}-{hashlib.sha256(model.encode()).hexdigest()[:10]}"
 
 
 def _slug(name: str) -> str:
@@ -120,18 +205,22 @@ def _slug(name: str) -> str:
 
 
 def _write_record(path: Path, **fields: object) -> None:
+    record = {"format": FORMAT_VERSION, "shared": False} | fields
     with atomic_file(path) as file:
-        file.write(json.dumps({"format": FORMAT_VERSION, **fields}, indent=2).encode())
+        file.write(json.dumps(record, indent=2).encode())
 
 
-def _read_record(path: Path, *keys: str) -> dict[str, Any]:
+def _read_record(path: Path, kind: Kind) -> dict[str, Any]:
     try:
-        record = json.loads(path.read_bytes())
+        record: dict[str, Any] = json.loads(path.read_bytes())
         if record["format"] <= FORMAT_VERSION:
-            return {key: record[key] for key in keys}
+            types = {"name": (str,), "shared": (bool,), **_FIELDS[kind]}
+            if not all(isinstance(record[key], allowed) for key, allowed in types.items()):
+                raise TypeError("a field has the wrong type")
+            return record
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(
-            f"{path} is damaged. Restore it from a backup, or remove its folder and add it again."
+            f"{path} is damaged. Restore it from a backup, or delete the {kind} and add it again."
         ) from error
     raise InputError(
         f"{path} is in format {record['format']}, and this version of Shortlist reads up to "

@@ -27,6 +27,15 @@ def canonical_name(model: str) -> str:
     return str(folder.resolve()) if model and folder.is_dir() else model.removeprefix("hf-hub:")
 
 
+def short_name(model: str) -> str:
+    """For showing to people: a folder's path is long, and is no business of a visitor's."""
+    return Path(model).name if Path(model).is_absolute() else model
+
+
+def files_in(folder: Path) -> list[Path]:
+    return [folder / name for name in (_CONFIG, *_FILES[library_of(folder)])]
+
+
 def library_of(folder: Path) -> Library:
     try:
         config = json.loads((folder / _CONFIG).read_bytes())
@@ -56,7 +65,7 @@ def fetch(model: str, on_bytes: Callable[[int, int], None] = lambda done, total:
 
 
 def _lacking(folder: Path) -> list[str]:
-    return [name for name in _FILES[library_of(folder)] if not (folder / name).is_file()]
+    return [path.name for path in files_in(folder) if not path.is_file()]
 
 
 def _cached(model: str) -> Path | None:

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from shortlist.charts.sizes import size_histogram
-from shortlist.core import RULES, FittedRule, Reject
+from shortlist.core import RULES, Reject
 from shortlist.core.names import some_of
 from shortlist.data.dataset import Dataset
-from shortlist.ui import controls, layout, resources, rule_picker, view
+from shortlist.ui import controls, layout, resources, rule_picker, saved_rules, view
 from shortlist.ui.cards import MOST_NAMES, card_html
 from shortlist.ui.gallery import download_sets, gallery
 from shortlist.ui.scaling_picker import scaled_holdout
@@ -110,32 +110,26 @@ def one_sample(dataset: Dataset, holdout: Holdout, shelf: Shelf, keep_top: bool)
 
 
 def current_outcome(dataset: Dataset) -> tuple[Holdout, Outcome, bool]:
-    """The sidebar. A saved rule, once uploaded, takes the place of the picker."""
-    picker, files = st.container(), st.expander("Save or apply a rule")
-    download = files.container()
-    saved = files.file_uploader("Apply a saved rule to this dataset", type="json")
+    """The sidebar. A saved rule, once chosen, takes the place of the picker."""
+    picker, files = (
+        st.container(),
+        st.expander("Save or apply a rule", expanded=bool(view.get("saved_rule"))),
+    )
+    saving = files.container()
+    with files:
+        saved = saved_rules.pick_saved_rule()
     with picker:
         if saved is None:
             rule, holdout = rule_picker.rule_for(dataset.scores), scaled_holdout(dataset)
-        keep_top = controls.keep_top_switch()
-        if saved is None:
+            keep_top = controls.keep_top_switch()
             outcome = holdout.apply(rule, keep_top=keep_top)
         else:
-            holdout, fitted = (
-                resources.holdout_of(dataset, None),
-                FittedRule.from_json(saved.getvalue()),
-            )
-            outcome = outcome_of(fitted, dataset.scores, dataset.scores, keep_top=keep_top)
-            described = f"{fitted.rule.title} ({settings_of(fitted.rule)})"
-            st.info(plain(f"Using the saved rule: {described}. Remove its file to choose another."))
-    download.download_button(
-        "Save this rule",
-        outcome.fitted.to_json,
-        file_name=f"{outcome.fitted.rule.name}.json",
-        mime="application/json",
-        on_click="ignore",
-        help="With its cut, its scaling and the class names, to apply to new scores later.",
-    )
+            st.info(plain(f"Using the saved rule: {saved_rules.describe(saved)}."))
+            holdout, keep_top = resources.holdout_of(dataset, None), controls.keep_top_switch()
+            outcome = outcome_of(saved, dataset.scores, dataset.scores, keep_top=keep_top)
+    if saved is None:
+        with saving:
+            saved_rules.save_controls(outcome.fitted, dataset)
     return holdout, outcome, keep_top
 
 
@@ -167,7 +161,7 @@ with summary:
     )
     if result.empty_rate:
         st.caption(f"{percent(result.empty_rate)} of the lists are empty: no name passed the cut.")
-    for sentence in guarantee_notes(rule):
+    for sentence in guarantee_notes(rule, shelf.sets):
         st.caption(plain(sentence))
     layout.notes(shelf.sets.notes)
 histogram.altair_chart(size_histogram(shelf.sets.sizes, type(rule)), alt="Samples by list length")

@@ -1,5 +1,7 @@
 """What Shortlist is, the current dataset's headline, and a way in for each kind of user."""
 
+import os
+
 import numpy as np
 import streamlit as st
 
@@ -7,6 +9,7 @@ from shortlist.core import AverageK, Reject, adaptive_gain
 from shortlist.ui import layout, navigation, resources, view
 from shortlist.ui.gallery import gallery
 from shortlist.ui.text import plain
+from shortlist.workflows.hosting import JOIN_LINK_VARIABLE, qr_png
 from shortlist.workflows.wording import gain_basis, gain_sentence
 
 st.title("Shortlist", anchor=False)
@@ -49,3 +52,8 @@ rejected = Reject(cost=view.parameter("cost")).fit().predict(scores)
 gallery(sets, np.array(list(dict.fromkeys(examples))), rejected, dataset.pictures)
 navigation.EXPLORE.link("Explore every sample")
 st.caption(plain(dataset.provenance))
+
+if link := os.environ.get(JOIN_LINK_VARIABLE):
+    with st.sidebar.expander("Join this classroom"):
+        st.image(qr_png(link), alt="A QR code of the link to this classroom")
+        st.text(link)

@@ -1,11 +1,13 @@
 """Photos in, a card with candidate names out."""
 
+import datetime
 from functools import partial
 
 import numpy as np
 import streamlit as st
 
 from shortlist.core import InputError, PointwiseError, Reject, Rule, Scores, TopK, evaluate
+from shortlist.models.hub import short_name
 from shortlist.ui import controls, layout, photo_tray, resources, rule_picker
 from shortlist.ui.gallery import download_sets, gallery
 from shortlist.ui.model_picker import pick_model
@@ -73,11 +75,19 @@ def results(model: str, batch: Batch, scores: Scores) -> None:
             f"{counted(len(scores), 'photo')}, {int(rejected.sum()):,} rejected. "
             + sets_sentence(evaluate(sets, scores)),
             f"Rule: {rule.title}{cut}. Percentages are the model’s own estimates, and hold only "
-            f"for things that it knows. Scored on the {batch.device} by {model}.",
+            f"for things that it knows. Scored on the {batch.device} by {short_name(model)}.",
         )
         layout.notes(sets.notes)
     with control_column:
         download_sets(sets, rejected)
+        if st.button("Keep as a dataset", help="Stores the scores and small copies of the photos."):
+            name = f"Photos of {datetime.date.today()}"
+            provenance = f"Photos scored by {short_name(model)} on the {batch.device}."
+            pictures = dict(enumerate(batch.pictures))
+            resources.workspace().add_dataset(
+                name, scores, provenance, pictures=pictures, model=model
+            )
+            st.success(f"Kept as “{name}”.")
     with card_column:
         gallery(sets, np.arange(len(scores)), rejected, dict(enumerate(batch.pictures)), large=True)
 

@@ -148,6 +148,8 @@ def all_criteria(holdout: Holdout) -> None:
             {"Rank": rank, "Measure of doubt": CRITERIA[name].title, "Area": f"{curve.auc:.5f}"}
             for rank, (name, curve) in enumerate(curves.items(), start=1)
         )
+    if scores.cut_short:
+        return  # A temperature needs every class’s probability.
     chart_column, _ = st.columns([3, 2], gap="large")
     with chart_column:
         layout.section(

@@ -31,7 +31,7 @@ def card_html(
 
     room = min(_NEAR_MISSES, MOST_NAMES - len(members))
     best = sample.top(MOST_NAMES + _NEAR_MISSES)[0][0].tolist()
-    near = [c for c in best if c not in members and probs[c] > 0][: max(room, 0)]
+    near = [c for c in best if c >= 0 and c not in members and probs[c] > 0][: max(room, 0)]
     if not members:
         summary = "Empty list: no name is probable enough for this rule."
     else:
@@ -59,4 +59,7 @@ def card_html(
             f'<p class="sl-more">and {len(members) - MOST_NAMES:,} more: too vague to use</p>'
         )
     parts.append(f'<p class="sl-cut">{"the cut; near misses below" if near else "the cut"}</p>')
-    return "".join([*parts, bars(near, "sl-near"), "</article>"])
+    parts.append(bars(near, "sl-near"))
+    if unlisted := float(sample.unlisted[0]):
+        parts.append(f'<p class="sl-summary">Unlisted names: {escape(percent(unlisted))}</p>')
+    return "".join([*parts, "</article>"])

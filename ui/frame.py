@@ -51,6 +51,8 @@ def _dataset_picker() -> None:
     facts = [counted(len(scores), "sample"), counted(scores.n_classes, "class")]
     if scores.labels is None:
         facts.append("no labels")
+    if scores.cut_short:
+        facts.append("lists cut short")
     if dataset.exact:
         facts.append("simulated")
     st.caption(" · ".join(facts))

@@ -2,18 +2,24 @@
 
 import streamlit as st
 
-from shortlist.models.catalogue import OBJECTS, PLANTS, ModelCard
+from shortlist.models.catalogue import CARDS, OBJECTS, PLANTS, ModelCard
 from shortlist.models.hub import canonical_name, is_downloaded
 from shortlist.ui import controls, resources, view
 from shortlist.ui.text import plain
+from shortlist.workflows.datasets import distinct_names
 
 _CARDS = {"plants": PLANTS, "objects": OBJECTS}
 
 
 def pick_model() -> str | None:
     """The model's name; None until the user has answered."""
+    workspace, classroom = resources.workspace(), resources.in_classroom()
+    models = {key: workspace.record("model", key)["model"] for key in workspace.items("model")}
+    known = {
+        key: item.name for key, item in workspace.items("model").items() if models[key] not in CARDS
+    }
     options = {key: card.subject for key, card in _CARDS.items()}
-    if resources.on_own_computer():
+    if known or not classroom:
         options["other"] = "Another model"
     subject = view.get("subject") if view.get("subject") in options else None
     st.segmented_control(
@@ -25,6 +31,9 @@ def pick_model() -> str | None:
     if subject is None:
         return None
     if subject not in _CARDS:
+        choices = distinct_names(known) if classroom else {"": "A new one"} | distinct_names(known)
+        if known and (key := controls.choice(st.selectbox, "Model", "model", choices)):
+            return str(models[key])
         typed = st.text_input(
             "Hugging Face name, or folder, of a timm or transformers image classifier",
             placeholder="microsoft/resnet-50",
@@ -36,6 +45,9 @@ def pick_model() -> str | None:
     st.caption(describe(card))
     if card.warning:
         st.warning(card.warning, icon=":material/warning:")
+    if classroom and card is not OBJECTS and not is_downloaded(card.id):
+        st.info("The host has not downloaded this model. Ask them to, or choose another.")
+        return None
     return card.id
 
 

@@ -30,13 +30,13 @@ class Page:
 
 
 HOME = Page("home.py", "Home", "home", "")
-IDENTIFY = Page("identify.py", "Identify", "local_florist", "identify", ("subject",))
+IDENTIFY = Page("identify.py", "Identify", "local_florist", "identify", ("subject", "model"))
 EXPLORE = Page(
     "explore.py",
     "Explore",
     "grid_view",
     "explore",
-    ("tab", "show", "class", "sort", "shortest", "longest", "find", "page", "sample"),
+    ("tab", "show", "class", "sort", "shortest", "longest", "find", "page", "sample", "saved_rule"),
 )
 GAIN = Page("adaptive_gain.py", "Adaptive gain", "trending_down", "adaptive-gain", ("errors",))
 REJECT = Page(
@@ -49,6 +49,6 @@ COMPARE = Page(
     "compare",
     ("tab", "match", "match_mean_size", "match_mean_error", "limit", "scope", "labels", "effect"),
 )
-DATA = Page("data_and_models.py", "Data and models", "database", "data", ("subject",))
+DATA = Page("data_and_models.py", "Data and models", "database", "data", ("subject", "model"))
 
 PAGES = (HOME, IDENTIFY, EXPLORE, GAIN, COMPARE, REJECT, DATA)

@@ -1,5 +1,6 @@
 """The photos that a visitor has added, kept across pages, and each model's scores for them."""
 
+import contextlib
 from dataclasses import dataclass, field
 
 import streamlit as st
@@ -9,8 +10,9 @@ from shortlist.data.examples import sample_flower
 from shortlist.data.photos import Photo, uploaded_photos
 from shortlist.models.catalogue import CARDS, OBJECTS
 from shortlist.models.hub import is_downloaded
-from shortlist.ui import job_status, view
+from shortlist.ui import job_status, resources, view
 from shortlist.ui.text import plain
+from shortlist.workflows.additions import remember_model
 from shortlist.workflows.classifiers import download_model, load_classifier
 from shortlist.workflows.decoding import Unreadable
 from shortlist.workflows.identify import Batch
@@ -95,6 +97,8 @@ def scored_by(model: str) -> Batch:
     if job is not None and job.state == "done":
         if job.result is not None:
             batches[model] = batches[model].extended(job.result)
+            with contextlib.suppress(InputError):  # Photos are named without a writable disk too.
+                remember_model(resources.workspace(), model)
         job_status.release(slot)
         job = None
 
@@ -145,4 +149,5 @@ def _offer_other_choices(model: str) -> None:
                 on_click=view.update,
                 args=({"subject": "objects"},),
             )
-        st.button("Name another model", on_click=view.update, args=({"subject": "other"},))
+        if not resources.in_classroom():
+            st.button("Name another model", on_click=view.update, args=({"subject": "other"},))

@@ -1,20 +1,23 @@
 """What all visitors share in this process. Caches are bounded, and keyed by content."""
 
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import streamlit as st
 
 from shortlist.core import GainCurve, InputError, Scores, gain_curve
 from shortlist.core.scaling import scaled_to_fit_on
+from shortlist.data import limits
 from shortlist.data.dataset import Dataset
 from shortlist.data.workspace import Workspace
 from shortlist.ui import view
 from shortlist.workflows import datasets
 from shortlist.workflows.holdout import Holdout
-from shortlist.workflows.hosting import is_loopback
+from shortlist.workflows.hosting import mode_for
 from shortlist.workflows.jobs import Jobs
 
-_DATASETS_KEPT = 6
+_DATASETS_KEPT = 8
 # An id is built in or ends in the digest of its scores, so it stands for the content.
 _per_dataset = st.cache_resource(
     max_entries=_DATASETS_KEPT,
@@ -23,8 +26,21 @@ _per_dataset = st.cache_resource(
 )
 
 
+def in_classroom() -> bool:
+    return mode_for(st.get_option("server.address")) == "classroom"
+
+
 def workspace() -> Workspace:
-    return Workspace.default()
+    """The user's own or, in a classroom, a private one that is removed with the session."""
+    if not in_classroom():
+        return Workspace.default()
+    if "private folder" not in st.session_state:
+        st.session_state["private folder"] = TemporaryDirectory(prefix="shortlist-visitor-")
+    return Workspace(Path(st.session_state["private folder"].name), host=Workspace.default())
+
+
+def score_limits() -> limits.ScoreLimits:
+    return limits.CLASSROOM if in_classroom() else limits.PERSONAL
 
 
 @st.cache_resource(show_spinner=False)
@@ -32,18 +48,18 @@ def jobs() -> Jobs:
     return Jobs()
 
 
-def on_own_computer() -> bool:
-    """Whether the visitor may name folders on the server: only if nobody else can connect."""
-    return is_loopback(st.get_option("server.address"))
-
-
 def open_dataset(dataset_id: str) -> Dataset:
-    return _open(workspace().root, dataset_id)
+    here = workspace()
+    if dataset_id in datasets.BUILT_IN:
+        return _open(dataset_id, here, None)
+    # Asking for the folder checks that this visitor may see it. The name can change; scores cannot.
+    dataset = _open(dataset_id, here, here.folder("dataset", dataset_id))
+    return replace(dataset, name=here.record("dataset", dataset_id)["name"])
 
 
 @st.cache_resource(max_entries=_DATASETS_KEPT, show_spinner="Opening the dataset")
-def _open(root: Path, dataset_id: str) -> Dataset:
-    return datasets.open_dataset(Workspace(root), dataset_id)
+def _open(dataset_id: str, _workspace: Workspace, folder: Path | None) -> Dataset:
+    return datasets.open_dataset(_workspace, dataset_id)
 
 
 def current_dataset() -> Dataset:

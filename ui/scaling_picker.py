@@ -13,7 +13,9 @@ _OPTIONS = {"": "No"} | {method: f"{method.capitalize()} scaling" for method in 
 
 
 def pick_scaling(labelled: Scores | None, remedy: str) -> str | None:
-    usable = labelled is not None and labelled.labels is not None
+    usable = labelled is not None and labelled.labels is not None and not labelled.cut_short
+    if labelled is not None and labelled.cut_short:
+        remedy = "every class’s probability, and these lists are cut short"
     method = controls.choice(
         st.selectbox,
         "Correct the probabilities",

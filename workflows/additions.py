@@ -8,6 +8,7 @@ from shortlist.core import InputError, Scores, combine
 from shortlist.data.dataset import Dataset
 from shortlist.data.photos import Photo
 from shortlist.data.workspace import Workspace
+from shortlist.models.hub import short_name
 from shortlist.workflows.attach import attach_pictures
 from shortlist.workflows.classifiers import download_model, load_classifier
 from shortlist.workflows.datasets import open_dataset
@@ -35,10 +36,11 @@ def add_photos(
     scored = score_photos(photos, load_classifier(model, progress=progress), progress)
     scores = scored.required_scores()
     progress.step("Saving")
+    remember_model(workspace, scored.model)
     dataset_id = workspace.add_dataset(
         name,
         scores,
-        f"Photos scored by {scored.model} on the {scored.device}.",
+        f"Photos scored by {short_name(scored.model)} on the {scored.device}.",
         pictures=dict(enumerate(scored.pictures)),
         model=scored.model,
     )
@@ -71,8 +73,15 @@ def add_pictures(
     return Report(summary, problems=problems)
 
 
-def add_model(model: str, progress: Progress) -> Report:
+def remember_model(workspace: Workspace, model: str) -> None:
+    """A visitor has only the host's models, and a record of their own would hide the host's."""
+    if workspace.host is None:
+        workspace.add_model(model, short_name(model))
+
+
+def add_model(workspace: Workspace, model: str, progress: Progress) -> Report:
     download_model(model, progress)
+    remember_model(workspace, model)
     return Report(f"Downloaded {model}. It now works without a connection.")
 
 

@@ -3,8 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from shortlist.core import Scores
-from shortlist.data import digits, examples, read_scores
+from shortlist.data import digits, examples
 from shortlist.data.dataset import Dataset
 from shortlist.data.workspace import Workspace
 
@@ -15,16 +14,17 @@ BUILT_IN = {DEFAULT_DATASET: digits.NAME} | {
 }
 
 
-def dataset_names(workspace: Workspace) -> dict[str, str]:
-    """A distinct name for every dataset, by id."""
-    names = workspace.dataset_names() | BUILT_IN
+def distinct_names(names: dict[str, str]) -> dict[str, str]:
+    """Add the end of its id to a name that is used twice."""
     uses = Counter(names.values())
     return {
-        dataset_id: name
-        if uses[name] == 1 or dataset_id in BUILT_IN
-        else f"{name} ({dataset_id[-6:]})"
-        for dataset_id, name in names.items()
+        key: name if uses[name] == 1 or key in BUILT_IN else f"{name} ({key[-6:]})"
+        for key, name in names.items()
     }
+
+
+def dataset_names(workspace: Workspace) -> dict[str, str]:
+    return distinct_names(workspace.dataset_names() | BUILT_IN)
 
 
 def open_dataset(workspace: Workspace, dataset_id: str) -> Dataset:
@@ -38,10 +38,3 @@ def open_dataset(workspace: Workspace, dataset_id: str) -> Dataset:
 def names_dataset(workspace: Workspace, source: str) -> bool:
     """Whether the text is a dataset's id. A file of that name comes first."""
     return not Path(source).is_file() and source in dataset_names(workspace)
-
-
-def open_scores(workspace: Workspace, source: str, *, logits: bool = False) -> Scores:
-    """The scores in a file, or in the dataset of that id."""
-    if names_dataset(workspace, source):
-        return open_dataset(workspace, source).scores
-    return read_scores(source, logits=logits)

@@ -1,17 +1,15 @@
 """Background jobs. They belong to the process, so a rerun or a page switch cannot lose one."""
 
-import logging
 import threading
 import uuid
 from collections.abc import Callable
 from typing import Any, Literal
 
 from shortlist.core import InputError
+from shortlist.workflows.faults import log_fault
 from shortlist.workflows.progress import Cancelled, Progress
 
 State = Literal["waiting", "running", "done", "failed", "cancelled"]
-
-_log = logging.getLogger(__name__)
 
 
 class Job:
@@ -56,12 +54,7 @@ class Job:
         except InputError as error:
             self.state, self.message = "failed", str(error)
         except Exception:
-            _log.exception("%s failed", self.title)
-            self.state = "failed"
-            self.message = (
-                "Something went wrong inside Shortlist. The details are in the window that it "
-                "was started from."
-            )
+            self.state, self.message = "failed", log_fault(f"{self.title} failed")
         finally:
             self._finished.set()
 
@@ -69,7 +62,8 @@ class Job:
 class Jobs:
     """Runs a few jobs at a time, and keeps the latest results until they are collected."""
 
-    def __init__(self, at_once: int = 2, results_kept: int = 64) -> None:
+    def __init__(self, at_once: int = 2, results_kept: int = 64, most_waiting: int = 60) -> None:
+        self._most_unfinished = at_once + most_waiting
         self._slots = threading.Semaphore(at_once)
         self._results_kept = results_kept
         self._jobs: dict[str, Job] = {}
@@ -81,7 +75,12 @@ class Jobs:
             finished = [old for old in self._jobs.values() if old.finished]
             for old in finished[: -self._results_kept]:
                 del self._jobs[old.id]
+            full = sum(not old.finished for old in self._jobs.values()) >= self._most_unfinished
             self._jobs[job.id] = job
+        if full:
+            job.state, job.message = "failed", "The server is busy. Try again in a minute."
+            job._finished.set()
+            return job
         # A daemon, so that Ctrl+C ends the server at once. Writes are atomic, so nothing breaks.
         threading.Thread(target=job._run, args=(work, self._slots), daemon=True).start()
         return job

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from shortlist.core import Evaluation, Gain, RejectEvaluation, Rule
+from shortlist.core import Evaluation, Gain, RejectEvaluation, Rule, Scores, Sets
 from shortlist.core.evaluation import Basis
 from shortlist.core.intervals import Interval
 from shortlist.workflows.calibrate import CalibrationCheck
@@ -101,8 +101,8 @@ def reject_sentence(result: RejectEvaluation) -> str:
     )
 
 
-def guarantee_notes(rule: Rule) -> list[str]:
-    if rule.family != "guarantee":
+def guarantee_notes(rule: Rule, sets: Sets) -> list[str]:
+    if rule.family != "guarantee" or (sets.scores.cut_short and sets.notes):
         return []
     return [
         f"Guaranteed: new samples like the calibration ones are missed at most "
@@ -155,4 +155,17 @@ def calibration_sentence(check: CalibrationCheck) -> str:
     return (
         f"The model’s confidence is off by {100 * check.before.ece:.1f} points on average; after "
         f"{how}, by {100 * check.after.ece:.1f}."
+    )
+
+
+def reading_sentence(scores: Scores) -> str:
+    sentence = (
+        f"{counted(len(scores), 'sample')} of {counted(scores.n_classes, 'class')}, "
+        f"{int(scores.labelled.sum()):,} with a label."
+    )
+    if scores.cut_short:
+        unlisted = percent(float(scores.unlisted.mean()))
+        return f"{sentence} The lists are cut short: on average {unlisted} is left unlisted."
+    return (
+        f"{sentence} It is an ensemble of {scores.n_members}." if scores.n_members > 1 else sentence
     )

@@ -7,6 +7,7 @@ from dataclasses import MISSING, dataclass, fields, replace
 from typing import Any, ClassVar, Literal
 
 from shortlist.core.errors import InputError
+from shortlist.core.exact import count_to_cover
 from shortlist.core.names import matching_columns
 from shortlist.core.parameters import PARAMETERS, Parameter
 from shortlist.core.rules.cut import Cut
@@ -76,7 +77,20 @@ class Rule(ABC):
             )
         if scaling is not None:
             scores = scaled_to_fit_on(scores, scaling, apart=self.needs == "labels", seed=seed)
-        return FittedRule(self, self._learn(scores, seed), scores.classes, scores.steps, seen)
+        cut = self._learn(scores, seed)
+        if self.needs == "labels" and scores.cut_short:
+            cut = replace(cut, notes=(*cut.notes, *self._beyond_the_lists(scores)))
+        return FittedRule(self, cut, scores.classes, scores.steps, seen)
+
+    def _beyond_the_lists(self, scores: Scores) -> list[str]:
+        n, listed = int(scores.labelled.sum()), int((scores.label_prob > 0).sum())
+        needed = count_to_cover(n + (self.family == "guarantee"), self.parameters["mean_error"])
+        if listed >= min(n, needed):
+            return []
+        return [
+            f"The target cannot be reached: for {n - listed:,} of the {n:,} calibration samples, "
+            "the right name is not among the candidates. Allow more misses, or get longer lists."
+        ]
 
     def _learn(self, scores: Scores, seed: int) -> Cut:
         return _NO_CUT

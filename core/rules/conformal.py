@@ -89,7 +89,9 @@ class _ByRank(_Conformal):
 
     def _learn(self, scores: Scores, seed: int) -> Cut:
         ranks = np.minimum(scores.label_rank, scores.n_classes)
-        label_scores = self._score(scores, ranks, scores.draws(seed))[scores.labelled]
+        label_scores = self._score(scores, ranks, scores.draws(seed))
+        # No threshold brings in a label that its candidate list leaves out.
+        label_scores = np.where(ranks < scores.label_rank, np.inf, label_scores)[scores.labelled]
         return Cut(
             conformal_quantile(label_scores, self.mean_error),
             seed=seed,
@@ -184,6 +186,8 @@ class Classwise(_Conformal):
                 f"{some_of(names)}.",
                 *_shortfall(len(pooled), self.mean_error, "Those classes are in every list"),
             )
+        if scores.cut_short and min(thresholds) == 0:
+            notes += ("Some classes are too often missing from the candidate lists to guarantee.",)
         return Cut(shared, by_class=thresholds, unguaranteed=names, notes=notes)
 
     def _sets(self, scores: Scores, cut: Cut) -> Sets:

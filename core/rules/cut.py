@@ -41,7 +41,9 @@ def cut_for_budget(scores: Scores, budget: int, max_rank: int, seed: int) -> Cut
     pool = scores.largest(budget + 1, max_rank=max_rank)
     threshold = float(pool[budget - 1]) if budget <= len(pool) else 0.0
     if threshold == 0:
-        return Cut(0.0, tie_rank=1, tie_draw=-1.0)  # No draw is this low, so no zero enters.
+        short = "The candidate lists are too short to reach that average length."
+        # No draw is this low, so no zero enters.
+        return Cut(0.0, tie_rank=1, tie_draw=-1.0, notes=(short,) * scores.cut_short)
     if len(pool) == budget or pool[budget] < threshold:
         return Cut(threshold)
 

@@ -28,7 +28,11 @@ class TopK(Rule):
     family = "fixed size"
 
     def _sets(self, scores: Scores, cut: Cut) -> Sets:
-        return Sets.from_sizes(scores, np.full(len(scores), min(self.k, scores.n_classes)))
+        sets = Sets.from_sizes(scores, np.full(len(scores), min(self.k, scores.n_classes)))
+        if short := int((sets.sizes < min(self.k, scores.n_classes)).sum()):
+            note = f"{short:,} of the {len(scores):,} samples list fewer than {self.k} candidates."
+            return sets.annotated(notes=[note])
+        return sets
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,9 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
     if holdout.scores.labels is None:
         st.info("Calibration is checked against labels. Add a label column to the score file.")
         return
+    if holdout.scores.cut_short:
+        st.info("Scaling needs every class’s probability, and these candidate lists are cut short.")
+        return
     try:
         _reliability(holdout)
     except InputError as error:

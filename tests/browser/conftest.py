@@ -50,10 +50,10 @@ def open_page(browser):
 @pytest.fixture(scope="package")
 def start_server(browser, installed_command, tmp_path_factory):
     @contextmanager
-    def start(*arguments, **variables):
+    def start(*arguments, folder=None, **variables):
         port = installation.free_port()
         command = [installed_command, *arguments, "--port", port, "--no-browser"]
-        folder = tmp_path_factory.mktemp("server")
+        folder = folder or tmp_path_factory.mktemp("server")
         with installation.serving(command, port, folder, **variables) as url:
             yield url
 

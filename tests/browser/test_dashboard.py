@@ -92,9 +92,18 @@ def test_the_pages_show_the_right_figures_for_the_leaves(open_page, url, real_da
 
 
 def test_users_text_stays_text(open_page, url):
-    names = ["<b>x</b>", "![x](y)", "$a$", "www.example.org", "a@example.org", ":smile: -> *b*"]
-    rows = [["label", *names], [names[1], *["0.1"] * 5, "0.5"]]
-    page = open_page(url + "data?rule=top-k&k=6")
+    names = [
+        "<b>x</b>",
+        "![x](y)",
+        "$a$",
+        "=SUM(A1)",
+        "Rosa × alba",
+        "www.example.org",
+        "a@example.org",
+        ":smile: -> *b*",
+    ]
+    rows = [["label", *names], [names[1], *["0.1"] * 7, "0.3"]]
+    page = open_page(url + "data?rule=top-k&k=8")
     load_scores(page, ("__a__ :red[b].csv", "\n".join(map(",".join, rows)).encode()))
     assert headline(page).inner_text().replace("\u2060", "").startswith("__a__ :red[b] has")
     go_to(page, "Explore")
@@ -103,6 +112,11 @@ def test_users_text_stays_text(open_page, url):
     for area in (page.get_by_role("table"), page.locator(".sl-card")):
         assert all(name in area.inner_text().replace("\u2060", "") for name in names)
         expect(area.locator("a, img, .katex, em")).to_have_count(0)
+    go_to(page, "Compare")
+    page.get_by_text("Does it keep its promise?").click()
+    page.locator('svg.marks path[aria-label*="name: "]').first.hover(force=True)
+    expect(page.locator("#vg-tooltip-element")).to_contain_text("![x](y)")
+    expect(page.locator("#vg-tooltip-element img")).to_have_count(0)
 
 
 def test_the_command_opens_on_the_file_it_is_given(open_page, start_server, tmp_path):
@@ -168,7 +182,7 @@ def test_questions_lead_to_a_rule_that_is_saved_and_applied_to_other_data(open_p
     go_to(page, "Explore")
     page.get_by_text("Save or apply a rule").click()
     with page.expect_download() as download:
-        page.get_by_role("button", name="Save this rule").click()
+        page.get_by_role("button", name="Download this rule").click()
     saved = ("rule.json", download.value.path().read_bytes())
     assert FittedRule.from_json(saved[1]).steps[0].method == "temperature"
 

@@ -185,7 +185,11 @@ def test_score_writes_a_file_that_the_other_commands_read(figures, folder, tiny_
         ("ensemble t.csv --out e.npz", "two or more"),
         ("ensemble t.csv bare.npz --out e.npz", "Member 2"),
         ("gain t.csv --k 4", "only 3 classes"),
-        ("gain . --k 1", "Could not read"),
+        ("gain . --k 1", "no Pl@ntNet replies"),
+        ("gain t.csv --k 1 --column id=name", "HEADER=ROLE"),
+        ("gain t.csv --k 1 --column size=ignore", "no one column called “size”"),
+        ("gain t.csv --k 1 --logits --votes", "not allowed with"),
+        ("--url example.org", "must start with http"),
         ("reject t.csv", "--cost --rate"),
         ("reject t.csv --cost 0.1 --rate 0.1", "not allowed with"),
         ("score absent --model x --out s.npz", "no folder"),
@@ -223,3 +227,25 @@ def test_commands_on_scores_import_neither_torch_nor_streamlit():
         "sys.exit(bool({'torch', 'streamlit', 'sklearn'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0
+
+
+def test_labels_and_classes_come_from_files_and_notices_go_to_standard_error(capsys, folder):
+    np.save("votes.npy", [[3, 1], [1, 1]])
+    np.save("y.npy", [1, 2])
+    (folder / "names.txt").write_text("ash\nelm\n")
+    line = "sets votes.npy --labels y.npy --labels-from-1 --classes names.txt --rule top-k --k 1"
+    assert main([*line.split(), "--json", "--breakdown"]) == 0
+    out, err = capsys.readouterr()
+    assert [(g["name"], g["error"]) for g in json.loads(out)["by_class"]] == [
+        ("ash", 0),
+        ("elm", 1),
+    ]
+    assert "read as votes" in err
+
+
+def test_a_fault_goes_to_the_log_and_not_to_the_user(capsys, monkeypatch, home):
+    monkeypatch.setattr("shortlist.cli.gain.adaptive_gain", lambda *arguments: 1 / 0)
+    assert main(["gain", "t.csv", "--k", "1"]) == 1
+    err = capsys.readouterr().err
+    assert (err.count("\n"), "faults.log" in err, "Traceback" in err) == (1, True, False)
+    assert "ZeroDivisionError" in (home / "faults.log").read_text()

@@ -3,11 +3,11 @@ import io
 
 import numpy as np
 import pytest
+from media import parse_scores
 from problems import problem, smooth
 
 from shortlist.core import InputError, Scores, Threshold
 from shortlist.data import read_scores, write_scores
-from shortlist.data.score_files import parse_scores
 from shortlist.data.set_files import sets_csv
 
 CLEAN = "id,label,Érable,NA\n007,NA,0.25,0.75\nb,,1,0\n"
@@ -17,6 +17,12 @@ CLEAN = "id,label,Érable,NA\n007,NA,0.25,0.75\nb,,1,0\n"
     "text",
     [
         CLEAN,
+        "Herbarium scores\nExported:,2026\n\n" + CLEAN,
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        CLEAN.replace("\n", "\r"),
+        "File name;True label;Érable;NA\n007;na;25 %;75,0%\nb;;100%;0%\n",
+        "id,label,Érable,NA\n007,NA,25.0,75.0\nb,,100,0\n",
+        "id,label,Érable,NA,Remarks\n007,NA,0.25,0.75,seen twice\nb,,1,0,\n",
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", ";").replace(".", ","),
@@ -37,7 +43,7 @@ def test_logits_are_stated_and_never_guessed():
     data = b"a,b\n2,-1\n"
     with pytest.raises(InputError, match="logits"):
         parse_scores(data, "x.csv")
-    assert parse_scores(data, "x.csv", logits=True).ordered(1) == pytest.approx(0.952574)
+    assert parse_scores(data, "x.csv", values="logits").ordered(1) == pytest.approx(0.952574)
 
 
 @pytest.mark.parametrize(
@@ -46,11 +52,20 @@ def test_logits_are_stated_and_never_guessed():
         (b"", "empty"),
         (b"a,b\n", "no rows"),
         (b"a,b\n0.5,\n0.5,0.5\n", "Row 1, column “b” is empty"),
-        (b"a,b,site\n0.5,0.5,Kew\n", "column “site” holds “Kew”"),
-        (b"a,b,year\n0.5,0.5,1999\n", "“year” holds 1999"),
-        (b"a,b\n0.5,0.5\n0.2,0.3,0.5\n", "line 3"),
+        (b"a,b\n0.5,0.5\n0.5,#DIV/0!\n", "Row 2, column “b” holds “#DIV/0!”"),
+        (b"a,b\n0.5,0.5\nNaN,0.5\n", "Row 2, column “a” holds “NaN”"),
+        (b"a,b\n0.5,0.5\n-0.1,1.1\n", "Row 2, class “a” holds -0.1"),
+        (b"a,b,c\n0.5,0.2,Kew\n", "sums to 0.7.*not used.*: c"),
+        (b"a,b\n" + b"0.5,0.5\n" * 99 + b"0.2,0.3,0.5\n", "line 101"),
         (b"0.5,0.5\n0.2,0.8\n", "Add a row of class names"),
-        (b"id,ID,a,b\n1,2,0.5,0.5\n", "Two columns"),
+        (b"id,a,b\nx,1,2\nTotal,1,2\n", "looks like totals"),
+        (b"a,b\n3,4\n0,0\n", "Row 2 has no votes"),
+        (b"species,score\na,0.5\nb,0.2\n", "no column is its “id”"),
+        (b"id,species,score\n1,a,0.5\n1,a,0.2\n", "Row 2 lists “a” a second time"),
+        (b"id,species,score\n1,a,0.5\n1,b,-0.2\n", "Row 2, column “score” holds -0.2"),
+        (b"id,species,score\n1,a,0.5\n,b,0.2\n", "Row 2, column “id” is empty"),
+        (b"id,species,score\n1,a,50\n1,b,20\n", "If the scores are percentages, say so"),
+        (b"id,species,score,label\n1,a,0.5,a\n1,b,0.2,b\n", "Row 2 gives “1” the label “b”"),
         (b"label,a,b\nc,0.5,0.5\n", "Row 1 has the label “c”"),
     ],
 )
@@ -102,7 +117,7 @@ def test_a_bad_npz_names_the_cause(tmp_path):
     messages = {
         "keys.npz": "only: scores",
         "cut.npz": "damaged",
-        "none.npz": "No such",
+        "none.npz": "no file at",
         "x.pkl": "not read",
     }
     for name, message in messages.items():

@@ -2,13 +2,16 @@ import errno
 import json
 import os
 import shutil
+import subprocess
+import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 from sklearn.datasets import load_digits
 
-from shortlist.core import InputError, Scores, adaptive_gain
+from shortlist.core import AverageK, InputError, Scores, adaptive_gain
 from shortlist.data import digits
 from shortlist.data.images import load_image
 from shortlist.data.workspace import Workspace
@@ -90,6 +93,94 @@ def test_a_workspace_in_format_1_keeps_opening(workspace):
     assert dataset.scores.to_dense().tolist() == [[0.75, 0.25], [0.5, 0.5]]
     assert dataset.scores.labels.tolist() == [1, -1]
     assert load_image(dataset.pictures.get(0)).size == (8, 8)
+    lists = next(item for item in workspace.items("dataset").values() if item.shared)
+    assert workspace.open_dataset(lists.id).scores.unlisted.tolist() == [0.25, 0.5]
+    (rule_id,) = workspace.items("rule")
+    assert workspace.open_rule(rule_id).predict(dataset.scores).sizes.tolist() == [1, 2]
+
+
+@pytest.fixture
+def stocked(workspace):
+    """One item of each kind, by kind."""
+    dataset_id = workspace.add_dataset("x", SCORES, "", model="lab/m", pictures={0: b"j"})
+    workspace.set_calibration("lab/m", dataset_id)
+    rule_id = workspace.add_rule("x", AverageK(1.5).fit(SCORES), "")
+    return {"dataset": dataset_id, "model": workspace.add_model("lab/m"), "rule": rule_id}
+
+
+@pytest.mark.parametrize("kind", ["dataset", "model", "rule"])
+def test_anything_stored_can_be_renamed_and_deleted(workspace, stocked, kind):
+    workspace.rename(kind, stocked[kind], " Rosa × alba ")
+    assert Workspace.default().items(kind)[stocked[kind]].name == "Rosa × alba"
+    assert workspace.calibration_of("lab/m") == stocked["dataset"]
+    assert workspace.open_rule(stocked["rule"]) == AverageK(1.5).fit(SCORES)
+    with pytest.raises(InputError, match="Give a name"):
+        workspace.rename(kind, stocked[kind], " ")
+    workspace.delete(kind, stocked[kind])
+    assert list((workspace.root / f"{kind}s").iterdir()) == []
+    assert (workspace.calibration_of("lab/m") is None) == (kind != "rule")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "add_dataset('new', Scores([[1, 0]]), '')",
+        "add_rule('new', TopK(1).fit(), '')",
+        "rename('dataset', dataset, 'new')",
+        "set_calibration('lab/m', None)",
+        "add_pictures(dataset, Killing())",
+    ],
+)
+def test_a_kill_in_the_middle_of_a_write_leaves_the_old_state_whole(workspace, stocked, change):
+    def state():
+        picture = workspace.open_dataset(stocked["dataset"]).pictures.get(0)
+        return [*map(workspace.items, stocked), workspace.calibration_of("lab/m"), picture]
+
+    before = state()
+    program = f"""
+import os
+from shortlist.core import Scores, TopK
+from shortlist.data.workspace import Workspace
+os.fsync = lambda descriptor: os._exit(9)
+class Killing:
+    def items(self):
+        yield from ((row, bytes(100_000)) for row in range(100))
+        os._exit(9)
+dataset = {stocked["dataset"]!r}
+Workspace.default().{change}
+"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 9
+    assert state() == before
+
+
+def test_a_visitor_sees_only_what_is_shared_and_changes_none_of_it(workspace, stocked, tmp_path):
+    visitor = Workspace(tmp_path / "visitor", host=workspace)
+    assert [visitor.items(kind) for kind in stocked] == [{}] * 3
+    with pytest.raises(InputError, match="no dataset"):
+        visitor.open_dataset(stocked["dataset"])
+    workspace.share("model", stocked["model"], True)
+    assert visitor.calibration_of("lab/m") is None
+    for kind, item_id in stocked.items():
+        workspace.share(kind, item_id, True)
+    before = files_in(workspace.root)
+
+    assert visitor.open_dataset(visitor.calibration_of("lab/m")).digest == SCORES.digest
+    for kind, item_id in stocked.items():
+        for change in (
+            visitor.delete,
+            partial(visitor.rename, name="y"),
+            partial(visitor.share, shared=False),
+        ):
+            with pytest.raises(InputError, match="the host’s"):
+                change(kind, item_id)
+    with pytest.raises(InputError, match="the host’s"):
+        visitor.add_pictures(stocked["dataset"], {})
+    for calibration in (stocked["dataset"], None):
+        with pytest.raises(InputError, match="the host’s"):
+            visitor.set_calibration("lab/m", calibration)
+    own = visitor.add_dataset("mine", SCORES, "")
+    assert own not in Workspace(tmp_path / "another", host=workspace).items("dataset")
+    assert files_in(workspace.root) == before
 
 
 class TestDigits:

@@ -1,4 +1,5 @@
 import io
+import json
 
 import numpy as np
 import pytest
@@ -98,3 +99,22 @@ def test_a_gpu_is_preferred(monkeypatch, cuda, mps, chosen):
     if not cuda:
         with pytest.raises(InputError, match="no cuda device"):
             choose_device("cuda")
+
+
+def test_a_models_own_code_is_never_run(tmp_path):
+    (tmp_path / "custom.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    classes = {"AutoConfig": "custom.Config", "AutoModelForImageClassification": "custom.Model"}
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": "custom", "auto_map": classes}))
+    for name in ("preprocessor_config.json", "model.safetensors"):
+        (tmp_path / name).write_text("{}")
+    with pytest.raises(InputError, match="custom code"):
+        load_classifier(str(tmp_path))
+    assert not (tmp_path / "ran").exists()
+
+
+def test_every_real_image_is_scored_and_a_rotated_one_as_if_upright(resnet, real_data):
+    scored = score_photos(find_photos(real_data / "images"), load_classifier(resnet))
+    assert scored.unreadable == []
+    probs = dict(zip(scored.scores.ids, scored.scores.to_dense(), strict=True))
+    for turned in ("Landscape_3.jpg", "Landscape_6.jpg"):
+        assert np.abs(probs[turned] - probs["Landscape_1.jpg"]).max() < 0.15

@@ -141,20 +141,3 @@ class TestIdentify:
         assert any("Guaranteed on average" in caption.value for caption in app.caption)
         assert cards(app.selectbox(key="set_scaling").set_value("temperature").run()) != unscaled
         assert "19 labelled samples are needed" in app.info[-1].value
-
-
-def test_a_bad_score_file_is_explained_and_a_good_one_is_opened(visit, settle):
-    app = visit(DATA, dataset="example-1")
-
-    def load(text):
-        app.file_uploader(key="score_file").set_value(("ferns.csv", text, "text/csv")).run()
-        return settle(button(app, "Load the scores").click().run())
-
-    assert "sums to" in load(b"a,b\n0.5,0.2\n").error[0].value
-    assert headline(app).startswith("Example 1")
-    assert headline(load(b"a,b\n0.5,0.5\n")).startswith("ferns has 1 sample of 2 classes")
-
-
-def test_a_server_that_others_can_reach_takes_no_paths(visit, monkeypatch):
-    monkeypatch.setattr("shortlist.ui.resources.is_loopback", lambda address: False)
-    assert not visit(DATA, dataset="example-1", subject="other").text_input

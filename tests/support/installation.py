@@ -47,8 +47,8 @@ def free_port():
 
 
 @contextmanager
-def serving(command, port, folder, **variables):
-    """Run a server until the block ends, and check that it logged no traceback."""
+def serving(command, port, folder, faults=False, **variables):
+    """Run a server until the block ends, and check whether it logged a traceback."""
     log = folder / f"server-{port}.log"
     environment = os.environ | {"SHORTLIST_HOME": str(folder / "home")} | variables
     with log.open("w") as output:
@@ -66,4 +66,4 @@ def serving(command, port, folder, **variables):
     finally:
         server.kill()
         server.wait()
-    assert "Traceback" not in log.read_text(), log.read_text()
+    assert ("Traceback" in log.read_text()) == faults, log.read_text()

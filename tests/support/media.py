@@ -7,6 +7,9 @@ import zipfile
 import numpy as np
 from PIL import Image
 
+from shortlist.data.score_files import ReadOptions, read_source
+from shortlist.data.source import Source
+
 SPECIES = [f"Genus{index // 10} species{index}" for index in range(10_000)]
 
 
@@ -18,6 +21,18 @@ def picture(seed=0, format="JPEG", size=(64, 48), **options):
 def encoded(image, format="PNG", **options):
     file = io.BytesIO()
     image.save(file, format, **options)
+    return file.getvalue()
+
+
+def parse_scores(data, name, **options):
+    """Read an upload. `labels` and `classes` are (name, bytes) pairs."""
+    files = {key: Source(*options[key]) for key in ("labels", "classes") if key in options}
+    return read_source(Source(name, data), ReadOptions(**options | files))
+
+
+def npy(array):
+    file = io.BytesIO()
+    np.save(file, array)
     return file.getvalue()
 
 

@@ -12,6 +12,13 @@ AWKWARD = {
     "always certain and right": Scores(np.eye(3), labels=[0, 1, 2]),
     "no labels": Scores(problem(smooth, 0, 40, 30)[0]),
     "one label": Scores(problem(votes, 0, 9, 4)[0], labels=[2] + [None] * 8),
+    "cut short": Scores.from_lists(
+        [2, 1, 0, 2] * 3,
+        [0, 1, 2, 1, 3] * 3,
+        [0.5, 0.2, 0.9, 0.3, 0.1] * 3,
+        classes=list("abcde"),
+        labels=[0, 4, 1, 3] * 3,
+    ),
     "rounded": Scores(np.full((5, 3), 0.33), classes=["a", "a", ""], labels=[0, 1, 2, 0, 0]),
 }
 

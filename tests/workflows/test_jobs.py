@@ -61,3 +61,19 @@ def test_uncollected_results_do_not_pile_up():
         started.append(jobs.start("Quick", lambda progress: None))
         started[-1].wait(10)
     assert [jobs.get(job.id) is not None for job in started] == [False] * 3 + [True] * 3
+
+
+def test_only_so_many_jobs_run_or_wait_at_once():
+    jobs, go_on = Jobs(at_once=2, most_waiting=1), threading.Event()
+    running = threading.Semaphore(0)
+
+    def work(progress):
+        running.release()
+        go_on.wait(10)
+
+    started = [jobs.start("Work", work) for _ in range(4)]
+    assert all(running.acquire(timeout=10) for _ in range(2))
+    assert sorted(job.state for job in started) == ["failed", "running", "running", "waiting"]
+    assert "busy" in started[-1].message
+    go_on.set()
+    assert all(job.wait(10) for job in started)

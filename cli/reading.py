@@ -1,0 +1,107 @@
+"""INPUT, and the flags that say how to read it."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from shortlist.core import InputError, Scores
+from shortlist.data.roles import ROLES
+from shortlist.data.score_files import ReadOptions, read_source
+from shortlist.data.source import Source
+from shortlist.data.workspace import Workspace
+from shortlist.workflows.datasets import names_dataset, open_dataset
+
+
+def add_input(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
+    parser.add_argument(
+        "input",
+        metavar="INPUT",
+        nargs="?" if optional else None,
+        help="a score file, or a dataset's id such as digits or example-2",
+    )
+    add_reading_flags(parser)
+
+
+def add_reading_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading a score file")
+    values = group.add_mutually_exclusive_group()
+    for kind, what in (
+        ("logits", "logits"),
+        ("votes", "counts of votes"),
+        ("percent", "percentages"),
+    ):
+        values.add_argument(
+            f"--{kind}",
+            dest="values",
+            action="store_const",
+            const=kind,
+            help=f"the numbers are {what}",
+        )
+    group.add_argument("--labels", type=Path, metavar="FILE", help="labels, in an .npy or a table")
+    group.add_argument("--classes", type=Path, metavar="FILE", help="class names, in column order")
+    group.add_argument("--labels-from-1", action="store_true", help="label 1 is the first class")
+    group.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        type=_role,
+        metavar="HEADER=ROLE",
+        help=f"what a column is: {', '.join(ROLES)}",
+    )
+    group.add_argument("--sheet", metavar="NAME", help="of an Excel file; default: the first")
+
+
+def add_calibration(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--calibration", metavar="INPUT", help="fit on these scores, and not on INPUT itself"
+    )
+    parser.add_argument("--calibration-labels", type=Path, metavar="FILE", help="their labels")
+
+
+def input_scores(arguments: argparse.Namespace) -> Scores:
+    return scores_in(arguments.input, arguments, arguments.labels)
+
+
+def calibration_scores(arguments: argparse.Namespace, otherwise: Scores) -> Scores:
+    if arguments.calibration is None:
+        if arguments.calibration_labels:
+            raise InputError(
+                "--calibration-labels goes with --calibration. For INPUT, use --labels."
+            )
+        return otherwise
+    return scores_in(arguments.calibration, arguments, arguments.calibration_labels)
+
+
+def scores_in(source: str, arguments: argparse.Namespace, labels: Path | None) -> Scores:
+    """Notices go to standard error, so that they are seen beside --json too."""
+    workspace = Workspace.default()
+    if names_dataset(workspace, source):
+        if labels is not None:
+            raise InputError(f"{source} is a stored dataset. Labels can be joined to a file only.")
+        scores = open_dataset(workspace, source).scores
+    else:
+        options = ReadOptions(
+            values=arguments.values or "auto",
+            labels=Source.at(labels) if labels else None,
+            classes=arguments.classes and Source.at(arguments.classes),
+            labels_from_1=arguments.labels_from_1,
+            columns=dict(arguments.column),
+            sheet=arguments.sheet,
+        )
+        scores = read_source(Source.at(source), options)
+    for notice in scores.notices:
+        print(f"{Path(source).name}: {notice}", file=sys.stderr)
+    return scores
+
+
+def files_read(arguments: argparse.Namespace) -> list[str | Path]:
+    names = ("input", "calibration", "labels", "classes", "calibration_labels")
+    given = [getattr(arguments, name, None) for name in names]
+    return [*filter(None, given), *getattr(arguments, "inputs", ())]
+
+
+def _role(text: str) -> tuple[str, str]:
+    header, sign, role = text.rpartition("=")
+    if not sign or role not in ROLES:
+        raise argparse.ArgumentTypeError(f"must be HEADER=ROLE, with one of {', '.join(ROLES)}")
+    return header, role

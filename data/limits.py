@@ -1,0 +1,30 @@
+"""How much Shortlist takes in. Each is checked before the memory is asked for."""
+
+from dataclasses import dataclass
+
+from shortlist.core import InputError
+
+PHOTO_BYTES = 500_000_000
+PIXELS = 250_000_000
+LONG_TO_SHORT_SIDE = 100
+ZIP_UNPACKED_BYTES = 100_000_000_000
+ZIP_MEMBERS = 2_000_000
+
+
+@dataclass(frozen=True)
+class ScoreLimits:
+    array_bytes: int = 8_000_000_000
+    """Of an .npy or .npz, unpacked."""
+    array_entries: int = 1_000_000_000
+    table_bytes: int = 1_000_000_000
+    """Of a table or JSON file, unpacked."""
+    table_cells: int = 100_000_000
+
+
+PERSONAL = ScoreLimits()
+CLASSROOM = ScoreLimits(500_000_000, 50_000_000, 100_000_000, 10_000_000)
+
+
+def check(amount: int, limit: int, what: str, remedy: str) -> None:
+    if amount > limit:
+        raise InputError(f"It has {amount:,} {what}, and the limit is {limit:,}. {remedy}")

@@ -1,0 +1,74 @@
+"""What the workspace holds: using, renaming, exporting, sharing and deleting it."""
+
+import streamlit as st
+
+from shortlist.data.dataset import Dataset
+from shortlist.data.workspace import Item, Kind, Workspace
+from shortlist.ui import resources, view
+from shortlist.ui.text import plain
+from shortlist.workflows.datasets import DEFAULT_DATASET
+from shortlist.workflows.exports import exports_of
+
+_KINDS: dict[Kind, tuple[str, str]] = {
+    "dataset": ("Datasets", "None yet. Load a score file, or score some photos."),
+    "model": ("Models", "None yet. A model is remembered once it has scored a photo."),
+    "rule": ("Rules", "None yet. Save one on the Explore page."),
+}
+_WHAT_GOES = {
+    "dataset": "Its scores and small pictures are deleted for good. Your original files stay.",
+    "model": "It is forgotten, with its calibration. Its downloaded files or its folder stay.",
+    "rule": "It is deleted for good.",
+}
+
+
+def show(workspace: Workspace, dataset: Dataset | None) -> None:
+    for kind, (title, when_empty) in _KINDS.items():
+        st.markdown(f"**{title}**")
+        items = workspace.items(kind)
+        if not items:
+            st.caption(when_empty)
+        for item in items.values():
+            with st.container(horizontal=True, vertical_alignment="center", border=True):
+                st.text(
+                    item.name + " (shared with classrooms)" * (item.own and item.shared),
+                    width="stretch",
+                )
+                if kind == "dataset":
+                    current = dataset is not None and dataset.id == item.id
+                    st.button(
+                        "In use" if current else "Use",
+                        key=f"use {item.id}",
+                        disabled=current,
+                        on_click=view.update,
+                        args=({"dataset": item.id},),
+                    )
+                if item.own:
+                    _actions(workspace, kind, item)
+    if not resources.in_classroom():
+        st.caption(plain(f"All of this is kept in {workspace.root}."))
+
+
+def _actions(workspace: Workspace, kind: Kind, item: Item) -> None:
+    key = f"{kind} {item.id}"
+    with st.popover("Change or export"):
+        name = st.text_input("Name", item.name, key=f"name {key}")
+        if st.button("Rename", key=f"rename {key}"):
+            workspace.rename(kind, item.id, name)
+            st.rerun()
+        for what, (file_name, content) in exports_of(workspace, kind, item.id).items():
+            st.download_button(
+                f"Export the {what}", content, file_name, key=f"{what} {key}", on_click="ignore"
+            )
+        label = "Stop sharing" if item.shared else "Share with classrooms"
+        if not resources.in_classroom() and st.button(label, key=f"share {key}"):
+            workspace.share(kind, item.id, not item.shared)
+            st.rerun()
+    with st.popover("Delete"):
+        st.write(_WHAT_GOES[kind])
+        if st.button("Yes, delete it", key=f"delete {key}", type="primary"):
+            workspace.delete(kind, item.id)
+            if kind == "dataset" and view.get("dataset") == item.id:
+                view.update({"dataset": DEFAULT_DATASET})
+            if kind == "rule" and view.get("saved_rule") == item.id:
+                view.update({"saved_rule": None})
+            st.rerun()

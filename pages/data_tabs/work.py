@@ -1,0 +1,41 @@
+"""The page's one background job, and the report that it ends in."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from shortlist.ui import job_status, layout, view
+from shortlist.ui.text import plain
+from shortlist.workflows.additions import Report
+from shortlist.workflows.progress import Progress
+
+_SLOT = "data"
+
+
+def start_button(label: str, title: str, work: Callable[[Progress], Report] | None) -> None:
+    """Disabled while there is no work to do, or other work is under way."""
+    busy = job_status.job_in(_SLOT) is not None
+    if st.button(label, type="primary", disabled=busy or work is None) and work is not None:
+        st.session_state.pop("data report", None)
+        job_status.start(_SLOT, title, work)
+        st.rerun()
+
+
+def show_outcome() -> None:
+    if job := job_status.finished(_SLOT):
+        job_status.release(_SLOT)
+        st.session_state["data report"] = job
+        if job.state == "done" and job.result.dataset_id:
+            view.update({"dataset": job.result.dataset_id})
+        st.rerun()
+    job = st.session_state.get("data report")
+    if job is None:
+        return
+    if job.state == "done":
+        st.success(plain(job.result.summary))
+        for title, items in job.result.problems.items():
+            layout.warn_of(title, items)
+    elif job.state == "failed":
+        st.error(plain(job.message))
+    else:
+        st.info("Stopped. Nothing was changed.")

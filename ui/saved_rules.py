@@ -1,0 +1,55 @@
+"""Saving the current rule in the workspace, and applying one that was saved."""
+
+import streamlit as st
+
+from shortlist.core import FittedRule, InputError
+from shortlist.data.dataset import Dataset
+from shortlist.ui import controls, resources, view
+from shortlist.ui.text import plain
+from shortlist.workflows.compare import settings_of
+from shortlist.workflows.datasets import distinct_names
+
+
+def describe(fitted: FittedRule) -> str:
+    return f"{fitted.rule.title} ({settings_of(fitted.rule)})"
+
+
+def pick_saved_rule() -> FittedRule | None:
+    workspace = resources.workspace()
+    upload = st.session_state.get("rule_file")
+    if upload is not None and st.session_state.get("rule file taken") != upload.file_id:
+        try:
+            fitted = FittedRule.from_json(upload.getvalue())
+            rule_id = workspace.add_rule(
+                upload.name.removesuffix(".json"), fitted, f"Read from {upload.name}."
+            )
+        except InputError as error:
+            st.error(plain(str(error)))
+        else:
+            st.session_state["rule file taken"] = upload.file_id
+            view.update({"saved_rule": rule_id})
+            st.rerun()
+
+    names = distinct_names({item.id: item.name for item in workspace.items("rule").values()})
+    if view.get("saved_rule") not in ("", *names):
+        st.toast("The link names a saved rule that is not here, so the rule picker is used.")
+        view.update({"saved_rule": None})
+    rule_id = controls.choice(
+        st.selectbox, "Apply a saved rule", "saved_rule", {"": "None"} | names
+    )
+    st.file_uploader("Or add one from a file", type="json", key="rule_file")
+    return workspace.open_rule(rule_id) if rule_id else None
+
+
+def save_controls(fitted: FittedRule, dataset: Dataset) -> None:
+    if st.button("Save this rule", help="With its cut, its scaling and the class names."):
+        name = f"{describe(fitted)} on {dataset.name}"
+        resources.workspace().add_rule(name, fitted, f"Fitted on {dataset.name}.")
+        st.rerun()
+    st.download_button(
+        "Download this rule",
+        fitted.to_json,
+        file_name=f"{fitted.rule.name}.json",
+        mime="application/json",
+        on_click="ignore",
+    )

@@ -1,0 +1,53 @@
+"""Taking things out of the workspace, in forms that Shortlist and other programs read."""
+
+import io
+import zipfile
+from collections.abc import Callable
+
+from shortlist.data.photos import inside
+from shortlist.data.workspace import Kind, Workspace
+from shortlist.models import hub
+
+
+def exports_of(
+    workspace: Workspace, kind: Kind, item_id: str
+) -> dict[str, tuple[str, Callable[[], bytes]]]:
+    """For each thing that can be exported: a file name, and a way to make its content."""
+    folder = workspace.folder(kind, item_id)
+    if kind == "rule":
+        return {"rule": (f"{item_id}.json", (folder / "fitted.json").read_bytes)}
+    if kind == "model":
+        model = workspace.record(kind, item_id)["model"]
+        yours = workspace.host is None and hub.is_downloaded(model)
+        return (
+            {"model": (f"{item_id}.zip", lambda: _model_zip(model))}
+            if hub.is_downloaded(model)
+            else {}
+        )
+    return {
+        "scores": (f"{item_id}.npz", (folder / "scores.npz").read_bytes),
+        "pictures": (f"{item_id}-pictures.zip", lambda: _pictures_zip(workspace, item_id)),
+    }
+
+
+def _pictures_zip(workspace: Workspace, dataset_id: str) -> bytes:
+    """The small copies, which have no metadata, named so that they attach to the scores again."""
+    dataset, files = workspace.open_dataset(dataset_id), {}
+    for row, sample in enumerate(dataset.scores.ids):
+        if (jpeg := dataset.pictures.get(row)) is not None:
+            name = inside(sample) or f"row {row}"
+            files[name if name.lower().endswith((".jpg", ".jpeg")) else f"{name}.jpg"] = jpeg
+    return _zipped(files)
+
+
+def _model_zip(model: str) -> bytes:
+    """Unpacked, it is a model folder that works with no connection."""
+    return _zipped({path.name: path.read_bytes() for path in hub.files_in(hub.fetch(model))})
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
