@@ -45,11 +45,11 @@ def run(arguments: argparse.Namespace) -> None:
     if urlsplit(link).scheme not in ("http", "https") or not urlsplit(link).hostname:
         raise InputError(f"--url must start with http:// or https:// and name a host, not {link}.")
 
-    os.environ[hosting.MODE_VARIABLE] = mode
     if arguments.input is not None:
         os.environ[hosting.START_DATASET_VARIABLE] = _dataset_id(
             arguments, share=mode == "classroom"
         )
+    os.environ[hosting.MODE_VARIABLE] = mode
     options = {
         "server.address": address,
         "server.port": port,

@@ -199,7 +199,7 @@ class _ThresholdSets(Sets):
     def _kept(self, block: Floats) -> Bools:
         kept = block >= self._levels
         if self._has_top:
-            kept[np.arange(len(block)), block.argmax(axis=1)] = True
+            kept[np.arange(len(block)), block.argmax(axis=1)] |= block.any(axis=1)
         return kept
 
     def _members(self, block: Floats) -> Iterator[Ints]:

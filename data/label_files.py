@@ -12,7 +12,7 @@ from shortlist.data.array_files import read_npy
 from shortlist.data.draft import Draft
 from shortlist.data.roles import HEADERS, OTHER_LABEL_HEADERS
 from shortlist.data.source import Source
-from shortlist.data.tables import Table, header_key, read_table
+from shortlist.data.tables import header_key, read_table
 
 _LABEL_HEADERS = (*HEADERS["label"], *OTHER_LABEL_HEADERS, "classes", "name", "y")
 
@@ -21,11 +21,7 @@ def read_class_names(source: Source, within: limits.ScoreLimits) -> Any:
     """In column order: an array, one name per line, or a table's column of names."""
     if source.suffix == ".npy":
         return read_npy(source, within)
-    table = read_table(source, header=False, within=within)
-    if len(table.names) == 1:
-        return _without_header(table)
-    table = read_table(source, within=within)
-    return table.text(_label_column(table))
+    return _names_and_ids(source, within)[0]
 
 
 def join_labels(draft: Draft, source: Source, within: limits.ScoreLimits, *, from_1: bool) -> None:
@@ -36,14 +32,8 @@ def join_labels(draft: Draft, source: Source, within: limits.ScoreLimits, *, fro
         array = array[:, 0] if array.shape[1:] == (1,) else array
         labels = list(as_names(array, len(np.atleast_1d(array)), "labels", "row"))
     else:
-        table = read_table(source, header=False, within=within)
-        if len(table.names) == 1:
-            labels = _without_header(table)
-        else:
-            table = read_table(source, within=within)
-            labels = table.text(_label_column(table))
-            ids = next(map(table.text, table.find(*HEADERS["id"], "")), None)
-        draft.notices += [f"{source.name}: {notice}" for notice in table.notices]
+        labels, ids, notices = _names_and_ids(source, within)
+        draft.notices += [f"{source.name}: {notice}" for notice in notices]
     if from_1:
         labels = counted_from_1(draft, labels)
     if draft.lists is None and draft.n:
@@ -86,18 +76,25 @@ def _classes(draft: Draft) -> tuple[str, ...]:
     return tuple(map(str, range(shape[-1] if shape else 0)))
 
 
-def _without_header(table: Table) -> list[str]:
+def _names_and_ids(
+    source: Source, within: limits.ScoreLimits
+) -> tuple[list[str], list[str] | None, tuple[str, ...]]:
+    """A table's column of names with its ids, or a plain list; and the reader's notices."""
+    table = read_table(source, header=False, within=within)
+    if len(table.names) > 1:
+        table = read_table(source, within=within)
+        if found := table.find(*_LABEL_HEADERS):
+            ids = next(map(table.text, table.find(*HEADERS["id"], "")), None)
+            return table.text(found[0]), ids, table.notices
+        if source.suffix != ".txt":
+            raise InputError(
+                f"None of the columns {some_of(table.names)} is called label, class or species. "
+                "Give the column of names one of those headers, or save a plain list as .txt."
+            )
+        table = read_table(source, header=False, whole_lines=True, within=within)
     cells = table.text(0)
-    return cells[1:] if header_key(cells[0]) in map(header_key, _LABEL_HEADERS) else cells
-
-
-def _label_column(table: Table) -> int:
-    if not (found := table.find(*_LABEL_HEADERS)):
-        raise InputError(
-            f"None of the columns {some_of(table.names)} is called label, class or species. "
-            "Give the column of names one of those headers."
-        )
-    return found[0]
+    has_header = header_key(cells[0]) in map(header_key, _LABEL_HEADERS)
+    return cells[has_header:], None, table.notices
 
 
 def _by_id(draft: Draft, ids: list[str], labels: list[str]) -> list[str]:

@@ -45,6 +45,13 @@ class PictureFile:
             ) from error
 
     def _ask(self, query: str, *values: int) -> sqlite3.Row | None:
-        with closing(sqlite3.connect(self.path)) as database:
-            row: sqlite3.Row | None = database.execute(query, values).fetchone()
-            return row
+        """A damaged or missing file costs the pictures, and not the dataset."""
+        try:
+            # "rw" lets SQLite undo a write that was killed, but never creates the file.
+            with closing(
+                sqlite3.connect(f"{self.path.absolute().as_uri()}?mode=rw", uri=True)
+            ) as database:
+                row: sqlite3.Row | None = database.execute(query, values).fetchone()
+                return row
+        except sqlite3.Error:
+            return None

@@ -30,6 +30,10 @@ def draft_from_replies(source: Source, within: limits.ScoreLimits) -> Draft:
                         str(species.get("scientificName") or species["scientificNameWithoutAuthor"])
                     )
                     probs.append(float(result["score"]))
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"“{file_name}” is not valid JSON: {error}. Save the API’s answer as it came."
+            ) from error
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise InputError(
                 f"“{file_name}” is not a Pl@ntNet reply, with “results” that each have a “score” "

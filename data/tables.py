@@ -20,6 +20,7 @@ from shortlist.data.source import Source
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
 
 _HEAD_ROWS = 60
+_NO_SEPARATOR = "\x1f"
 _SMALLER = "Split it, or save the scores as .npz."
 
 
@@ -55,9 +56,13 @@ def read_table(
     *,
     sheet: str | None = None,
     header: bool = True,
+    whole_lines: bool = False,
     within: limits.ScoreLimits = limits.PERSONAL,
 ) -> Table:
-    """The table under its header, without titles above it, blank rows or stray spaces."""
+    """The table under its header, without titles above it, blank rows or stray spaces.
+
+    `whole_lines` reads a text file as one column, for names that may hold commas.
+    """
     if source.suffix not in SUFFIXES:
         raise InputError("This kind of file is not read. Save it as .csv, .xlsx or .parquet.")
     sheets: tuple[str, ...] = ()
@@ -70,13 +75,13 @@ def read_table(
             if len(sheets) > 1:
                 notices.append(f"Read the sheet “{sheet}”, one of {len(sheets)}.")
         else:
-            cells = _from_text(file.read(), within)
+            cells = _from_text(file.read(), within, whole_lines)
     cells = cells.apply(lambda column: column.str.strip())
     filled = cells != ""
     cells, filled = cells[filled.any(axis=1)], filled[filled.any(axis=1)]
     if cells.empty:
         raise InputError("The file is empty. Give a header and a row per sample.")
-    if titles := _title_rows(filled.head(_HEAD_ROWS)):
+    if titles := _title_rows(cells.head(_HEAD_ROWS)):
         first = cells.iloc[0][filled.iloc[0]].iloc[0]
         lines = "one line" if titles == 1 else f"{titles} lines"
         notices.append(f"Skipped {lines} above the header, starting “{first}”.")
@@ -88,12 +93,18 @@ def read_table(
     return Table(names, cells, tuple(notices), sheets)
 
 
-def _title_rows(filled: pd.DataFrame) -> int:
-    """The header is the first row as full as the usual one. Its first cell may be blank."""
-    counts = filled.sum(axis=1).to_numpy()
+def _title_rows(head: pd.DataFrame) -> int:
+    """The header is the first row as full as the usual one.
+
+    It may lack one name, if that is the first or if scores follow at once.
+    """
+    filled = (head != "").to_numpy()
+    counts = filled.sum(axis=1)
     usual = _most_common(counts.tolist())
-    lacks_corner = (counts == usual - 1) & ~filled.iloc[:, 0].to_numpy() & (counts > 1)
-    return int(((counts >= usual) | lacks_corner).argmax())
+    following = head.shift(-1, fill_value="").to_numpy()
+    before_numbers = [any(re.fullmatch(r"-?\d+([.,]\d+)?", c) for c in row) for row in following]
+    lacks_one = (counts == usual - 1) & (counts > 1) & (~filled[:, 0] | before_numbers)
+    return int(((counts >= usual) | lacks_one).argmax())
 
 
 def _most_common(numbers: list[int]) -> int:
@@ -101,7 +112,7 @@ def _most_common(numbers: list[int]) -> int:
     return max(uses, key=lambda number: (uses[number], number), default=0)
 
 
-def _from_text(data: bytes, within: limits.ScoreLimits) -> pd.DataFrame:
+def _from_text(data: bytes, within: limits.ScoreLimits, whole_lines: bool) -> pd.DataFrame:
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
@@ -112,7 +123,7 @@ def _from_text(data: bytes, within: limits.ScoreLimits) -> pd.DataFrame:
     if not text.strip():
         return pd.DataFrame([[""]])
     try:
-        separator, width = _separator_and_width(text)
+        separator, width = (_NO_SEPARATOR, 1) if whole_lines else _separator_and_width(text)
         limits.check(width * (text.count("\n") + 1), within.table_cells, "cells", _SMALLER)
         with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
             return pd.read_csv(
@@ -135,7 +146,7 @@ def _separator_and_width(text: str) -> tuple[str, int]:
     """The separator that gives the most rows one width. A comma loses a tie: it may be decimal."""
     lines = (match.group() for match in re.finditer(r".*\S.*\n?", text))
     head = list(itertools.islice(lines, _HEAD_ROWS))
-    best = 0, "\x1f", 1  # No separator: a single column.
+    best = 0, _NO_SEPARATOR, 1
     for separator in "\t;,":
         widths = [len(row) for row in csv.reader(head, delimiter=separator, skipinitialspace=True)]
         usual = _most_common(widths)
@@ -172,7 +183,8 @@ def _from_excel(
         raise InputError(
             "The file is damaged, has a password, or is not an Excel workbook. Save it again."
         ) from error
-    return pd.DataFrame(rows or [[""]], dtype=str).fillna(""), sheets, page.title
+    padded = [row + [""] * (width - len(row)) for row in rows]
+    return pd.DataFrame(padded or [[""]], dtype=str), sheets, page.title
 
 
 def _from_parquet(file: BinaryIO, within: limits.ScoreLimits) -> Table:

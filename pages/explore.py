@@ -1,6 +1,7 @@
 """Every sample with its set, and one sample under every rule."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from shortlist.charts.sizes import size_histogram
 from shortlist.core import RULES, Reject
@@ -109,12 +110,9 @@ def one_sample(dataset: Dataset, holdout: Holdout, shelf: Shelf, keep_top: bool)
         layout.table(table)
 
 
-def current_outcome(dataset: Dataset) -> tuple[Holdout, Outcome, bool]:
+def current_outcome(dataset: Dataset, picker: DeltaGenerator) -> tuple[Holdout, Outcome, bool]:
     """The sidebar. A saved rule, once chosen, takes the place of the picker."""
-    picker, files = (
-        st.container(),
-        st.expander("Save or apply a rule", expanded=bool(view.get("saved_rule"))),
-    )
+    files = st.expander("Save or apply a rule", expanded=bool(view.get("saved_rule")))
     saving = files.container()
     with files:
         saved = saved_rules.pick_saved_rule()
@@ -135,8 +133,9 @@ def current_outcome(dataset: Dataset) -> tuple[Holdout, Outcome, bool]:
 
 dataset = resources.current_dataset()
 with st.sidebar:
-    holdout, outcome, keep_top = current_outcome(dataset)
+    picker = st.container()
     cost = controls.slider("cost")
+    holdout, outcome, keep_top = current_outcome(dataset, picker)
 rule, result = outcome.fitted.rule, outcome.evaluation
 shelf = Shelf(outcome.sets, Reject(cost=cost).fit().predict(outcome.sets.scores))
 

@@ -5,13 +5,14 @@ import zipfile
 from collections.abc import Callable
 
 from shortlist.data.photos import inside
+from shortlist.data.pictures import PictureFile
 from shortlist.data.workspace import Kind, Workspace
 from shortlist.models import hub
 
+_Exports = dict[str, tuple[str, Callable[[], bytes]]]
 
-def exports_of(
-    workspace: Workspace, kind: Kind, item_id: str
-) -> dict[str, tuple[str, Callable[[], bytes]]]:
+
+def exports_of(workspace: Workspace, kind: Kind, item_id: str) -> _Exports:
     """For each thing that can be exported: a file name, and a way to make its content."""
     folder = workspace.folder(kind, item_id)
     if kind == "rule":
@@ -19,15 +20,11 @@ def exports_of(
     if kind == "model":
         model = workspace.record(kind, item_id)["model"]
         yours = workspace.host is None and hub.is_downloaded(model)
-        return (
-            {"model": (f"{item_id}.zip", lambda: _model_zip(model))}
-            if hub.is_downloaded(model)
-            else {}
-        )
-    return {
-        "scores": (f"{item_id}.npz", (folder / "scores.npz").read_bytes),
-        "pictures": (f"{item_id}-pictures.zip", lambda: _pictures_zip(workspace, item_id)),
-    }
+        return {"model": (f"{item_id}.zip", lambda: _model_zip(model))} if yours else {}
+    exports: _Exports = {"scores": (f"{item_id}.npz", (folder / "scores.npz").read_bytes)}
+    if len(PictureFile(folder / "pictures.sqlite")):
+        exports["pictures"] = f"{item_id}-pictures.zip", lambda: _pictures_zip(workspace, item_id)
+    return exports
 
 
 def _pictures_zip(workspace: Workspace, dataset_id: str) -> bytes:

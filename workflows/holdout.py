@@ -3,13 +3,13 @@
 import contextlib
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from shortlist.core import Evaluation, FittedRule, InputError, Rule, Scores, Sets, evaluate
 from shortlist.core.scaling import scaled_to_fit_on
 
 _Result = TypeVar("_Result")
+_RESULTS_KEPT = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class Holdout:
         self.scores = scores.through(self.calibration.steps) if scaling else scores
         self.test = self.scores if first is None else self.scores.take(~first)
         self.scaling = scaling
-        self._remember = lru_cache(maxsize=64)(lambda study, *options: study(self, *options))
+        self._results: dict[Hashable, Any] = {}
 
     def apply(self, rule: Rule, *, keep_top: bool) -> Outcome:
         learns = rule.needs != "nothing" or self.scaling is not None
@@ -61,5 +61,10 @@ class Holdout:
 
     def remembered(self, study: Callable[..., _Result], *options: Hashable) -> _Result:
         """`study(self, *options)`, worked out once."""
-        result: _Result = self._remember(study, *options)
+        # A plain dict: a cache that held `self` would keep whole matrices alive in a cycle.
+        results, key = self._results, (study, options)
+        if key not in results:
+            results = dict(list(results.items())[-_RESULTS_KEPT:]) | {key: study(self, *options)}
+            self._results = results
+        result: _Result = results[key]
         return result

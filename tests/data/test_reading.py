@@ -120,7 +120,8 @@ def test_classes_with_one_name_stay_distinct():
     "text",
     [
         "id,species,score,label\n1,Érable,0.5,Yew\n2,ash,0.333,\n1,ash,0.25,Yew\n",
-        "Report\n\nScore (%);ID ;Species;rank;Label\n50;1;Érable;1;Yew\n25;1;ash;2;\n33,3;2;Ash ;1;\n",
+        "Report\n\nScore (%);ID ;Species;rank;Label\n"
+        "50;1;Érable;1;Yew\n25;1;ash;2;\n33,3;2;Ash ;1;\n",
     ],
 )
 def test_a_row_per_candidate(text):

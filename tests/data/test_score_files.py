@@ -18,6 +18,7 @@ CLEAN = "id,label,Érable,NA\n007,NA,0.25,0.75\nb,,1,0\n"
     [
         CLEAN,
         "Herbarium scores\nExported:,2026\n\n" + CLEAN,
+        "id,label,Érable,NA,\n007,NA,0.25,0.75,seen\nb,-1,1,0,twice\n",
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace("\n", "\r"),
         "File name;True label;Érable;NA\n007;na;25 %;75,0%\nb;;100%;0%\n",

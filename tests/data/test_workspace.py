@@ -77,6 +77,17 @@ def test_an_unreadable_record_is_listed_explained_and_left_alone(workspace, text
     assert record.read_text() == text
 
 
+def test_damaged_pictures_do_not_take_the_scores_with_them(workspace):
+    dataset_id = workspace.add_dataset("x", SCORES, "", pictures={0: b"j"})
+    (workspace.folder("dataset", dataset_id) / "pictures.sqlite").write_bytes(b"junk" * 100)
+    dataset = workspace.open_dataset(dataset_id)
+    assert (len(dataset.pictures), dataset.pictures.get(0), dataset.digest) == (
+        0,
+        None,
+        SCORES.digest,
+    )
+
+
 def test_only_its_own_scores_calibrate_a_model(workspace):
     dataset_id = workspace.add_dataset("x", SCORES, "", model="lab/one")
     workspace.set_calibration("lab/one", dataset_id)
