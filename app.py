@@ -1,6 +1,8 @@
 """The dashboard. Start it with `shortlist`, or with `streamlit run app.py`."""
 
 import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
@@ -30,7 +32,16 @@ def _apologise(error: Exception) -> bool:
     return True
 
 
+@asynccontextmanager
+async def _lifespan(app: st.App) -> AsyncIterator[None]:
+    """A server that is told to terminate skips Python's own clean-up of temporary folders."""
+    yield
+    from shortlist.ui.resources import remove_private_folders
+
+    remove_private_folders()
+
+
 _register_package()
 
 # As a plain script, a cold link to a file in pages/ would run that file without this one.
-app = st.App(main, on_script_error=_apologise)
+app = st.App(main, lifespan=_lifespan, on_script_error=_apologise)

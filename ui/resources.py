@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from weakref import WeakSet
 
 import streamlit as st
 
@@ -26,6 +27,14 @@ _per_dataset = st.cache_resource(
 )
 
 
+_private_folders: WeakSet[TemporaryDirectory[str]] = WeakSet()
+
+
+def remove_private_folders() -> None:
+    for folder in list(_private_folders):
+        folder.cleanup()
+
+
 def in_classroom() -> bool:
     return mode_for(st.get_option("server.address")) == "classroom"
 
@@ -36,6 +45,7 @@ def workspace() -> Workspace:
         return Workspace.default()
     if "private folder" not in st.session_state:
         st.session_state["private folder"] = TemporaryDirectory(prefix="shortlist-visitor-")
+        _private_folders.add(st.session_state["private folder"])
     return Workspace(Path(st.session_state["private folder"].name), host=Workspace.default())
 
 

@@ -41,7 +41,9 @@ def test_a_classroom_keeps_visitors_apart_and_the_host_unchanged(open_page, star
         return {path: path.read_bytes() for path in host.root.rglob("*") if path.is_file()}
 
     before = files()
-    with start_server("--mode", "classroom", folder=tmp_path, PYTHONUTF8="1") as url:
+    with start_server(
+        "--mode", "classroom", folder=tmp_path, PYTHONUTF8="1", TMPDIR=str(tmp_path)
+    ) as url:
         student = open_page(url + "data")
         load_scores(student, FERNS)
         expect(headline(student)).to_contain_text("ferns has")
@@ -51,6 +53,8 @@ def test_a_classroom_keeps_visitors_apart_and_the_host_unchanged(open_page, star
         home = open_page(url)
         home.get_by_text("Join this classroom").click()
         expect(home.get_by_alt_text("A QR code")).to_be_visible()
+        assert list(tmp_path.glob("shortlist-visitor-*/datasets/ferns-*"))
+    assert not list(tmp_path.glob("shortlist-visitor-*"))
     assert files() == before
     printed = next(tmp_path.glob("server-*.log")).read_text("utf-8")
     assert f"Join at {url}" in printed

@@ -8,7 +8,7 @@ import sys
 import sysconfig
 import time
 import venv
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -64,6 +64,9 @@ def serving(command, port, folder, faults=False, **variables):
             time.sleep(0.1)
         yield f"http://127.0.0.1:{port}/"
     finally:
+        server.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            server.wait(30)
         server.kill()
         server.wait()
     assert ("Traceback" in log.read_text()) == faults, log.read_text()
