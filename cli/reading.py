@@ -48,7 +48,9 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
         metavar="HEADER=ROLE",
         help=f"what a column is: {', '.join(ROLES)}",
     )
-    group.add_argument("--sheet", metavar="NAME", help="of an Excel file; default: the first")
+    group.add_argument(
+        "--sheet", metavar="NAME", help="of an Excel file; default: the first with content"
+    )
 
 
 def add_calibration(parser: argparse.ArgumentParser) -> None:

@@ -18,14 +18,15 @@ def keys_from_text(texts: Iterable[str]) -> Keys:
     return number_repeats(np.frombuffer(b"".join(digests), dtype="<u8"))
 
 
+def hash_rows(block: Floats, names: Sequence[str]) -> Keys:
+    """Columns are weighted by their names, so their order does not matter."""
+    weights = keys_from_text(names) | np.uint64(1)
+    bits = np.abs(block, dtype=np.float32).view(np.uint32)
+    return _scramble((bits * weights).sum(axis=1, dtype=np.uint64))
+
+
 def keys_from_values(blocks: Iterable[Floats], classes: Sequence[str]) -> Keys:
-    """Hash each row. Columns are weighted by their class's name, so their order does not matter."""
-    weights = keys_from_text(classes) | np.uint64(1)
-    hashes = [
-        (np.abs(block, dtype=np.float32).view(np.uint32) * weights).sum(axis=1, dtype=np.uint64)
-        for block in blocks
-    ]
-    return number_repeats(np.concatenate(hashes))
+    return number_repeats(np.concatenate([hash_rows(block, classes) for block in blocks]))
 
 
 def number_repeats(keys: Keys) -> Keys:

@@ -16,7 +16,8 @@ from shortlist.core.intervals import Interval, share, share_interval
 from shortlist.core.names import matching_columns
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.scaling import scaled_to_fit_on
-from shortlist.core.scores import Scores, Seen, Step
+from shortlist.core.scores import Scores, Step
+from shortlist.core.seen import Seen
 
 
 @dataclass(frozen=True, kw_only=True)

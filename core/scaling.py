@@ -13,7 +13,8 @@ from shortlist.core import validation
 from shortlist.core.arrays import Floats, Ints
 from shortlist.core.errors import InputError
 from shortlist.core.names import matching_columns
-from shortlist.core.scores import Scores, Seen
+from shortlist.core.scores import Scores
+from shortlist.core.seen import Seen
 from shortlist.core.storage import row_blocks
 
 SCALINGS = ("temperature", "vector", "matrix")

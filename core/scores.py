@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
@@ -17,25 +16,12 @@ from shortlist.core.arrays import Bools, Floats, Ints, frozen
 from shortlist.core.contents import Contents
 from shortlist.core.errors import InputError
 from shortlist.core.exact import TOLERANCE, floor_count
+from shortlist.core.seen import RANKS_HASHED, Seen
 from shortlist.core.sparse_storage import SparseStorage
 from shortlist.core.storage import DenseStorage, row_blocks
 
 # The pool behind average-K is kept up to this many entries per row, so a slider move is a lookup.
 _POOL_PER_ROW = 32
-
-
-@dataclass(frozen=True)
-class Seen:
-    """Which rows something was fitted on: enough to tell, later, if a result is in sample."""
-
-    fingerprint: str
-    token: str | None = field(default=None, compare=False, repr=False)
-    rows: Ints | None = field(default=None, compare=False, repr=False)
-
-    def overlaps(self, other: Seen) -> bool:
-        if self.token == other.token and self.rows is not None and other.rows is not None:
-            return bool(np.isin(self.rows, other.rows, kind="table").any())
-        return self.fingerprint == other.fingerprint
 
 
 class Step(Protocol):
@@ -428,10 +414,7 @@ class Scores:
     def seen(self) -> Seen:
         if self.steps:
             return self.original.seen
-        # The two best probabilities identify the rows without a pass over the whole matrix.
-        best = self.top_probs(2).astype("<f4")
-        fingerprint = hashlib.sha256(np.sort(best, axis=0).tobytes()).hexdigest()[:16]
-        return Seen(fingerprint, self._contents.token, self._rows)
+        return Seen.of(self.top_probs(RANKS_HASHED), self._contents.token, self._rows)
 
     @property
     def scaled_on_itself(self) -> bool:

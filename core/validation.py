@@ -122,7 +122,7 @@ def as_labels(labels: Iterable[Any], classes: Sequence[str], n: int) -> Ints:
         text: names.columns(text) or ([] if number is None else names.columns(str(number)))
         for text, number in numbers.items()
     }
-    given = {text for text in numbers if found[text] or numbers[text] != -1}
+    given = {text for text in numbers if found[text] or not means_missing(text)}
     unknown = {text for text in given if not found[text]}
 
     def first(among: set[str]) -> str:
@@ -149,6 +149,11 @@ def as_labels(labels: Iterable[Any], classes: Sequence[str], n: int) -> Ints:
                 "labels count from 1, say so, subtract 1, or give class names."
             )
     return frozen(np.array([index.get(text, -1) for text in texts], dtype=np.intp))
+
+
+def means_missing(text: str) -> bool:
+    """How R, pandas and spreadsheets write a missing label. A class of that name comes first."""
+    return text.casefold() in ("", "na", "n/a", "#n/a", "nan", "<na>") or _whole_number(text) == -1
 
 
 def suspect_shift(texts: Sequence[str], labels: Ints, storage: Storage) -> list[str]:

@@ -8,6 +8,7 @@ import numpy as np
 from shortlist.core import InputError, Scores
 from shortlist.core.arrays import Floats, Ints, frozen
 from shortlist.core.names import ClassNames, some_of
+from shortlist.core.validation import means_missing
 from shortlist.data.numbers import from_percent, is_whole
 
 VALUES = ("auto", "probabilities", "logits", "votes", "percent")
@@ -94,7 +95,9 @@ class Draft:
         if self.labels is not None and np.asarray(self.labels).dtype.kind in "UO":
             # The right name is often one that the model never proposed.
             known = ClassNames(self.classes)
-            unproposed = sorted({y for y in self.labels if y and not known.columns(y)})
+            unproposed = sorted(
+                {y for y in self.labels if not (means_missing(y) or known.columns(y))}
+            )
             if unproposed:
                 self.classes = [*self.classes, *unproposed]
                 self.notices.append(

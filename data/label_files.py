@@ -1,27 +1,48 @@
 """Labels and class names that come in files of their own."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from shortlist.core import InputError
 from shortlist.core.names import name_key, some_of
-from shortlist.core.validation import as_labels, as_names
+from shortlist.core.validation import as_labels, as_names, means_missing
 from shortlist.data import limits
 from shortlist.data.array_files import read_npy
 from shortlist.data.draft import Draft
 from shortlist.data.roles import HEADERS, OTHER_LABEL_HEADERS
 from shortlist.data.source import Source
-from shortlist.data.tables import header_key, read_table
+from shortlist.data.tables import Table, header_key, read_table
 
 _LABEL_HEADERS = (*HEADERS["label"], *OTHER_LABEL_HEADERS, "classes", "name", "y")
 
 
-def read_class_names(source: Source, within: limits.ScoreLimits) -> Any:
-    """In column order: an array, one name per line, or a table's column of names."""
+def name_classes(draft: Draft, source: Source, within: limits.ScoreLimits) -> None:
+    """From an array, one name per line, or a table, which may number its names."""
+    if draft.lists is not None:
+        raise InputError("Candidate lists name their own classes. Leave this file out.")
     if source.suffix == ".npy":
-        return read_npy(source, within)
-    return _names_and_ids(source, within)[0]
+        draft.classes = read_npy(source, within)
+        return
+    table, columns = _table_of_names(source, within)
+    worded = [at for at in columns if not all(map(str.isdecimal, table.text(at)))]
+    draft.classes = names = table.text((worded or columns)[0])
+    orders = set()
+    for at in range(len(table.names)):
+        numbers = [int(cell) for cell in table.text(at) if cell.isdecimal()]
+        if table.text(at) != names and sorted(numbers) in (
+            [*range(len(names))],
+            [*range(1, len(names) + 1)],
+        ):
+            orders.add(tuple(np.argsort(numbers).tolist()))
+    # A column that merely counts the lines says nothing.
+    orders.discard(tuple(range(len(names))))
+    if len(orders) > 1:
+        raise InputError("Two of its columns number the classes differently. Keep one.")
+    if orders:
+        draft.classes = [names[row] for row in orders.pop()]
+        draft.notices.append(f"The names in {source.name} were put in the order of their numbers.")
 
 
 def join_labels(draft: Draft, source: Source, within: limits.ScoreLimits, *, from_1: bool) -> None:
@@ -32,8 +53,14 @@ def join_labels(draft: Draft, source: Source, within: limits.ScoreLimits, *, fro
         array = array[:, 0] if array.shape[1:] == (1,) else array
         labels = list(as_names(array, len(np.atleast_1d(array)), "labels", "row"))
     else:
-        labels, ids, notices = _names_and_ids(source, within)
-        draft.notices += [f"{source.name}: {notice}" for notice in notices]
+        table, columns = _table_of_names(source, within)
+        labels, ids = table.text(columns[0]), _ids_in(table, columns[0], draft)
+        draft.notices += [f"{source.name}: {notice}" for notice in table.notices]
+        if ids is None and len(table.names) > 1:
+            draft.notices.append(
+                f"No column of {source.name} holds the samples’ ids, so its labels are taken in "
+                "row order. Check that both files have the same order."
+            )
     if from_1:
         labels = counted_from_1(draft, labels)
     if draft.lists is None and draft.n:
@@ -57,7 +84,7 @@ def counted_from_1(draft: Draft, labels: Any) -> list[str]:
     distinct = len(set(classes)) == len(classes)
     for row, text in enumerate(as_names(labels, len(labels), "labels", "row"), start=1):
         number = text.removesuffix(".0")
-        if number in ("", "-1"):
+        if means_missing(text):
             shifted.append("")
         elif number.isdecimal() and 1 <= int(number) <= len(classes):
             shifted.append(classes[int(number) - 1] if distinct else str(int(number) - 1))
@@ -76,25 +103,37 @@ def _classes(draft: Draft) -> tuple[str, ...]:
     return tuple(map(str, range(shape[-1] if shape else 0)))
 
 
-def _names_and_ids(
-    source: Source, within: limits.ScoreLimits
-) -> tuple[list[str], list[str] | None, tuple[str, ...]]:
-    """A table's column of names with its ids, or a plain list; and the reader's notices."""
+def _table_of_names(source: Source, within: limits.ScoreLimits) -> tuple[Table, list[int]]:
+    """The table, or a plain list as one, and the columns that may hold names, likeliest first."""
     table = read_table(source, header=False, within=within)
     if len(table.names) > 1:
         table = read_table(source, within=within)
         if found := table.find(*_LABEL_HEADERS):
-            ids = next(map(table.text, table.find(*HEADERS["id"], "")), None)
-            return table.text(found[0]), ids, table.notices
+            return table, found
         if source.suffix != ".txt":
             raise InputError(
                 f"None of the columns {some_of(table.names)} is called label, class or species. "
                 "Give the column of names one of those headers, or save a plain list as .txt."
             )
         table = read_table(source, header=False, whole_lines=True, within=within)
-    cells = table.text(0)
-    has_header = header_key(cells[0]) in map(header_key, _LABEL_HEADERS)
-    return cells[has_header:], None, table.notices
+    if header_key(table.text(0)[0]) in map(header_key, _LABEL_HEADERS):
+        table = replace(table, cells=table.cells.iloc[1:])
+    return table, [0]
+
+
+def _ids_in(table: Table, label_column: int, draft: Draft) -> list[str] | None:
+    """The column that holds most of the scores' ids, whatever it is called; else by its header."""
+    by_header = table.find(*HEADERS["id"], "")
+    others = [
+        at for at in dict.fromkeys([*by_header, *range(len(table.names))]) if at != label_column
+    ]
+    if draft.ids is not None and others:
+        own = {name_key(str(sample)) for sample in draft.ids}
+        found = {at: len(own & set(map(name_key, table.text(at)))) for at in others}
+        best = max(others, key=found.__getitem__)
+        if 2 * found[best] > min(len(own), len(table.cells)):
+            return table.text(best)
+    return next((table.text(at) for at in by_header if at != label_column), None)
 
 
 def _by_id(draft: Draft, ids: list[str], labels: list[str]) -> list[str]:

@@ -31,11 +31,12 @@ HEADERS = {
     "candidate-id": ("candidate id", "species id", "plantnet species id", "taxon id", "class id"),
     "id": (
         "id", "ids", "sample id", "observation id", "image id", "file name", "file", "path",
-        "image", "photo", "sample", "observation",
+        "image name", "image path", "file path", "photo name", "image", "img", "photo", "sample",
+        "observation",
     ),
     "label": (
-        "label", "labels", "true label", "true class", "true species", "truth", "ground truth",
-        "y true", "target", "determination",
+        "true label", "true class", "true species", "truth", "ground truth", "y true", "actual",
+        "determination", "label", "labels", "target",
     ),
     "group": ("group", "specimen", "specimen id"),
 }  # fmt: skip

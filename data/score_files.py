@@ -63,9 +63,7 @@ def read_source(
         draft = _draft(source, options, on_layout)
     if options.classes is not None:
         with options.classes.blamed():
-            if draft.lists is not None:
-                raise InputError("Candidate lists name their own classes. Leave this file out.")
-            draft.classes = label_files.read_class_names(options.classes, options.within)
+            label_files.name_classes(draft, options.classes, options.within)
     if options.labels is not None:
         with options.labels.blamed():
             label_files.join_labels(

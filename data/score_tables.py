@@ -10,7 +10,7 @@ from shortlist.core.arrays import Floats, frozen
 from shortlist.core.names import name_key, some_of
 from shortlist.data.draft import Draft
 from shortlist.data.numbers import from_percent, required_numbers
-from shortlist.data.roles import Layout
+from shortlist.data.roles import HEADERS, OTHER_LABEL_HEADERS, Layout
 
 _TOTALS = ("total", "totals", "sum", "mean", "average")
 
@@ -21,6 +21,14 @@ def draft_from_table(layout: Layout, *, logits: bool) -> Draft:
         raise InputError(f"The last row, “{ids[-1]}”, looks like totals, not a sample. Remove it.")
     draft = _long(layout) if layout.is_long else _wide(layout, logits)
     draft.notices[:0] = layout.table.notices
+    unused = [
+        at
+        for at in layout.table.find(*HEADERS["label"], *OTHER_LABEL_HEADERS * (not layout.is_long))
+        if layout.roles[at] == "ignore"
+    ]
+    if unused and "label" in layout.roles:
+        taken, other = (layout.table.names[at] for at in (layout.roles.index("label"), unused[0]))
+        draft.notices.append(f"The labels are taken from “{taken}”, and not from “{other}”.")
     return draft
 
 
@@ -35,6 +43,9 @@ def _wide(layout: Layout, logits: bool) -> Draft:
     header = pd.to_numeric(pd.Series(classes).str.replace(",", "."), errors="coerce")
     if header.notna().all() and ((header % 1 != 0).any() or header.duplicated().any()):
         raise InputError("The first row holds scores, not names. Add a row of class names.")
+    if "" in classes:
+        position = [*layout.numbers][classes.index("")] + 1
+        raise InputError(f"Column {position} holds scores but has no name. Add it to the header.")
     columns = [required_numbers(table, at, values) for at, values in layout.numbers.items()]
     draft = Draft(
         frozen(np.column_stack(columns)),

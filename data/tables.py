@@ -32,6 +32,7 @@ class Table:
     cells: pd.DataFrame
     notices: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
+    """An Excel file's sheets, with the one that was read first."""
 
     def text(self, column: int) -> list[str]:
         cells = self.cells.iloc[:, column]
@@ -66,16 +67,16 @@ def read_table(
     if source.suffix not in SUFFIXES:
         raise InputError("This kind of file is not read. Save it as .csv, .xlsx or .parquet.")
     sheets: tuple[str, ...] = ()
-    notices = []
+    notices, first_line_short = [], False
     with source.open(within.table_bytes) as file:
         if source.suffix == ".parquet":
             return _from_parquet(file, within)
         if source.suffix == ".xlsx":
-            cells, sheets, sheet = _from_excel(file, sheet, within)
+            cells, sheets = _from_excel(file, sheet, within)
             if len(sheets) > 1:
-                notices.append(f"Read the sheet “{sheet}”, one of {len(sheets)}.")
+                notices.append(f"Read the sheet “{sheets[0]}”, one of {len(sheets)}.")
         else:
-            cells = _from_text(file.read(), within, whole_lines)
+            cells, first_line_short = _from_text(file.read(), within, whole_lines)
     cells = cells.apply(lambda column: column.str.strip())
     filled = cells != ""
     cells, filled = cells[filled.any(axis=1)], filled[filled.any(axis=1)]
@@ -85,7 +86,11 @@ def read_table(
         first = cells.iloc[0][filled.iloc[0]].iloc[0]
         lines = "one line" if titles == 1 else f"{titles} lines"
         notices.append(f"Skipped {lines} above the header, starting “{first}”.")
-    cells = cells.iloc[titles:].loc[:, filled.iloc[titles:].any(axis=0)]
+    elif header and first_line_short and filled.iloc[1:, -1].any():
+        cells.iloc[0] = ["", *cells.iloc[0, :-1]]  # As R writes its tables.
+        notices.append("The header is one name short, so the first column is read as row names.")
+    cells = cells.iloc[titles:]
+    cells = cells.loc[:, (cells != "").any(axis=0)]
     names = list(cells.iloc[0]) if header else [""] * cells.shape[1]
     cells = cells.iloc[int(header) :].reset_index(drop=True)
     if cells.empty:
@@ -112,7 +117,10 @@ def _most_common(numbers: list[int]) -> int:
     return max(uses, key=lambda number: (uses[number], number), default=0)
 
 
-def _from_text(data: bytes, within: limits.ScoreLimits, whole_lines: bool) -> pd.DataFrame:
+def _from_text(
+    data: bytes, within: limits.ScoreLimits, whole_lines: bool
+) -> tuple[pd.DataFrame, bool]:
+    """The cells, and whether the first line has one field fewer than the others."""
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
@@ -121,12 +129,13 @@ def _from_text(data: bytes, within: limits.ScoreLimits, whole_lines: bool) -> pd
         ) from error
     text = re.sub(r"\Asep=.\n", "\n", text)  # Excel's hint.
     if not text.strip():
-        return pd.DataFrame([[""]])
+        return pd.DataFrame([[""]]), False
     try:
-        separator, width = (_NO_SEPARATOR, 1) if whole_lines else _separator_and_width(text)
+        separator, widths = (_NO_SEPARATOR, [1]) if whole_lines else _separator_and_widths(text)
+        width = max(widths)
         limits.check(width * (text.count("\n") + 1), within.table_cells, "cells", _SMALLER)
         with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
-            return pd.read_csv(
+            cells = pd.read_csv(
                 io.StringIO(text),
                 sep=separator,
                 names=range(width),
@@ -140,24 +149,25 @@ def _from_text(data: bytes, within: limits.ScoreLimits, whole_lines: bool) -> pd
             f"The rows do not line up ({str(error).split('error: ')[-1].strip()}). Check that "
             "line for a stray separator or quotation mark."
         ) from error
+    return cells, set(widths[1:]) == {widths[0] + 1}
 
 
-def _separator_and_width(text: str) -> tuple[str, int]:
+def _separator_and_widths(text: str) -> tuple[str, list[int]]:
     """The separator that gives the most rows one width. A comma loses a tie: it may be decimal."""
     lines = (match.group() for match in re.finditer(r".*\S.*\n?", text))
     head = list(itertools.islice(lines, _HEAD_ROWS))
-    best = 0, _NO_SEPARATOR, 1
+    best = 0, _NO_SEPARATOR, [1]
     for separator in "\t;,":
         widths = [len(row) for row in csv.reader(head, delimiter=separator, skipinitialspace=True)]
         usual = _most_common(widths)
         if usual > 1 and widths.count(usual) > best[0]:
-            best = widths.count(usual), separator, max(widths)
+            best = widths.count(usual), separator, widths
     return best[1:]
 
 
 def _from_excel(
     file: BinaryIO, sheet: str | None, within: limits.ScoreLimits
-) -> tuple[pd.DataFrame, tuple[str, ...], str]:
+) -> tuple[pd.DataFrame, tuple[str, ...]]:
     import openpyxl
 
     try:
@@ -168,23 +178,28 @@ def _from_excel(
         sheets = tuple(page.title for page in book.worksheets)
         if sheet not in (None, *sheets):
             raise InputError(f"There is no sheet “{sheet}”. Choose from {', '.join(sheets)}.")
-        page: Any = book[sheet or sheets[0]]
-        page.reset_dimensions()  # The size that a sheet claims is often wrong.
-        rows: list[list[str]] = []
-        width = 0
-        for row in page.iter_rows(values_only=True):
-            if any(value is not None for value in row):
-                width = max(width, len(row))
-                limits.check(width * (len(rows) + 1), within.table_cells, "cells", _SMALLER)
-                rows.append([_as_text(value) for value in row])
+        for title in [sheet] if sheet else sheets:
+            if rows := _rows_of(book[title], within):
+                break
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise.
         raise InputError(
             "The file is damaged, has a password, or is not an Excel workbook. Save it again."
         ) from error
-    padded = [row + [""] * (width - len(row)) for row in rows]
-    return pd.DataFrame(padded or [[""]], dtype=str), sheets, page.title
+    return pd.DataFrame(rows or [[""]], dtype=str), tuple(dict.fromkeys([title, *sheets]))
+
+
+def _rows_of(page: Any, within: limits.ScoreLimits) -> list[list[str]]:
+    page.reset_dimensions()  # The size that a sheet claims is often wrong.
+    rows: list[list[str]] = []
+    width = 0
+    for row in page.iter_rows(values_only=True):
+        if any(value is not None for value in row):
+            width = max(width, len(row))
+            limits.check(width * (len(rows) + 1), within.table_cells, "cells", _SMALLER)
+            rows.append([_as_text(value) for value in row])
+    return [row + [""] * (width - len(row)) for row in rows]
 
 
 def _from_parquet(file: BinaryIO, within: limits.ScoreLimits) -> Table:

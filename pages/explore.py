@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from shortlist.charts.sizes import size_histogram
-from shortlist.core import RULES, Reject
+from shortlist.core import RULES, InputError, Reject
 from shortlist.core.names import some_of
 from shortlist.data.dataset import Dataset
 from shortlist.ui import controls, layout, resources, rule_picker, saved_rules, view
@@ -15,7 +15,7 @@ from shortlist.ui.text import plain
 from shortlist.workflows.browse import FILTERS, ORDERS, Shelf
 from shortlist.workflows.compare import settings_of
 from shortlist.workflows.formatting import counted, percent
-from shortlist.workflows.holdout import Holdout, Outcome, outcome_of
+from shortlist.workflows.holdout import Holdout, Outcome
 from shortlist.workflows.wording import basis_note, guarantee_notes, sets_sentence
 
 
@@ -124,7 +124,13 @@ def current_outcome(dataset: Dataset, picker: DeltaGenerator) -> tuple[Holdout, 
         else:
             st.info(plain(f"Using the saved rule: {saved_rules.describe(saved)}."))
             holdout, keep_top = resources.holdout_of(dataset, None), controls.keep_top_switch()
-            outcome = outcome_of(saved, dataset.scores, dataset.scores, keep_top=keep_top)
+            try:
+                outcome = holdout.apply_saved(saved, keep_top=keep_top)
+            except InputError as error:
+                raise InputError(
+                    f"The saved rule does not fit this dataset. {error} Or set “Apply a saved "
+                    "rule” to None in the sidebar."
+                ) from error
     if saved is None:
         with saving:
             saved_rules.save_controls(outcome.fitted, dataset)

@@ -37,7 +37,9 @@ def showing(
 ) -> dict[str, Any]:
     """Options that make a widget show `value`, and write the user's changes to the view."""
     key = f"set_{name}"
-    if key not in st.session_state or st.session_state[key] != value:
+    # A selectbox remembers its label, so it must be told again when a name changes. A slider is
+    # not: it would jump back under a user who is still moving it.
+    if isinstance(value, str) or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
 
     def on_change() -> None:

@@ -15,6 +15,7 @@ from shortlist.ui.text import plain
 from shortlist.workflows.additions import remember_model
 from shortlist.workflows.classifiers import download_model, load_classifier
 from shortlist.workflows.decoding import Unreadable
+from shortlist.workflows.formatting import counted
 from shortlist.workflows.identify import Batch
 from shortlist.workflows.progress import Progress
 from shortlist.workflows.score import score_photos
@@ -121,7 +122,7 @@ def scored_by(model: str) -> Batch:
         if ended.state == "failed":
             st.error(plain(ended.message))
         else:
-            st.info("Stopped. Your photos are still here.")
+            st.info(f"Stopped, with {counted(len(waiting), 'photo')} still to be named.")
         _offer_other_choices(model)
     return batches[model]
 

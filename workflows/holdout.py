@@ -21,7 +21,7 @@ class Outcome:
     evaluation: Evaluation
 
 
-def outcome_of(fitted: FittedRule, scores: Scores, test: Scores, *, keep_top: bool) -> Outcome:
+def _outcome_of(fitted: FittedRule, scores: Scores, test: Scores, *, keep_top: bool) -> Outcome:
     def predict(rows: Scores) -> Sets:
         sets = fitted.predict(rows)
         return sets.keep_top() if keep_top else sets
@@ -54,7 +54,7 @@ class Holdout:
     def apply(self, rule: Rule, *, keep_top: bool) -> Outcome:
         learns = rule.needs != "nothing" or self.scaling is not None
         test = self.test if learns else self.scores
-        return outcome_of(rule.fit(self.calibration), self.scores, test, keep_top=keep_top)
+        return _outcome_of(rule.fit(self.calibration), self.scores, test, keep_top=keep_top)
 
     def test_sets(self, rule: Rule) -> Sets:
         return rule.fit(self.calibration).predict(self.test)
@@ -68,3 +68,10 @@ class Holdout:
             self._results = results
         result: _Result = results[key]
         return result
+
+    def apply_saved(self, fitted: FittedRule, *, keep_top: bool) -> Outcome:
+        """Measured on every row, unless the rule was fitted on this dataset's own first half."""
+        outcome = _outcome_of(fitted, self.scores, self.scores, keep_top=keep_top)
+        if outcome.sets.in_sample:
+            return _outcome_of(fitted, self.scores, self.test, keep_top=keep_top)
+        return outcome

@@ -12,7 +12,8 @@ from shortlist.core.names import matching_columns
 from shortlist.core.parameters import PARAMETERS, Parameter
 from shortlist.core.rules.cut import Cut
 from shortlist.core.scaling import scaled_to_fit_on
-from shortlist.core.scores import Scores, Seen, Step
+from shortlist.core.scores import Scores, Step
+from shortlist.core.seen import Seen
 from shortlist.core.sets import Sets
 
 Needs = Literal["nothing", "scores", "labels"]

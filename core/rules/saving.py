@@ -10,7 +10,8 @@ from shortlist.core.rules.base import FittedRule
 from shortlist.core.rules.cut import Cut
 from shortlist.core.rules.registry import make_rule
 from shortlist.core.scaling import Scaling
-from shortlist.core.scores import Seen, Step
+from shortlist.core.scores import Step
+from shortlist.core.seen import Seen
 
 FORMAT_VERSION = 1
 
@@ -49,7 +50,7 @@ def from_json(text: str | bytes) -> FittedRule:
         cut = _cut(document["learnt"])
         if cut.by_class and len(cut.by_class) != len(classes or ()):
             raise ValueError("its thresholds do not match its classes")
-        return FittedRule(rule, cut, classes, steps, Seen(str(document["learnt"]["on"])))
+        return FittedRule(rule, cut, classes, steps, Seen.from_saved(document["learnt"]["on"]))
     except InputError:
         raise
     except (ValueError, KeyError, TypeError, OverflowError) as error:
@@ -80,7 +81,7 @@ def _step(document: dict[str, Any]) -> Step:
         tuple(map(float, document["weights"])),
         tuple(map(float, document["bias"])),
         _names(document["classes"]),
-        Seen(str(document["on"])) if document["on"] else None,
+        Seen.from_saved(document["on"]) if document["on"] else None,
         tuple(map(str, document["notes"])),
     )
 

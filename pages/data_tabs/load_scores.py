@@ -92,8 +92,10 @@ def show(workspace: Workspace, dataset: Dataset | None) -> None:
         from_1 = st.checkbox("Labels are numbers that count from 1", key=f"from 1 {file.file_id}")
         with st.expander("Labels or class names in another file"):
             kinds = [".npy", *tables.SUFFIXES]
-            labels = st.file_uploader("Labels", type=kinds, key="label_file")
-            classes = st.file_uploader("Class names, in column order", type=kinds, key="class_file")
+            labels = st.file_uploader("Labels", type=kinds, key=f"labels {file.file_id}")
+            classes = st.file_uploader(
+                "Class names, in column order", type=kinds, key=f"classes {file.file_id}"
+            )
     options = ReadOptions(
         values=values,
         labels=_source(labels),
@@ -136,7 +138,7 @@ def _role_editor(preview: _Preview, chosen: dict[str | int, str]) -> None:
         "Correct a column",
         range(len(names)),
         format_func=lambda at: f"{at + 1}. {names[at]}",
-        key="role_column",
+        key=f"column among {hash(tuple(names))}",
     )
 
     def assign() -> None:

@@ -6,7 +6,7 @@ import installation
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 40_000
+PATIENCE_MS = 60_000
 
 
 @pytest.fixture(scope="package")

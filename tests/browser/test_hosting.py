@@ -1,7 +1,7 @@
 import re
 
 import installation
-from driving import headline, load_scores
+from driving import go_to, headline, idle, load_scores
 from playwright.sync_api import expect
 
 from shortlist.core import Scores
@@ -22,12 +22,20 @@ def test_a_dataset_survives_a_refresh_and_a_restart_and_exports(open_page, start
     with start_server(folder=tmp_path) as url:
         page = open_page(url + view)
         expect(headline(page)).to_contain_text("ferns has 1 sample")
+        idle(page)
         page.get_by_role("tab", name="Stored").click()
         page.get_by_role("button", name="Change or export").click()
         with page.expect_download() as download:
             page.get_by_role("button", name="Export the scores").click()
         download.value.save_as(tmp_path / "out.npz")
         assert read_scores(tmp_path / "out.npz").to_dense().tolist() == [[0.75, 0.25]]
+
+        page.get_by_role("textbox", name="Name", exact=True).fill("Bracken")
+        page.get_by_role("button", name="Rename").click()
+        expect(headline(page)).to_contain_text("Bracken has")
+        page.keyboard.press("Escape")
+        go_to(page, "Explore")
+        expect(page.get_by_role("combobox", name="Dataset")).to_have_value("Bracken")
 
 
 def test_a_classroom_keeps_visitors_apart_and_the_host_unchanged(open_page, start_server, tmp_path):

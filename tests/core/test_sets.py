@@ -3,7 +3,7 @@ import pytest
 from problems import problem, votes
 from scipy.stats import binomtest
 
-from shortlist.core import AverageK, InputError, Scores, Sets, TopK, evaluate
+from shortlist.core import AverageK, FittedRule, InputError, Scores, Sets, TopK, evaluate
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -64,6 +64,8 @@ def test_every_result_says_what_it_rests_on():
     assert basis(first, second) == "held_out"
     assert basis(first, first) == basis(scores, second) == "in_sample"
     assert basis(Scores(probs[::-1]), scores) == "in_sample"
+    saved = FittedRule.from_json(AverageK(2).fit(first).to_json())
+    assert (saved.predict(scores).in_sample, saved.predict(second).in_sample) == (True, False)
     assert basis(scores, Scores(probs)) == "expected"
 
 

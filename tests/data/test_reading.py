@@ -31,7 +31,7 @@ def test_excel_with_a_title_and_several_sheets():
         [None, 1, 7, 0.25, "75%"],
         [None, 2, None, 1, 0],
     ]
-    data = workbook(Scores=rows, Notes=[["a", "b"], [0.5, 0.5]])
+    data = workbook(Blank=[], Scores=rows, Notes=[["a", "b"], [0.5, 0.5]])
     scores = parse_scores(data, "x.xlsx")
     assert (scores.classes, scores.ids, scores.labels.tolist()) == (
         ("ash", "7"),
@@ -41,7 +41,7 @@ def test_excel_with_a_title_and_several_sheets():
     assert scores.to_dense().tolist() == [[0.25, 0.75], [1, 0]]
     assert [notice[:7] for notice in scores.notices] == ["Read th", "Skipped"]
     assert parse_scores(data, "x.xlsx", sheet="Notes").classes == ("a", "b")
-    with pytest.raises(InputError, match="Choose from Scores, Notes"):
+    with pytest.raises(InputError, match="Choose from Blank, Scores, Notes"):
         parse_scores(data, "x.xlsx", sheet="Other")
 
 
@@ -119,7 +119,7 @@ def test_classes_with_one_name_stay_distinct():
 @pytest.mark.parametrize(
     "text",
     [
-        "id,species,score,label\n1,Érable,0.5,Yew\n2,ash,0.333,\n1,ash,0.25,Yew\n",
+        "id,species,score,label\n1,Érable,0.5,Yew\n2,ash,0.333,NA\n1,ash,0.25,Yew\n",
         "Report\n\nScore (%);ID ;Species;rank;Label\n"
         "50;1;Érable;1;Yew\n25;1;ash;2;\n33,3;2;Ash ;1;\n",
     ],
@@ -142,6 +142,7 @@ def test_lists_that_name_every_class_are_a_plain_matrix():
         ("y.npy", npy([1, -1, 0])),
         ("y.npy", npy([[1.0], [np.nan], [0.0]])),
         ("y.npy", npy(["elm", "", "ash"])),
+        ("y.csv", b",Scan no.,label\n0,C,ash\n1,A,elm\n2,B,NA\n"),
         ("y.txt", b"elm\n-1\nash\n"),
         ("y.csv", b"Label\r\n1\r\n-1\r\n0\r\n"),
         ("y.csv", b"Checked by me\n\nSpecies;File name;Notes\nAsh;c;x\nELM;a;y\nelm;lost;z\n"),
@@ -185,3 +186,18 @@ def test_a_bare_array_takes_class_names_and_labels_from_1():
 def test_percentages_are_not_renormalised():
     scores = parse_scores(npy([[33.3, 33.3, 33.3]]), "x.npy")
     assert scores.to_dense().tolist() == [[0.333] * 3]
+
+
+def test_a_label_table_joined_by_position_says_so():
+    scores = parse_scores(
+        WIDE, "x.csv", labels=("y.csv", b"site,label\nKew,elm\nKew,ash\nKew,ash\n")
+    )
+    assert "row order" in scores.notices[0]
+
+
+@pytest.mark.parametrize("text", ["id,name\n1,ash\n0,yew\n", ",label,class\n0,2,ash\n1,1,yew\n"])
+def test_a_table_of_classes_goes_by_its_numbers(text):
+    assert parse_scores(npy(PROBS), "x.npy", classes=("c.csv", text.encode())).classes == (
+        "yew",
+        "ash",
+    )

@@ -7,8 +7,12 @@ from shortlist.core import Scores
 from shortlist.ui.navigation import DATA, EXPLORE, IDENTIFY
 
 
-def choose_file(app, name, data, key="score_file"):
-    app.file_uploader(key=key).set_value((name, data, "application/octet-stream")).run()
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def choose_file(app, name, data, label="A score file"):
+    labelled(app.file_uploader, label).set_value((name, data, "application/octet-stream")).run()
     assert not app.exception
     return app
 
@@ -18,7 +22,7 @@ def test_a_file_is_previewed_and_corrected_before_it_is_stored(visit, settle, wo
     app = choose_file(visit(DATA, dataset="example-1"), "ferns.csv", data)
     assert list(app.dataframe[0].value["Read as"])[:2] == ["Not used", "Not used"]
     assert "who, answer" in app.info[0].value.replace("\\", "")
-    app.selectbox(key="role_column").set_value(1).run()
+    labelled(app.selectbox, "Correct a column").set_value(1).run()
     app.selectbox(key="role").set_value("label").run()
     assert app.dataframe[0].value["Read as"][1] == "The right name (label)"
     assert workspace.dataset_names() == {}
@@ -31,15 +35,17 @@ def test_a_file_that_cannot_be_read_still_shows_its_columns(visit):
     assert "logits" in app.error[0].value
     assert button(app, "Load the scores").disabled
     assert list(app.dataframe[0].value["Column"]) == ["a", "b"]
-    next(box for box in app.selectbox if box.label == "The numbers are").set_value("logits").run()
+    labelled(app.selectbox, "The numbers are").set_value("logits").run()
     assert not app.error
     assert not button(app, "Load the scores").disabled
 
 
 def test_an_array_takes_its_labels_from_another_file(visit, settle):
     app = choose_file(visit(DATA, dataset="example-1"), "x.npy", npy(np.eye(3)))
-    choose_file(app, "y.txt", b"0\n2\n-1\n", key="label_file")
+    choose_file(app, "y.txt", b"0\n2\n-1\n", label="Labels")
     assert "2 have a label" in headline(settle(button(app, "Load the scores").click().run()))
+    choose_file(app, "next.npy", npy(np.eye(3)[::-1]))
+    assert "0 have a label" in headline(settle(button(app, "Load the scores").click().run()))
 
 
 def test_a_dataset_is_renamed_shared_and_deleted(visit, workspace):
@@ -60,6 +66,9 @@ def test_a_saved_rule_is_there_in_a_new_session(visit, workspace):
     assert cards(visit(EXPLORE, dataset="example-4", rule="top-k", saved_rule=rule_id)) == cards(
         first
     )
+    again = visit(EXPLORE, dataset="example-4", saved_rule=rule_id)
+    assert again.main.caption[0].value == first.main.caption[0].value
+    assert "saved rule does not fit" in visit(EXPLORE, saved_rule=rule_id).error[0].value
     assert "not here" in visit(EXPLORE, dataset="example-4", saved_rule="gone").toast[0].value
 
 
