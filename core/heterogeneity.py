@@ -18,10 +18,6 @@ class Overlap:
     """The least p(K)."""
     high: float
     """The greatest p(K+1)."""
-    share_spare: float
-    """The share of samples whose K-th class is less probable than another sample's (K+1)-th."""
-    share_wanting: float
-    """The share whose (K+1)-th class is more probable than another sample's K-th."""
 
     @property
     def exists(self) -> bool:
@@ -47,14 +43,12 @@ def overlap(scores: Scores, k: int) -> Overlap:
     """Where the distributions of p(K) and p(K+1) cross.
 
     >>> overlap(Scores([[1, 0, 0], [0.4, 0.3, 0.3]]), k=2)
-    Overlap(k=2, low=0.0, high=0.3, share_spare=0.5, share_wanting=0.5)
+    Overlap(k=2, low=0.0, high=0.3)
     """
     k = checked_k(scores, k)
     if k == scores.n_classes:
         raise InputError(f"With {k} classes there is no class after the {k}-th. Lower K.")
-    kept, following = scores.ordered(k), scores.ordered(k + 1)
-    low, high = float(kept.min()), float(following.max())
-    return Overlap(k, low, high, float((kept < high).mean()), float((following > low).mean()))
+    return Overlap(k, float(scores.ordered(k).min()), float(scores.ordered(k + 1).max()))
 
 
 def dispersion(scores: Scores, k: int) -> list[Dispersion]:
