@@ -41,7 +41,9 @@ class Table:
     def find(self, *names: str) -> list[int]:
         """The columns with any of these headers, in the order of the names."""
         keys = [header_key(name) for name in self.names]
-        return [at for name in names for at, key in enumerate(keys) if key == header_key(name)]
+        return [
+            at for wanted in map(header_key, names) for at, key in enumerate(keys) if key == wanted
+        ]
 
 
 def header_key(name: str) -> str:

@@ -125,7 +125,7 @@ def current_outcome(dataset: Dataset, picker: DeltaGenerator) -> tuple[Holdout, 
             st.info(plain(f"Using the saved rule: {saved_rules.describe(saved)}."))
             holdout, keep_top = resources.holdout_of(dataset, None), controls.keep_top_switch()
             try:
-                outcome = holdout.apply_saved(saved, keep_top=keep_top)
+                outcome = resources.saved_rule_outcome(dataset, saved, keep_top)
             except InputError as error:
                 raise InputError(
                     f"The saved rule does not fit this dataset. {error} Or set “Apply a saved "

@@ -12,6 +12,7 @@ from shortlist.ui import controls, layout, photo_tray, resources, rule_picker
 from shortlist.ui.gallery import download_sets, gallery
 from shortlist.ui.model_picker import pick_model
 from shortlist.ui.scaling_picker import pick_scaling, warn_unscaled
+from shortlist.workflows.additions import store_photos
 from shortlist.workflows.formatting import counted
 from shortlist.workflows.identify import Batch, identify, lacks
 from shortlist.workflows.wording import sets_sentence
@@ -82,11 +83,7 @@ def results(model: str, batch: Batch, scores: Scores) -> None:
         download_sets(sets, rejected)
         if st.button("Keep as a dataset", help="Stores the scores and small copies of the photos."):
             name = f"Photos of {datetime.date.today()}"
-            provenance = f"Photos scored by {short_name(model)} on the {batch.device}."
-            pictures = dict(enumerate(batch.pictures))
-            resources.workspace().add_dataset(
-                name, scores, provenance, pictures=pictures, model=model
-            )
+            store_photos(resources.workspace(), name, scores, batch.pictures, model, batch.device)
             st.success(f"Kept as “{name}”.")
     with card_column:
         gallery(sets, np.arange(len(scores)), rejected, dict(enumerate(batch.pictures)), large=True)

@@ -7,14 +7,14 @@ from weakref import WeakSet
 
 import streamlit as st
 
-from shortlist.core import GainCurve, InputError, Scores, gain_curve
+from shortlist.core import FittedRule, GainCurve, InputError, Scores, gain_curve
 from shortlist.core.scaling import scaled_to_fit_on
 from shortlist.data import limits
 from shortlist.data.dataset import Dataset
 from shortlist.data.workspace import Workspace
 from shortlist.ui import view
 from shortlist.workflows import datasets
-from shortlist.workflows.holdout import Holdout
+from shortlist.workflows.holdout import Holdout, Outcome
 from shortlist.workflows.hosting import mode_for
 from shortlist.workflows.jobs import Jobs
 
@@ -23,7 +23,7 @@ _DATASETS_KEPT = 8
 _per_dataset = st.cache_resource(
     max_entries=_DATASETS_KEPT,
     show_spinner="Working it out",
-    hash_funcs={Dataset: lambda data: data.id},
+    hash_funcs={Dataset: lambda data: data.id, FittedRule: FittedRule.to_json},
 )
 
 
@@ -85,6 +85,12 @@ def current_dataset() -> Dataset:
 @_per_dataset
 def holdout_of(dataset: Dataset, scaling: str | None) -> Holdout:
     return Holdout(dataset.scores, scaling)
+
+
+@_per_dataset
+def saved_rule_outcome(dataset: Dataset, fitted: FittedRule, keep_top: bool) -> Outcome:
+    """Cached because a saved rule's scaling is a pass over the whole matrix."""
+    return holdout_of(dataset, None).apply_saved(fitted, keep_top=keep_top)
 
 
 @_per_dataset

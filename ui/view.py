@@ -34,8 +34,8 @@ def _values() -> dict[str, str]:
     return values
 
 
-def get(name: str, default: str = "") -> str:
-    return _values().get(name, default)
+def get(name: str) -> str:
+    return _values().get(name, "")
 
 
 def whole_number(name: str, default: int) -> int:

@@ -36,20 +36,28 @@ def add_photos(
     scored = score_photos(photos, load_classifier(model, progress=progress), progress)
     scores = scored.required_scores()
     progress.step("Saving")
-    remember_model(workspace, scored.model)
-    dataset_id = workspace.add_dataset(
-        name,
-        scores,
-        f"Photos scored by {short_name(scored.model)} on the {scored.device}.",
-        pictures=dict(enumerate(scored.pictures)),
-        model=scored.model,
-    )
+    dataset_id = store_photos(workspace, name, scores, scored.pictures, scored.model, scored.device)
     problems: dict[str, Sequence[object]] = {
         "Left out": scored.unreadable,
         "Folders that gave no label, as the model has no such class": scored.unmatched_folders,
     }
     summary = f"Scored {counted(len(scores), 'photo')} on the {scored.device}."
     return Report(summary, dataset_id, problems)
+
+
+def store_photos(
+    workspace: Workspace,
+    name: str,
+    scores: Scores,
+    pictures: Sequence[bytes],
+    model: str,
+    device: str,
+) -> str:
+    remember_model(workspace, model)
+    provenance = f"Photos scored by {short_name(model)} on the {device}."
+    return workspace.add_dataset(
+        name, scores, provenance, pictures=dict(enumerate(pictures)), model=model
+    )
 
 
 def add_pictures(
