@@ -151,7 +151,7 @@ class Workspace:
     # Models. Their weights stay where they are: in the user's folder, or the hub's cache.
 
     def add_model(self, model: str, name: str | None = None) -> str:
-        model_id = _model_id(model)
+        model_id = id_of_model(model)
         folder = self.root / "models" / model_id
         if not folder.exists():
             name = name or Path(model).name
@@ -161,9 +161,9 @@ class Workspace:
 
     def calibration_of(self, model: str) -> str | None:
         """The id of the dataset that calibrates a model, if it is still here to be seen."""
-        if _model_id(model) not in self.items("model"):
+        if id_of_model(model) not in self.items("model"):
             return None
-        dataset_id: str | None = self.record("model", _model_id(model))["calibration"]
+        dataset_id: str | None = self.record("model", id_of_model(model))["calibration"]
         return dataset_id if dataset_id in self.items("dataset") else None
 
     def set_calibration(self, model: str, dataset_id: str | None) -> None:
@@ -175,7 +175,7 @@ class Workspace:
                 f"That dataset was not scored by {model}, so it cannot calibrate it. Score the "
                 "photos with this model first."
             )
-        model_id = _model_id(model) if dataset_id is None else self.add_model(model)
+        model_id = id_of_model(model) if dataset_id is None else self.add_model(model)
         self._change("model", model_id, calibration=dataset_id)
 
     # Fitted rules
@@ -195,7 +195,7 @@ class Workspace:
         return read_rule(self.folder("rule", rule_id) / "fitted.json")
 
 
-def _model_id(model: str) -> str:
+def id_of_model(model: str) -> str:
     return f"{_slug(Path(model).name)}-{hashlib.sha256(model.encode()).hexdigest()[:10]}"
 
 

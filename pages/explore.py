@@ -5,6 +5,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from shortlist.charts.sizes import size_histogram
 from shortlist.core import RULES, InputError, Reject
+from shortlist.core.intervals import share_interval
 from shortlist.core.names import some_of
 from shortlist.data.dataset import Dataset
 from shortlist.ui import controls, layout, resources, rule_picker, saved_rules, view
@@ -14,7 +15,7 @@ from shortlist.ui.scaling_picker import scaled_holdout
 from shortlist.ui.text import plain
 from shortlist.workflows.browse import FILTERS, ORDERS, Shelf
 from shortlist.workflows.compare import settings_of
-from shortlist.workflows.formatting import counted, percent
+from shortlist.workflows.formatting import counted, interval_note, percent
 from shortlist.workflows.holdout import Holdout, Outcome
 from shortlist.workflows.wording import basis_note, guarantee_notes, sets_sentence
 
@@ -161,7 +162,7 @@ with summary:
         (
             "Rejected",
             percent(float(shelf.rejected.mean())),
-            "At the rejection cost in the sidebar.",
+            "At the rejection cost in the sidebar." + interval_note(share_interval(shelf.rejected)),
         ),
     )
     if result.empty_rate:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from shortlist.data.workspace import id_of_model
 from shortlist.models.catalogue import CARDS, OBJECTS, PLANTS, ModelCard
 from shortlist.models.hub import canonical_name, is_downloaded
 from shortlist.ui import controls, resources, view
@@ -14,10 +15,8 @@ _CARDS = {"plants": PLANTS, "objects": OBJECTS}
 def pick_model() -> str | None:
     """The model's name; None until the user has answered."""
     workspace, classroom = resources.workspace(), resources.in_classroom()
-    models = {key: workspace.record("model", key)["model"] for key in workspace.items("model")}
-    known = {
-        key: item.name for key, item in workspace.items("model").items() if models[key] not in CARDS
-    }
+    offered = set(map(id_of_model, CARDS))
+    known = {key: item.name for key, item in workspace.items("model").items() if key not in offered}
     options = {key: card.subject for key, card in _CARDS.items()}
     if known or not classroom:
         options["other"] = "Another model"
@@ -33,7 +32,7 @@ def pick_model() -> str | None:
     if subject not in _CARDS:
         choices = distinct_names(known) if classroom else {"": "A new one"} | distinct_names(known)
         if known and (key := controls.choice(st.selectbox, "Model", "model", choices)):
-            return str(models[key])
+            return str(workspace.record("model", key)["model"])
         typed = st.text_input(
             "Hugging Face name, or folder, of a timm or transformers image classifier",
             placeholder="microsoft/resnet-50",

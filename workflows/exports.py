@@ -33,7 +33,9 @@ def _pictures_zip(workspace: Workspace, dataset_id: str) -> bytes:
     for row, sample in enumerate(dataset.scores.ids):
         if (jpeg := dataset.pictures.get(row)) is not None:
             name = inside(sample) or f"row {row}"
-            files[name if name.lower().endswith((".jpg", ".jpeg")) else f"{name}.jpg"] = jpeg
+            name = name if name.lower().endswith((".jpg", ".jpeg")) else f"{name}.jpg"
+            # Two samples may share an id, as photos from two cameras do.
+            files[f"row {row}/{name}" if name in files else name] = jpeg
     return _zipped(files)
 
 

@@ -51,7 +51,7 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
             misses + " (95% interval)" * measured: with_interval(
                 error_of(entry.result), entry.result.error_interval
             ),
-            "Empty lists": with_interval(entry.result.empty_rate, None),
+            "Empty lists": with_interval(entry.result.empty_rate, entry.result.empty_rate_interval),
             reward: f"{entry.utility.measured or 0 if measured else entry.utility.expected:.3f}",
         }
         for entry in entries

@@ -83,6 +83,13 @@ def test_a_model_and_kept_photos_are_there_in_a_new_session(visit, settle, works
     assert cards(settle(button(again, "Try a sample flower").click().run()))
 
 
+def test_one_damaged_model_record_does_not_block_the_other_models(visit, workspace):
+    (workspace.folder("model", workspace.add_model("lab/m")) / "model.json").write_text("{")
+    app = visit(IDENTIFY, subject="objects")
+    assert not app.error
+    assert "knows almost no plants" in app.warning[0].value
+
+
 class TestClassroom:
     @pytest.fixture(autouse=True)
     def classroom(self, monkeypatch):

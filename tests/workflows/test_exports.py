@@ -47,6 +47,15 @@ def test_an_id_cannot_put_an_exported_picture_outside_its_folder(workspace):
     assert zipfile.ZipFile(io.BytesIO(data)).namelist() == ["up.jpg"]
 
 
+def test_samples_with_one_id_each_keep_their_exported_picture(workspace):
+    scores = Scores([[1, 0]] * 2, ids=["a.jpg"] * 2)
+    dataset_id = workspace.add_dataset("x", scores, "", pictures={0: b"one", 1: b"two"})
+    archive = zipfile.ZipFile(
+        io.BytesIO(exports_of(workspace, "dataset", dataset_id)["pictures"][1]())
+    )
+    assert [archive.read(name) for name in archive.namelist()] == [b"one", b"two"]
+
+
 def test_a_rule_exports_as_its_json(workspace):
     rule_id = workspace.add_rule("x", TopK(2).fit(), "")
     assert (
