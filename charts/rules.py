@@ -25,13 +25,15 @@ def rule_lines(
     titles = [rule.title for rule in rules]
     legend = {"orient": "bottom", "columns": 5 if wide else 3}
     data = table.assign(series=table["rule"].map({rule.name: rule.title for rule in rules}))
+    # Joined in the order given: a rule whose lists shrink again would zigzag if joined by x.
+    data["step"] = range(len(data))
     is_current = alt.datum.rule == current
     base = alt.Chart(data).encode(
         x, y, alt.Color(**style.series(titles, list(map(style.colour_of, rules)), **legend))
     )
     layers = [
         base.mark_line(clip=wide).encode(
-            strokeWidth=alt.condition(is_current, alt.value(4), alt.value(1.2))
+            strokeWidth=alt.condition(is_current, alt.value(4), alt.value(1.2)), order="step:Q"
         ),
         base.mark_point(filled=True, clip=wide, size=80, opacity=0.9).encode(
             shape=alt.Shape(**style.series(titles, list(map(style.marker_of, rules)), **legend)),

@@ -40,7 +40,8 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
     )
     st.caption(
         "Lower and further left is better. Threshold, average-K, average error and LAC "
-        "lie on one curve: they cut in the same way, and differ in what you ask for."
+        "lie on one curve: they cut in the same way, and differ in what you ask for. Class-wise "
+        "falls back onto it once classes have too few samples for a guarantee of their own."
     )
     reward = "Reward" if measured else "Expected reward"
     layout.table(
