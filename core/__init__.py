@@ -7,6 +7,8 @@ from shortlist.core.errors import InputError
 from shortlist.core.evaluation import Evaluation, evaluate
 from shortlist.core.gain import Gain, GainCurve, adaptive_gain, gain_curve
 from shortlist.core.heterogeneity import Dispersion, Overlap, dispersion, overlap
+from shortlist.core.pooling import Pooling
+from shortlist.core.regrouping import Regrouping
 from shortlist.core.rejection import (
     FittedReject,
     Reject,
@@ -51,6 +53,8 @@ __all__ = [
     "Overlap",
     "PlantNet",
     "PointwiseError",
+    "Pooling",
+    "Regrouping",
     "Reject",
     "RejectCurve",
     "RejectEvaluation",

@@ -91,6 +91,16 @@ def from_lists(
     return _described(storage, names, described)
 
 
+def from_step(probs: Floats | SparseStorage, **described: Any) -> Contents:
+    """What a step made of scores that were validated already."""
+    if isinstance(probs, SparseStorage):
+        return Contents(probs, **described)
+    if probs.ndim == 2:
+        return Contents(DenseStorage(frozen(probs)), **described)
+    mean = frozen(probs.mean(axis=0, dtype=np.float64))
+    return Contents(DenseStorage(mean), members=frozen(probs), **described)
+
+
 def _described(
     storage: Storage, classes: tuple[str, ...], given: dict[str, Any], **matrices: Any
 ) -> Contents:

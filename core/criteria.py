@@ -25,9 +25,9 @@ class Criterion:
     """If so, a rejection cost is itself the cut. Otherwise the cut is learnt from labels."""
 
     def lacks(self, scores: Scores) -> str | None:
-        if self.needs == "members" and scores.original.n_members < 2:
+        if self.needs == "members" and scores.unscaled.n_members < 2:
             return "an ensemble: combine the scores of two or more models"
-        if self.needs == "logits" and not scores.original.has_logits:
+        if self.needs == "logits" and not scores.unscaled.has_logits:
             return "logits: load the scores as logits, not probabilities"
         return None
 
@@ -39,14 +39,14 @@ def chance_of_error(scores: Scores) -> Floats:
 
 def _max_logit(scores: Scores) -> Floats:
     """For an ensemble, of the members' mean logits."""
-    logits = np.asarray(scores.original.logits)
+    logits = np.asarray(scores.unscaled.logits)
     best: Floats = logits.reshape(-1, len(scores), scores.n_classes).mean(axis=0).max(axis=1)
     return -best.astype(np.float64)
 
 
 def _over_members(measure: Callable[[Floats, Floats], Floats]) -> Callable[[Scores], Floats]:
     def for_all_rows(scores: Scores) -> Floats:
-        blocks = (members.astype(np.float64) for members in scores.original.member_blocks())
+        blocks = (members.astype(np.float64) for members in scores.unscaled.member_blocks())
         return np.concatenate([measure(members, members.mean(axis=0)) for members in blocks])
 
     return for_all_rows

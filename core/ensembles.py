@@ -44,10 +44,10 @@ def split_entropy(scores: Scores) -> EntropySplit:
     >>> parts.ambiguity, parts.model_uncertainty.round(3)
     (array([0.]), array([0.693]))
     """
-    if scores.original.n_members < 2:
+    if scores.unscaled.n_members < 2:
         raise InputError("Splitting the entropy needs an ensemble. Combine two or more models.")
     own, total = [], []
-    for members in scores.original.member_blocks():
+    for members in scores.unscaled.member_blocks():
         own.append(entropy(members).mean(axis=0))
         total.append(entropy(members.mean(axis=0, dtype=np.float64)))
     ambiguity = np.concatenate(own)

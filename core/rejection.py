@@ -94,8 +94,9 @@ class FittedReject:
         return doubts(self._prepared(scores), self.rule.criterion) > self.cut
 
     def _prepared(self, scores: Scores) -> Scores:
+        scores = scores.through(self.steps) if self.steps or self._seen else scores
         matching_columns(self.classes, scores.classes, need_names=False)
-        return scores.through(self.steps) if self.steps or self._seen else scores
+        return scores
 
 
 @dataclass(frozen=True)

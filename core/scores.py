@@ -18,7 +18,7 @@ from shortlist.core.errors import InputError
 from shortlist.core.exact import TOLERANCE, floor_count
 from shortlist.core.seen import RANKS_HASHED, Seen
 from shortlist.core.sparse_storage import SparseStorage
-from shortlist.core.storage import DenseStorage, row_blocks
+from shortlist.core.storage import row_blocks
 
 # The pool behind average-K is kept up to this many entries per row, so a slider move is a lookup.
 _POOL_PER_ROW = 32
@@ -39,7 +39,9 @@ class Step(Protocol):
 class _Change(NamedTuple):
     step: Step
     before: Scores
-    """The same rows before the step. Their ids, draws and identity carry over."""
+    same_rows: bool
+    """If so, their ids, draws and identity carry over."""
+    same_classes: bool
 
 
 class Scores:
@@ -152,8 +154,8 @@ class Scores:
     @cached_property
     def ids(self) -> tuple[str, ...]:
         """The ids given, or else the row numbers from 0. A view keeps its rows' ids."""
-        if self.steps:
-            return self.original.ids
+        if (original := self.original) is not self:
+            return original.ids
         return self._pick(self._contents.ids) or tuple(map(str, self._rows.tolist()))
 
     @cached_property
@@ -259,24 +261,38 @@ class Scores:
 
     @property
     def original(self) -> Scores:
-        """The same rows before any step."""
-        return self if self._made_by is None else self._made_by.before.take(self._rows).original
+        """The same rows before any step, or as pooling made them."""
+        made_by = self._made_by
+        if made_by is None or not made_by.same_rows:
+            return self
+        return made_by.before.take(self._rows).original
 
-    def after(self, step: Step, probs: Floats) -> Scores:
-        """For a step to call: these samples, with the probabilities that it made."""
+    @property
+    def unscaled(self) -> Scores:
+        """The same rows and classes before any scaling, so with their members and logits."""
+        made_by = self._made_by
+        if made_by is None or not (made_by.same_rows and made_by.same_classes):
+            return self
+        return made_by.before.take(self._rows).unscaled
+
+    def after(self, step: Step, probs: Floats | SparseStorage, **changes: Any) -> Scores:
+        """For a step to call: these samples, with the probabilities that it made.
+
+        `changes` are new `classes` and `labels` or, for other rows, new `ids` and all that is
+        known per row.
+        """
         ids = self.ids if self.has_ids else None
-        storage = DenseStorage(frozen(probs))
-        changed = Contents(
-            storage, self.classes, self.labels, ids, self.groups, self.draw_keys, self.notices
-        )
-        return self._of(changed, made_by=_Change(step, self))
+        described = {"classes": self.classes, "labels": self.labels, "notices": self.notices}
+        described |= {"ids": ids, "groups": self.groups, "draw_keys": self.draw_keys}
+        made_by = _Change(step, self, "ids" not in changes, "classes" not in changes)
+        return self._of(contents.from_step(probs, **described | changes), made_by=made_by)
 
     def through(self, steps: tuple[Step, ...]) -> Scores:
         """These scores after those steps, of which they may already have had the first."""
         if self.steps != steps[: len(self.steps)]:
             raise InputError(
-                "These scores were scaled in another way than those that the rule was fitted on. "
-                "Give the unscaled scores: the rule applies its own scaling."
+                "These scores were scaled in another way than those that the rule was fitted on, "
+                "or regrouped. Give the scores as they were: the rule applies its own steps."
             )
         scores = self
         for step in steps[len(self.steps) :]:
@@ -412,8 +428,8 @@ class Scores:
 
     @cached_property
     def seen(self) -> Seen:
-        if self.steps:
-            return self.original.seen
+        if (original := self.original) is not self:
+            return original.seen
         return Seen.of(self.top_probs(RANKS_HASHED), self._contents.token, self._rows)
 
     @property

@@ -108,7 +108,7 @@ class FittedRule:
     _cut: Cut = _NO_CUT
     classes: tuple[str, ...] | None = None
     steps: tuple[Step, ...] = ()
-    """The scaling that `predict` applies to scores that have not had it."""
+    """The scaling, checklist or the like that `predict` applies to scores that lack it."""
     _seen: Seen | None = None
 
     @property
@@ -124,11 +124,11 @@ class FittedRule:
     def predict(self, scores: Scores) -> Sets:
         """Classes are matched by name, in any order. Other classes are refused."""
         cut = self._cut
+        if self.steps or self.rule.needs != "nothing":
+            scores = scores.through(self.steps)
         order = matching_columns(self.classes, scores.classes, need_names=bool(cut.by_class))
         if cut.by_class:
             cut = replace(cut, by_class=tuple(cut.by_class[column] for column in order))
-        if self.steps or self.rule.needs != "nothing":
-            scores = scores.through(self.steps)
         sets = self.rule._sets(scores, cut)
         return sets.annotated(
             in_sample=scores.is_in_sample(self._seen),

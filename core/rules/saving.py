@@ -6,6 +6,8 @@ from dataclasses import asdict
 from typing import Any
 
 from shortlist.core.errors import InputError
+from shortlist.core.pooling import Pooling
+from shortlist.core.regrouping import Regrouping
 from shortlist.core.rules.base import FittedRule
 from shortlist.core.rules.cut import Cut
 from shortlist.core.rules.registry import make_rule
@@ -60,6 +62,10 @@ def from_json(text: str | bytes) -> FittedRule:
 
 
 def _step_document(step: Step) -> dict[str, Any]:
+    if isinstance(step, Pooling):
+        return {"step": "pooling"}
+    if isinstance(step, Regrouping):
+        return {"step": "regrouping", **asdict(step)}
     if not isinstance(step, Scaling):
         raise InputError(f"A {type(step).__name__} step cannot be saved as JSON.")
     return {
@@ -74,6 +80,14 @@ def _step_document(step: Step) -> dict[str, Any]:
 
 
 def _step(document: dict[str, Any]) -> Step:
+    if document["step"] == "pooling":
+        return Pooling()
+    if document["step"] == "regrouping":
+        return Regrouping(
+            tuple(map(str, document["classes"])),
+            tuple(map(int, document["targets"])),
+            tuple(map(str, document["names"])),
+        )
     if document["step"] != "scaling":
         raise InputError(f"This rule has the step “{document['step']}”. Upgrade Shortlist.")
     return Scaling(
