@@ -7,6 +7,7 @@ from shortlist.cli.reading import files_read
 from shortlist.core import InputError
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.scaling import SCALINGS
+from shortlist.models.devices import DEVICES
 
 
 def add_scaling(parser: argparse.ArgumentParser, default: str | None = None) -> None:
@@ -20,6 +21,19 @@ def add_scaling(parser: argparse.ArgumentParser, default: str | None = None) -> 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def add_device(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--device", choices=DEVICES, default="auto", help="default: auto")
+
+
+def add_photo_table(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--labels",
+        type=Path,
+        metavar="FILE",
+        help="a table with the columns file, species and, optionally, specimen",
+    )
 
 
 def add_parameter(parser: argparse._ActionsContainer, name: str, *, required: bool = False) -> None:

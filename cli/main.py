@@ -7,7 +7,19 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn
 
-from shortlist.cli import calibrate, compare, ensemble, gain, reject, score, serve, sets
+from shortlist.cli import (
+    calibrate,
+    compare,
+    download,
+    ensemble,
+    gain,
+    reject,
+    score,
+    serve,
+    sets,
+    train,
+    zero_shot,
+)
 from shortlist.core import InputError
 from shortlist.data.workspace import Workspace
 from shortlist.workflows.faults import log_fault
@@ -20,6 +32,9 @@ _COMMANDS = {
     "compare": compare,
     "calibrate": calibrate,
     "score": score,
+    "train": train,
+    "zero-shot": zero_shot,
+    "download": download,
     "ensemble": ensemble,
 }
 

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from shortlist.core import InputError, Scores
+from shortlist.data.model_folders import is_own_model, read_training_photos
 from shortlist.data.roles import ROLES
 from shortlist.data.score_files import ReadOptions, read_source
 from shortlist.data.source import Source
@@ -17,7 +18,7 @@ def add_input(parser: argparse.ArgumentParser, *, optional: bool = False) -> Non
         "input",
         metavar="INPUT",
         nargs="?" if optional else None,
-        help="a score file, or a dataset's id such as digits or example-2",
+        help="a score file, a trained model's folder, or a dataset's id such as digits",
     )
     add_reading_flags(parser)
 
@@ -77,9 +78,12 @@ def calibration_scores(arguments: argparse.Namespace, otherwise: Scores) -> Scor
 def scores_in(source: str, arguments: argparse.Namespace, labels: Path | None) -> Scores:
     """Notices go to standard error, so that they are seen beside --json too."""
     workspace = Workspace.default()
-    if names_dataset(workspace, source):
-        if labels is not None:
-            raise InputError(f"{source} is a stored dataset. Labels can be joined to a file only.")
+    is_model = is_own_model(Path(source))
+    if labels is not None and (is_model or names_dataset(workspace, source)):
+        raise InputError(f"{source} is a stored dataset. Labels can be joined to a file only.")
+    if is_model:
+        scores = read_training_photos(Path(source)).scores
+    elif names_dataset(workspace, source):
         scores = open_dataset(workspace, source).scores
     else:
         options = ReadOptions(
@@ -97,7 +101,7 @@ def scores_in(source: str, arguments: argparse.Namespace, labels: Path | None) -
 
 
 def files_read(arguments: argparse.Namespace) -> list[str | Path]:
-    names = ("input", "calibration", "labels", "classes", "calibration_labels")
+    names = ("input", "calibration", "labels", "classes", "calibration_labels", "checklist")
     given = [getattr(arguments, name, None) for name in names]
     return [*filter(None, given), *getattr(arguments, "inputs", ())]
 

@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
         areas = {name: curve.auc for name, curve in ranked_criteria(scores).items()}
         figures["auc_by_criterion"] = areas
         lines.append("Area by criterion: " + ", ".join(f"{n} {a:.5f}" for n, a in areas.items()))
-    if scores.original.n_members > 1:
+    if scores.unscaled.n_members > 1:
         parts = split_entropy(scores)
         ambiguity, own = float(parts.ambiguity.mean()), float(parts.model_uncertainty.mean())
         figures |= {"ambiguity": ambiguity, "model_uncertainty": own}

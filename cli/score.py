@@ -1,4 +1,4 @@
-"""Score photos with a pretrained model, and write a score file."""
+"""Score photos with a model, and write a score file."""
 
 import argparse
 import sys
@@ -11,8 +11,9 @@ from shortlist.core import combine
 from shortlist.core.names import matching_columns, some_of
 from shortlist.data import write_scores
 from shortlist.data.photos import find_photos
+from shortlist.data.source import Source
+from shortlist.data.workspace import Workspace
 from shortlist.models.catalogue import CARDS
-from shortlist.models.devices import DEVICES
 from shortlist.workflows.classifiers import load_classifier
 from shortlist.workflows.formatting import counted
 from shortlist.workflows.score import ScoredPhotos, score_photos
@@ -31,13 +32,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         required=True,
         action="append",
         metavar="ID_OR_FOLDER",
-        help=f"a timm or transformers classifier on Hugging Face or in a folder ({offered}); "
-        "repeat it for an ensemble",
+        help="a model that you trained, or a timm or transformers classifier on Hugging Face or "
+        f"in a folder ({offered}); repeat it for an ensemble",
     )
     parser.add_argument(
         "--out", required=True, type=Path, metavar="FILE.npz", help="the score file"
     )
-    parser.add_argument("--device", choices=DEVICES, default="auto", help="default: auto")
+    shared.add_photo_table(parser)
+    parser.add_argument(
+        "--no-cache", action="store_true", help="neither use nor keep the photos' features"
+    )
+    shared.add_device(parser)
     shared.add_json(parser)
 
 
@@ -50,7 +55,16 @@ def run(arguments: argparse.Namespace) -> None:
         classifier = load_classifier(model, arguments.device, progress)
         if runs:
             matching_columns(runs[0].required_scores().classes, classifier.classes, need_names=True)
-        runs.append(score_photos(photos, classifier, progress, keep_pictures=False))
+        runs.append(
+            score_photos(
+                photos,
+                classifier,
+                progress,
+                keep_pictures=False,
+                cache_folder=None if arguments.no_cache else Workspace.default().feature_cache,
+                table=arguments.labels and Source.at(arguments.labels),
+            )
+        )
     progress.step("")
     scored, models = runs[0], " and ".join(run.model for run in runs)
     parts = [run.required_scores() for run in runs]
@@ -62,7 +76,7 @@ def run(arguments: argparse.Namespace) -> None:
     n_labelled = int(scores.labelled.sum())
     lines = [
         f"Scored {counted(len(scores), 'photo')} with {models} on the {scored.device}.",
-        f"{n_labelled:,} took a label from their folder's name.",
+        f"{n_labelled:,} took a label from {arguments.labels or 'the name of their folder'}.",
     ]
     if scored.unmatched_folders:
         lines.append(f"Not among the model's classes: {some_of(scored.unmatched_folders)}.")

@@ -13,7 +13,9 @@ from shortlist.core import (
     RULES,
     FittedRule,
     InputError,
+    Pooling,
     Rule,
+    Scores,
     Utility,
     by_class,
     by_size,
@@ -21,12 +23,17 @@ from shortlist.core import (
     make_rule,
     mean_utility,
 )
+from shortlist.core.names import some_of
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rules.registry import defaults_of
 from shortlist.data.atomic import atomic_file
 from shortlist.data.rule_files import read_rule
 from shortlist.data.set_files import sets_csv
+from shortlist.data.source import Source
+from shortlist.data.species_tables import read_checklist
 from shortlist.workflows import wording
+from shortlist.workflows.checklists import calibration_under, match_checklist
+from shortlist.workflows.evidence import OUT_OF_FOLD
 from shortlist.workflows.formatting import counted, percent, with_interval
 
 _RULE_PARAMETERS = tuple(dict.fromkeys(n for r in RULES.values() for n in r.parameter_names()))
@@ -43,6 +50,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         shared.add_parameter(parser, name)
     reading.add_calibration(parser)
     shared.add_scaling(parser)
+    parser.add_argument("--checklist", type=Path, metavar="FILE", help="allow only these species")
+    parser.add_argument("--pool", action="store_true", help="one set for each specimen (group)")
     parser.add_argument("--seed", type=_seed, metavar="N", help="for random draws; default: 0")
     parser.add_argument("--keep-top", action="store_true", help="never leave a set empty")
     parser.add_argument("--breakdown", action="store_true", help="add error by class and by size")
@@ -57,8 +66,15 @@ def run(arguments: argparse.Namespace) -> None:
         if path:
             shared.check_output(path, suffix, arguments)
     scores = reading.input_scores(arguments)
+    approximate = False
+    unmatched: list[str] = []
     if isinstance(source, Rule):
         calibration = reading.calibration_scores(arguments, otherwise=scores)
+        approximate = calibration is not scores and OUT_OF_FOLD in calibration.notices
+        if arguments.checklist:
+            calibration, unmatched = _restricted(calibration, scores, arguments.checklist)
+        if arguments.pool:
+            calibration = _pooled(calibration, scores, source)
         source = source.fit(calibration, scaling=arguments.scaling, seed=arguments.seed or 0)
     fitted, rule = source, source.rule
     sets = fitted.predict(scores)
@@ -77,9 +93,11 @@ def run(arguments: argparse.Namespace) -> None:
         f"{rule.title} ({settings}) on {counted(result.n, 'sample')}.",
         wording.sets_sentence(result),
         wording.basis_note(result.basis, result.n_labelled, result.error_interval),
-        *wording.guarantee_notes(rule, sets),
+        *wording.guarantee_notes(rule, sets, approximate=approximate),
         *sets.notes,
     ]
+    if unmatched:
+        lines.append(f"On the checklist, but not among the classes: {some_of(unmatched)}.")
     if earned.measured is not None:
         lines.append(f"The model itself expects to miss {percent(result.expected_error)}.")
         lines.append(f"Mean utility ({reward.utility}): {earned.measured:.4f}")
@@ -95,6 +113,7 @@ def run(arguments: argparse.Namespace) -> None:
         "classes_without_guarantee": fitted.classes_without_guarantee,
         "notes": sets.notes,
         "notices": scores.notices,
+        "unmatched_names": unmatched,
         "mean_unlisted": float(scores.unlisted.mean()),
     }
     if arguments.breakdown:
@@ -107,6 +126,24 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.save_rule:
         lines.append(_written(arguments.save_rule, fitted.to_json()))
     report(figures, lines, as_json=arguments.json)
+
+
+def _restricted(calibration: Scores, scores: Scores, path: Path) -> tuple[Scores, list[str]]:
+    match = match_checklist(scores.classes, read_checklist(Source.at(path)))
+    restricted = calibration_under(match.step, calibration)
+    if restricted is None:
+        raise InputError("No labelled sample is of a species on the checklist. Use a longer list.")
+    return restricted, match.unmatched
+
+
+def _pooled(calibration: Scores, scores: Scores, rule: Rule) -> Scores:
+    lacking = [own for own in (scores, calibration) if not any(own.groups or ())]
+    if scores in lacking or (lacking and rule.needs != "nothing"):
+        raise InputError(
+            "--pool needs to know each sample's specimen, also in any --calibration. Add a "
+            "specimen column, or score photos that are in a folder for each specimen."
+        )
+    return Pooling().apply(calibration)
 
 
 def _written(path: Path, text: str) -> str:
@@ -131,7 +168,8 @@ def _rule(arguments: argparse.Namespace) -> Rule:
 
 
 def _saved(arguments: argparse.Namespace) -> FittedRule:
-    fixed = _given(arguments, (*_RULE_PARAMETERS, "calibration", "scaling", "seed"))
+    fixed = _given(arguments, (*_RULE_PARAMETERS, "calibration", "scaling", "seed", "checklist"))
+    fixed |= {"pool": True} if arguments.pool else {}
     if extra := tuple(name for name in fixed if name not in _REWARD):
         raise InputError(f"A saved rule is already fitted. Leave out {_flags(extra)}.")
     return read_rule(arguments.load_rule)

@@ -23,12 +23,17 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def atomic_folder(path: Path) -> Iterator[Path]:
-    """A folder that appears at `path`, which must not exist yet, only once it is complete."""
+def atomic_folder(path: Path, *, replacing: bool = False) -> Iterator[Path]:
+    """A folder that appears at `path` only once it is complete."""
     with _draft_of(path) as draft:
         draft.mkdir()
         yield draft
-        draft.rename(path)
+        if replacing and path.exists():
+            with _draft_of(path) as old:
+                path.rename(old)
+                draft.rename(path)
+        else:
+            draft.rename(path)
 
 
 @contextmanager

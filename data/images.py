@@ -45,10 +45,10 @@ def _check_size(width: int, height: int) -> None:
         raise InputError(f"At {width:,} by {height:,} pixels it is too thin a strip. Crop it.")
 
 
-def thumbnail(image: Image.Image) -> bytes:
+def thumbnail(image: Image.Image, side: int = _THUMBNAIL_SIDE) -> bytes:
     """A small JPEG with none of the original's metadata, so no GPS position."""
     small = image.copy()
-    small.thumbnail((_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))
+    small.thumbnail((side, side))
     small.info.clear()
     file = io.BytesIO()
     small.save(file, "JPEG", quality=82)

@@ -17,6 +17,11 @@ class Pictures(Protocol):
     def __len__(self) -> int: ...
 
 
+def all_pictures(pictures: Pictures, n_rows: int) -> dict[int, bytes]:
+    rows = range(n_rows if len(pictures) else 0)
+    return {row: jpeg for row in rows if (jpeg := pictures.get(row)) is not None}
+
+
 @dataclass(frozen=True)
 class PictureFile:
     """Pictures in one SQLite file, which makes adding some a single transaction."""

@@ -7,22 +7,28 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Mapping
+import uuid
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
 import platformdirs
 
 from shortlist.core import FittedRule, InputError, Scores
+from shortlist.core.arrays import Floats
 from shortlist.data.array_files import write_scores
 from shortlist.data.atomic import atomic_file, atomic_folder, remove_folder
 from shortlist.data.dataset import Dataset
+from shortlist.data.determinations import Determinations
+from shortlist.data.model_folders import FEATURES, ReferencePhotos, read_references, write_tensors
 from shortlist.data.pictures import PictureFile
 from shortlist.data.rule_files import read_rule
 from shortlist.data.score_files import read_scores
 
-Kind = Literal["dataset", "model", "rule"]
+Kind = Literal["dataset", "model", "rule", "checklist"]
 
 FORMAT_VERSION = 1
 _ID = re.compile(r"[a-z0-9-]{1,64}")
@@ -30,7 +36,9 @@ _FIELDS: dict[Kind, dict[str, tuple[type, ...]]] = {
     "dataset": {"provenance": (str,), "model": (str, type(None))},
     "model": {"model": (str,), "calibration": (str, type(None))},
     "rule": {"provenance": (str,)},
+    "checklist": {"names": (list,)},
 }
+_OWN_MODELS = "own-models"
 _LONGEST_NAME = 200
 
 
@@ -46,7 +54,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Workspace:
-    """Datasets, models and fitted rules. Opening one writes nothing, and each write is atomic.
+    """Datasets, models and the rest. Opening one writes nothing, and each write is atomic.
 
     With a `host`, it also shows what that workspace shares, and never writes there.
     """
@@ -62,6 +70,14 @@ class Workspace:
     def cache_path(self, name: str) -> Path:
         """A place for something that can be made again."""
         return self.root / "cache" / name
+
+    @property
+    def feature_cache(self) -> Path:
+        return self.cache_path("features")
+
+    @property
+    def determinations(self) -> Determinations:
+        return Determinations(self.root / "determinations.sqlite")
 
     # Any kind of item
 
@@ -91,7 +107,12 @@ class Workspace:
         return self.host.folder(kind, item_id)
 
     def record(self, kind: Kind, item_id: str) -> dict[str, Any]:
-        return _read_record(self.folder(kind, item_id) / f"{kind}.json", kind)
+        folder = self.folder(kind, item_id)
+        record = _read_record(folder / f"{kind}.json", kind)
+        if _is_kept_inside(record.get("model")):  # The workspace may have moved since.
+            inside = folder.parents[1].resolve() / _OWN_MODELS / Path(record["model"]).name
+            record["model"] = str(inside) if inside.is_dir() else record["model"]
+        return record
 
     def rename(self, kind: Kind, item_id: str, name: str) -> None:
         """The id stays, so links keep working."""
@@ -104,6 +125,10 @@ class Workspace:
 
     def delete(self, kind: Kind, item_id: str) -> None:
         remove_folder(self.folder(kind, item_id, to_change=True))
+        if kind == "model":
+            for folder in self.root.glob(f"{_OWN_MODELS}/*"):
+                if id_of_model(str(folder)) == item_id:
+                    remove_folder(folder)
 
     def _change(self, kind: Kind, item_id: str, **changes: object) -> None:
         path = self.folder(kind, item_id, to_change=True) / f"{kind}.json"
@@ -133,6 +158,7 @@ class Workspace:
         *,
         pictures: Mapping[int, bytes] | None = None,
         model: str | None = None,
+        features: Floats | None = None,
     ) -> str:
         """Store a dataset and give its id. The same name and scores give the same id anywhere."""
         dataset_id = f"{_slug(name)}-{scores.digest[:10]}"
@@ -142,13 +168,34 @@ class Workspace:
                 write_scores(scores, draft / "scores.npz")
                 PictureFile(draft / "pictures.sqlite").add(pictures or {})
                 _write_record(draft / "dataset.json", name=name, provenance=provenance, model=model)
+        if features is not None:
+            labels = np.full(len(scores), -1) if scores.labels is None else scores.labels
+            write_tensors(folder / FEATURES, {"features": features, "labels": labels})
         return dataset_id
+
+    def references_in(self, dataset: Dataset) -> ReferencePhotos | None:
+        folder = self.folder("dataset", dataset.id)
+        if not (folder / FEATURES).is_file():
+            return None
+        return read_references(folder, dataset.scores, dataset.pictures)
 
     def add_pictures(self, dataset_id: str, pictures: Mapping[int, bytes]) -> None:
         folder = self.folder("dataset", dataset_id, to_change=True)
         PictureFile(folder / "pictures.sqlite").add(pictures)
 
-    # Models. Their weights stay where they are: in the user's folder, or the hub's cache.
+    # Models. Weights stay in the user's folder or the hub's cache, unless they were made here.
+
+    def new_model_folder(self, name: str) -> Path:
+        return self.root.resolve() / _OWN_MODELS / f"{_slug(name)}-{uuid.uuid4().hex[:6]}"
+
+    def disown_scores_of(self, model: str) -> None:
+        """For when another model takes this one's path: the old scores cannot calibrate it."""
+        for item in self.items("dataset").values():
+            with suppress(InputError):
+                if item.own and self.record("dataset", item.id)["model"] == model:
+                    self._change("dataset", item.id, model=None)
+        if self.calibration_of(model):
+            self.set_calibration(model, None)
 
     def add_model(self, model: str, name: str | None = None) -> str:
         model_id = id_of_model(model)
@@ -181,22 +228,41 @@ class Workspace:
     # Fitted rules
 
     def add_rule(self, name: str, fitted: FittedRule, provenance: str) -> str:
-        text = fitted.to_json().encode()
-        rule_id = f"{_slug(name)}-{hashlib.sha256(text).hexdigest()[:10]}"
+        text = fitted.to_json()
+        rule_id = f"{_slug(name)}-{_short_digest(text)}"
         folder = self.root / "rules" / rule_id
         if not folder.exists():
             with atomic_folder(folder) as draft:
                 with atomic_file(draft / "fitted.json") as file:
-                    file.write(text)
+                    file.write(text.encode())
                 _write_record(draft / "rule.json", name=name, provenance=provenance)
         return rule_id
 
     def open_rule(self, rule_id: str) -> FittedRule:
         return read_rule(self.folder("rule", rule_id) / "fitted.json")
 
+    # Checklists
+
+    def add_checklist(self, name: str, names: Sequence[str]) -> str:
+        checklist_id = f"{_slug(name)}-{_short_digest(json.dumps(names))}"
+        folder = self.root / "checklists" / checklist_id
+        if not folder.exists():
+            with atomic_folder(folder) as draft:
+                _write_record(draft / "checklist.json", name=name, names=names)
+        return checklist_id
+
 
 def id_of_model(model: str) -> str:
-    return f"{_slug(Path(model).name)}-{hashlib.sha256(model.encode()).hexdigest()[:10]}"
+    name = Path(model).name
+    return f"{_slug(name)}-{_short_digest(name if _is_kept_inside(model) else model)}"
+
+
+def _is_kept_inside(model: str | None) -> bool:
+    return Path(model or "").parent.name == _OWN_MODELS
+
+
+def _short_digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:10]
 
 
 def _slug(name: str) -> str:

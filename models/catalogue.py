@@ -32,3 +32,19 @@ OBJECTS = ModelCard(
     ),
 )
 CARDS = {card.id: card for card in (PLANTS, OBJECTS)}
+"""Those that name a photo as they are."""
+
+BACKBONE = ModelCard(
+    id="facebook/dinov2-small",
+    subject="Train on my photos",
+    knows="only the species in your photos, as you photograph them.",
+    licence="Apache 2.0",
+    megabytes=88,
+)
+BIOCLIP = ModelCard(
+    id="imageomics/bioclip",
+    subject="My checklist, no photos",
+    knows="the species on your list, by name, if BioCLIP met them in training.",
+    licence="MIT",
+    megabytes=600,
+)

@@ -1,47 +1,100 @@
-"""A network on a device, ready for batches of photos. Importing this module imports torch."""
+"""Every classifier here is an encoder with heads on top. Importing this module imports torch."""
 
-import threading
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
 from PIL import Image
 
-from shortlist.core import InputError
 from shortlist.core.arrays import Floats
-from shortlist.models.devices import describe_device
-from shortlist.models.hub import library_of
-from shortlist.models.network import from_timm, from_transformers
+from shortlist.core.heads import Heads, LinearHeads
+from shortlist.models import network
+from shortlist.models.clip import clip_backbone
+from shortlist.models.encoder import Encoder, explaining_failure
+from shortlist.models.hub import digest_of, library_of
+
+# Part of every cache key. Raise it when decoding or pooling changes what a photo's features are.
+_FEATURES_VERSION = 1
 
 
+@dataclass(frozen=True, eq=False)
 class Classifier:
-    def __init__(self, name: str, folder: Path, device: str) -> None:
-        load = from_timm if library_of(folder) == "timm" else from_transformers
-        try:
-            self._network = load(folder)
-        except Exception as error:  # Each library has its own ways to turn down a folder.
-            reason = (str(error).strip() or type(error).__name__).splitlines()[0][:200].rstrip(".")
-            raise InputError(
-                f"The model {name} could not be loaded: {reason}. Choose an image classifier "
-                "saved by timm or transformers."
-            ) from error
-        self.name = name
-        self.classes = self._network.classes
-        self.synonyms = self._network.synonyms
-        self.device_name = describe_device(device)
-        self.batch_size = 8 if device == "cpu" else 32
-        self._device = device
-        # Apple's GPU backend fails on some channels-last views.
-        self._layout = torch.contiguous_format if device == "mps" else torch.channels_last
-        self._network.module.eval().to(device, memory_format=self._layout)  # type: ignore[call-overload]
-        self._one_batch_at_a_time = threading.Lock()
+    name: str
+    encoder: Encoder
+    heads: Heads | None
+    """None where the encoder's output is itself the logits."""
+    classes: tuple[str, ...]
+    synonyms: tuple[tuple[str, ...], ...]
+
+    @property
+    def device_name(self) -> str:
+        return self.encoder.device_name
+
+    @property
+    def batch_size(self) -> int:
+        return self.encoder.batch_size
 
     def prepare(self, image: Image.Image) -> torch.Tensor:
-        """The model's own preprocessing. Safe to call from several threads."""
-        return self._network.prepare(image)
+        return self.encoder.prepare(image)
 
     def logits(self, prepared: Sequence[torch.Tensor]) -> Floats:
-        """One row per photo. In float32: half precision moves probabilities by several points."""
-        with self._one_batch_at_a_time, torch.inference_mode():
-            batch = torch.stack(list(prepared)).to(self._device, memory_format=self._layout)
-            return self._network.logits_of(self._network.module(batch)).float().cpu().numpy()
+        return self.logits_from(self.encoder.features(prepared))
+
+    def logits_from(self, features: Floats) -> Floats:
+        """n × C or, for an ensemble, members × n × C."""
+        logits = features[None] if self.heads is None else self.heads.logits(features)
+        return logits[0] if len(logits) == 1 else logits
+
+
+def load_backbone(name: str, folder: Path, device: str) -> Encoder:
+    loaders = {
+        "timm": network.timm_backbone,
+        "transformers": network.transformers_backbone,
+        "open_clip": clip_backbone,
+    }
+    load = loaders[library_of(folder)]
+    with explaining_failure(name):
+        encoder = Encoder(load(folder), device, _key("backbone", folder))
+        encoder.probe()
+    return encoder
+
+
+def load_pretrained(name: str, folder: Path, device: str) -> Classifier:
+    library = library_of(folder)
+    with explaining_failure(name):
+        if library == "open_clip":
+            raise network.no_classifier()
+        loaded = (network.from_timm if library == "timm" else network.from_transformers)(folder)
+        encoder = Encoder(loaded, device, _key("classifier", folder))
+        heads = _detach_last_layer(loaded, encoder)
+    return Classifier(name, encoder, heads, loaded.classes, loaded.synonyms)
+
+
+def _key(role: str, folder: Path) -> str:
+    return f"{_FEATURES_VERSION} {role} {digest_of(folder)}"
+
+
+def _detach_last_layer(loaded: network.Network, encoder: Encoder) -> LinearHeads | None:
+    """Make the network stop at its features, if one linear layer is all that follows them."""
+    layers = [
+        (path, layer)
+        for path, layer in loaded.module.named_modules()
+        if isinstance(layer, torch.nn.Linear) and layer.out_features == len(loaded.classes)
+    ]
+    logits = encoder.probe()
+    if len(layers) != 1:  # A distilled model averages two.
+        return None
+    ((path, layer),) = layers
+    weights = layer.weight.detach().cpu().numpy()
+    bias = np.zeros(len(weights)) if layer.bias is None else layer.bias.detach().cpu().numpy()
+    heads = LinearHeads(weights[None], bias[None].astype(np.float32))
+    loaded.module.set_submodule(path, torch.nn.Identity())
+    features = encoder.probe()
+    if features.shape[1:] == weights.shape[1:] and np.allclose(
+        heads.logits(features)[0], logits, atol=1e-3
+    ):
+        return heads
+    loaded.module.set_submodule(path, layer)
+    return None

@@ -1,22 +1,32 @@
 """Finding a model's files: in a folder, in the local cache, or on the Hugging Face hub.
 
-Only JSON and safetensors files are fetched or read. A model's own code and pickles never are.
+Only JSON and safetensors files are fetched or read, with one exception below. A model's own code
+never is.
 """
 
+import contextlib
+import hashlib
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
 from shortlist.core import InputError
+from shortlist.data.model_folders import is_own_model
+from shortlist.models.catalogue import BIOCLIP
 
-Library = Literal["timm", "transformers"]
+Library = Literal["timm", "transformers", "open_clip"]
 
 _CONFIG = "config.json"
+_CLIP_CONFIG = "open_clip_config.json"
+_CLIP_WEIGHTS = "open_clip_model.safetensors"
+# BioCLIP is published in PyTorch's own format. open_clip reads it with the weights-only loader.
+_BIOCLIP_WEIGHTS = "open_clip_pytorch_model.bin"
 _FILES: dict[Library, tuple[str, ...]] = {
-    "timm": ("model.safetensors",),
-    "transformers": ("preprocessor_config.json", "model.safetensors"),
+    "timm": (_CONFIG, "model.safetensors"),
+    "transformers": (_CONFIG, "preprocessor_config.json", "model.safetensors"),
+    "open_clip": (_CLIP_CONFIG, _CLIP_WEIGHTS),
 }
 
 
@@ -33,17 +43,33 @@ def short_name(model: str) -> str:
 
 
 def files_in(folder: Path) -> list[Path]:
-    return [folder / name for name in (_CONFIG, *_FILES[library_of(folder)])]
+    if is_own_model(folder):
+        return sorted(path for path in folder.rglob("*") if path.is_file())
+    files = [folder / name for name in _FILES[library_of(folder)]]
+    if f"models--{BIOCLIP.id.replace('/', '--')}" in folder.parts and not files[-1].is_file():
+        files[-1] = folder / _BIOCLIP_WEIGHTS
+    return files
+
+
+def digest_of(folder: Path) -> str:
+    """Of the weights and preprocessing, so it is the same for a copy of the model anywhere."""
+    digest = hashlib.sha256()
+    for path in files_in(folder):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
 
 
 def library_of(folder: Path) -> Library:
+    if (folder / _CLIP_CONFIG).is_file() and not (folder / "model.safetensors").is_file():
+        return "open_clip"
     try:
         config = json.loads((folder / _CONFIG).read_bytes())
         return "timm" if "architecture" in config else "transformers"
     except (OSError, ValueError, TypeError) as error:
         raise InputError(
-            f"There is no readable {_CONFIG} in {folder}. Choose a folder saved by timm or "
-            "transformers."
+            f"There is no readable {_CONFIG} in {folder}. Choose a folder saved by Shortlist, "
+            "timm or transformers."
         ) from error
 
 
@@ -73,12 +99,15 @@ def _cached(model: str) -> Path | None:
     from huggingface_hub.errors import HFValidationError
 
     try:
-        config = try_to_load_from_cache(model, _CONFIG)
+        configs = [try_to_load_from_cache(model, name) for name in _configs(model)]
     except HFValidationError:
         return None
-    if not isinstance(config, str) or _lacking(Path(config).parent):
-        return None
-    return Path(config).parent
+    folders = (Path(config).parent for config in configs if isinstance(config, str))
+    return next((folder for folder in folders if not _lacking(folder)), None)
+
+
+def _configs(model: str) -> tuple[str, ...]:
+    return (_CLIP_CONFIG,) if model == BIOCLIP.id else (_CONFIG, _CLIP_CONFIG)
 
 
 def _download(model: str, on_bytes: Callable[[int, int], None]) -> Path:
@@ -94,29 +123,36 @@ def _download(model: str, on_bytes: Callable[[int, int], None]) -> Path:
             self.n += n or 0
             on_bytes(int(self.n), int(self.total or 0))
 
-    name = _CONFIG
+    def first_of(names: Sequence[str]) -> Path:
+        for name in names:
+            with contextlib.suppress(errors.RemoteEntryNotFoundError):
+                return Path(hf_hub_download(model, name, tqdm_class=Reporter))
+        raise _failed(model, f"it has no {names[0]}, which an image classifier needs here.")
+
     try:
-        folder = Path(hf_hub_download(model, name, tqdm_class=Reporter)).parent
-        for name in _FILES[library_of(folder)]:
-            hf_hub_download(model, name, tqdm_class=Reporter)
+        folder = first_of(_configs(model)).parent
+        for name in _FILES[library_of(folder)][1:]:
+            first_of([name, _BIOCLIP_WEIGHTS] if model == BIOCLIP.id else [name])
     except errors.HFValidationError as error:
         raise InputError(
             f"“{model}” is neither a folder nor a Hugging Face model name. Check the path, or "
             "give a name such as timm/resnet18.a1_in1k."
         ) from error
     except (OSError, errors.HTTPError) as error:  # type: ignore[attr-defined]
-        raise InputError(
-            f"The model {model} could not be downloaded: {_cause(error, name)} You can also "
-            "choose another model, or one in a folder."
-        ) from error
+        raise _failed(model, _cause(error)) from error
     return folder
 
 
-def _cause(error: BaseException, file: str) -> str:
+def _failed(model: str, cause: str) -> InputError:
+    return InputError(
+        f"The model {model} could not be downloaded: {cause} You can also choose another model, "
+        "or one in a folder."
+    )
+
+
+def _cause(error: BaseException) -> str:
     from huggingface_hub import errors
 
-    if isinstance(error, errors.RemoteEntryNotFoundError):
-        return f"it has no {file}, which an image classifier needs here."
     if isinstance(error, errors.GatedRepoError):
         return "its owner asks for a login. Accept its terms on huggingface.co and set HF_TOKEN."
     if isinstance(error, errors.RepositoryNotFoundError):

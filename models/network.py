@@ -11,16 +11,67 @@ from PIL import Image
 
 from shortlist.core import InputError
 
+_LOCAL_ONLY = {"local_files_only": True, "trust_remote_code": False}
+
 
 @dataclass(frozen=True, eq=False)
 class Network:
     module: torch.nn.Module
     prepare: Callable[[Image.Image], torch.Tensor]
-    logits_of: Callable[[Any], torch.Tensor]
-    """Takes the logits out of whatever the module returns."""
-    classes: tuple[str, ...]
-    synonyms: tuple[tuple[str, ...], ...]
+    vectors_of: Callable[[Any], torch.Tensor] = lambda output: output
+    """Takes one vector per photo out of whatever the module returns."""
+    classes: tuple[str, ...] = ()
+    synonyms: tuple[tuple[str, ...], ...] = ()
     """Other names for each class, by which a folder of photos may be called."""
+
+
+def timm_backbone(folder: Path) -> Network:
+    import timm
+
+    module = timm.create_model(f"local-dir:{folder}", pretrained=True, num_classes=0)
+    return Network(module, _timm_preprocessing(module))
+
+
+def transformers_backbone(folder: Path) -> Network:
+    module, missing, prepare = _load_transformers("AutoModel", folder)
+    if any("pooler" not in key for key in missing):
+        raise InputError("some of its weights are missing")
+
+    def vectors_of(output: Any) -> torch.Tensor:
+        states: torch.Tensor = output.last_hidden_state
+        if states.ndim == 4:
+            return states.mean(dim=(2, 3))
+        # The class token and the mean patch, as DINOv2's own linear classifiers take them.
+        return torch.cat([states[:, 0], states[:, 1:].mean(dim=1)], dim=1)
+
+    return Network(getattr(module, "vision_model", module), prepare, vectors_of)
+
+
+def _timm_preprocessing(module: Any) -> Callable[[Image.Image], torch.Tensor]:
+    import timm
+
+    transform = timm.data.create_transform(**timm.data.resolve_model_data_config(module))
+    grey = module.pretrained_cfg["input_size"][0] == 1
+    return lambda image: transform(image.convert("L") if grey else image)
+
+
+def _load_transformers(
+    loader: str, folder: Path
+) -> tuple[Any, list[str], Callable[[Image.Image], torch.Tensor]]:
+    """The module, the weights that the folder lacks, and the preprocessing."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    module, report = getattr(transformers, loader).from_pretrained(
+        folder, use_safetensors=True, dtype=torch.float32, output_loading_info=True, **_LOCAL_ONLY
+    )
+    processor = transformers.AutoImageProcessor.from_pretrained(folder, **_LOCAL_ONLY)
+    return (
+        module,
+        report["missing_keys"],
+        lambda image: processor(images=image, return_tensors="pt")["pixel_values"][0],
+    )
 
 
 def from_timm(folder: Path) -> Network:
@@ -28,10 +79,7 @@ def from_timm(folder: Path) -> Network:
 
     module = timm.create_model(f"local-dir:{folder}", pretrained=True)
     if module.num_classes < 2:
-        raise _no_classifier()
-    transform = timm.data.create_transform(**timm.data.resolve_model_data_config(module))
-    grey = module.pretrained_cfg["input_size"][0] == 1
-
+        raise no_classifier()
     names = module.pretrained_cfg.get("label_names")
     if isinstance(names, Mapping):
         names = [names.get(str(column), str(column)) for column in range(module.num_classes)]
@@ -43,26 +91,17 @@ def from_timm(folder: Path) -> Network:
         synonyms = [(str(column),) for column in range(module.num_classes)]
     return Network(
         module,
-        lambda image: transform(image.convert("L") if grey else image),
-        lambda output: output,
-        _distinct([names[0] for names in synonyms]),
-        tuple(synonyms),
+        _timm_preprocessing(module),
+        classes=_distinct([names[0] for names in synonyms]),
+        synonyms=tuple(synonyms),
     )
 
 
 def from_transformers(folder: Path) -> Network:
-    import transformers
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    options = {"local_files_only": True, "trust_remote_code": False}
-    module, report = transformers.AutoModelForImageClassification.from_pretrained(
-        folder, use_safetensors=True, dtype=torch.float32, output_loading_info=True, **options
-    )
+    module, missing, prepare = _load_transformers("AutoModelForImageClassification", folder)
     # transformers fills a missing classifier with random weights, and only warns.
-    if report["missing_keys"]:
-        raise _no_classifier()
-    processor = transformers.AutoImageProcessor.from_pretrained(folder, **options)
+    if missing:
+        raise no_classifier()
     names = [module.config.id2label[column] for column in range(module.config.num_labels)]
     synonyms = [(name, *name.split(", ")) for name in names]
     # Under timm's spelling, so that ImageNet models from both libraries can form an ensemble.
@@ -70,7 +109,7 @@ def from_transformers(folder: Path) -> Network:
         synonyms = _imagenet_synonyms("imagenet-1k")
     return Network(
         module,
-        lambda image: processor(images=image, return_tensors="pt")["pixel_values"][0],
+        prepare,
         lambda output: output.logits,
         _distinct([names[0] for names in synonyms]),
         tuple(synonyms),
@@ -95,5 +134,5 @@ def _distinct(names: Sequence[str]) -> tuple[str, ...]:
     )
 
 
-def _no_classifier() -> InputError:
+def no_classifier() -> InputError:
     return InputError("it has no trained classifier on top, so it cannot name a photo")

@@ -4,8 +4,8 @@ import streamlit as st
 
 from shortlist.core import InputError
 from shortlist.data.dataset import Dataset
-from shortlist.pages.data_tabs import load_scores, models, photos, stored, work
-from shortlist.ui import layout, navigation, resources
+from shortlist.pages.data_tabs import load_scores, models, photos, plant_models, stored, work
+from shortlist.ui import layout, navigation, resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.formatting import counted
 
@@ -31,14 +31,23 @@ with st.container():
     work.show_outcome()
 
 TABS = {
-    "Load scores": load_scores.show,
-    "Score photos": photos.score,
-    "Attach pictures": photos.attach,
-    "Ensemble": models.combine,
-    "Models": models.show,
-    "Stored": stored.show,
+    "scores": ("Load scores", load_scores.show),
+    "plants": ("Plant models", plant_models.show),
+    "photos": ("Score photos", photos.score),
+    "pictures": ("Attach pictures", photos.attach),
+    "ensemble": ("Ensemble", models.combine),
+    "examples": ("Examples", plant_models.examples),
+    "models": ("Models", models.show),
+    "stored": ("Stored", stored.show),
 }
-for tab, show in zip(st.tabs(list(TABS), key="data_tab"), TABS.values(), strict=True):
+key_of = {title: key for key, (title, _) in TABS.items()}
+st.session_state["data_tab"] = TABS.get(view.get("tab"), TABS["scores"])[0]
+tabs = st.tabs(
+    list(key_of),
+    key="data_tab",
+    on_change=lambda: view.update({"tab": key_of[st.session_state["data_tab"]]}),
+)
+for tab, (_, show) in zip(tabs, TABS.values(), strict=True):
     with tab:
         try:
             show(workspace, dataset)

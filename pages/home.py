@@ -33,6 +33,7 @@ with botanist:
     st.markdown("**I have photos to name**")
     st.write("Get a short list of species for each photo, and a spreadsheet to take away.")
     navigation.IDENTIFY.link("Identify photos")
+    navigation.DATA.link("Train on my own flora", tab="plants")
 with teacher:
     st.markdown("**I am teaching uncertainty**")
     st.write("Show why lists that vary in length miss less. A link brings back your exact view.")

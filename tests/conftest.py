@@ -7,11 +7,13 @@ from pathlib import Path
 
 import installation
 import pytest
-from media import SPECIES, save_timm_model
+from media import FLORA, SPECIES, plant, save_timm_model, write_files
 
+from shortlist.data.photos import find_photos
 from shortlist.data.workspace import Workspace
 from shortlist.models.catalogue import OBJECTS
 from shortlist.models.hub import is_downloaded
+from shortlist.workflows.train import Material, train_model
 
 
 @pytest.hookimpl(wrapper=True)
@@ -66,6 +68,20 @@ def tiny_model(tmp_path_factory):
 @pytest.fixture(scope="session")
 def plant_model_stand_in(tmp_path_factory):
     return save_timm_model(tmp_path_factory.mktemp("plants"), SPECIES)
+
+
+@pytest.fixture(scope="session")
+def flora_model(tiny_model, tmp_path_factory):
+    """Trained on three species, each with twelve specimens of two photos."""
+    folder = tmp_path_factory.mktemp("flora")
+    files = {
+        f"{name}/plant {seed // 2}/{seed}.jpg": plant(name, seed)
+        for name in FLORA
+        for seed in range(24)
+    }
+    photos = find_photos(write_files(folder / "photos", files))
+    train_model(Material(photos), folder / "flora", backbone=tiny_model)
+    return str(folder / "flora")
 
 
 @pytest.fixture

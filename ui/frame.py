@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from shortlist.core import InputError
-from shortlist.ui import controls, navigation, resources, view
+from shortlist.ui import controls, job_status, navigation, resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.datasets import dataset_names
 from shortlist.workflows.formatting import counted
@@ -23,6 +23,9 @@ def show_current_page() -> None:
     if page is not navigation.IDENTIFY:
         with st.sidebar:
             _dataset_picker()
+    with st.container():
+        if page is not navigation.DATA:
+            _long_work()
     try:
         chosen.run()
     except InputError as error:
@@ -31,6 +34,12 @@ def show_current_page() -> None:
             navigation.DATA.link("Go to Data and models")
     for problem in link_problems:
         st.toast(plain(problem), icon=":material/link_off:", duration="infinite")
+
+
+def _long_work() -> None:
+    if job := job_status.finished(job_status.LONG_WORK):
+        ending = {"done": "is done", "failed": "failed"}.get(job.state, "was stopped")
+        navigation.DATA.link(plain(f"{job.title} {ending}. See the report."))
 
 
 def _dataset_picker() -> None:

@@ -1,6 +1,6 @@
 """Cards in a grid, a page at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 import streamlit as st
 
@@ -15,31 +15,36 @@ _PER_ROW = 3
 _PER_PAGE = 12
 
 
+def grid(rows: Sequence[int]) -> Iterator[int]:
+    """One page of these rows. What is drawn while a row is current goes in its box."""
+    page = controls.pager(-(-len(rows) // _PER_PAGE))
+    shown = rows[(page - 1) * _PER_PAGE : page * _PER_PAGE]
+    for start in range(0, len(shown), _PER_ROW):
+        for column, row in zip(st.columns(_PER_ROW), shown[start:], strict=False):
+            with column.container(border=True, height="stretch"):
+                yield row
+
+
 def gallery(
     sets: Sets,
     rows: Ints,
     rejected: Bools | None,
     pictures: Pictures,
     *,
-    large: bool = False,
     on_open: Callable[[int], None] | None = None,
 ) -> None:
-    page = controls.pager(-(-len(rows) // _PER_PAGE))
-    shown = rows[(page - 1) * _PER_PAGE : page * _PER_PAGE].tolist()
-    for start in range(0, len(shown), _PER_ROW):
-        for column, row in zip(st.columns(_PER_ROW), shown[start:], strict=False):
-            verdict = None if rejected is None else bool(rejected[row])
-            with column.container(border=True, height="stretch"):
-                st.html(card_html(sets, row, pictures.get(row), rejected=verdict, large=large))
-                if on_open is not None:
-                    st.button(
-                        "Under every rule",
-                        key=f"open {row}",
-                        type="tertiary",
-                        icon=":material/open_in_full:",
-                        on_click=on_open,
-                        args=(row,),
-                    )
+    for row in grid(rows.tolist()):
+        verdict = None if rejected is None else bool(rejected[row])
+        st.html(card_html(sets, row, pictures.get(row), rejected=verdict))
+        if on_open is not None:
+            st.button(
+                "Under every rule",
+                key=f"open {row}",
+                type="tertiary",
+                icon=":material/open_in_full:",
+                on_click=on_open,
+                args=(row,),
+            )
 
 
 def download_sets(sets: Sets, rejected: Bools) -> None:

@@ -10,10 +10,20 @@ from shortlist.ui.text import plain
 from shortlist.workflows.jobs import Job
 from shortlist.workflows.progress import Progress
 
+LONG_WORK = "data"
+"""The slot for work that ends in the workspace, such as training."""
+
 
 def _held() -> dict[str, str]:
     held: dict[str, str] = st.session_state.setdefault("jobs", {})
+    # A reload starts a new session, which takes up its workspace's running job.
+    if LONG_WORK not in held and (job := resources.jobs().running_for(_owner(LONG_WORK))):
+        held[LONG_WORK] = job.id
     return held
+
+
+def _owner(slot: str) -> str:
+    return f"{resources.workspace().root} {slot}"
 
 
 def job_in(slot: str) -> Job | None:
@@ -21,7 +31,7 @@ def job_in(slot: str) -> Job | None:
 
 
 def start(slot: str, title: str, work: Callable[[Progress], Any]) -> None:
-    _held()[slot] = resources.jobs().start(title, work).id
+    _held()[slot] = resources.jobs().start(title, work, _owner(slot)).id
 
 
 def release(slot: str) -> None:

@@ -1,11 +1,16 @@
 """Asking what is in the photos, which chooses the model."""
 
+from contextlib import suppress
+from pathlib import Path
+
 import streamlit as st
 
+from shortlist.core import InputError
+from shortlist.data.model_folders import is_own_model
 from shortlist.data.workspace import id_of_model
 from shortlist.models.catalogue import CARDS, OBJECTS, PLANTS, ModelCard
 from shortlist.models.hub import canonical_name, is_downloaded
-from shortlist.ui import controls, resources, view
+from shortlist.ui import controls, navigation, resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.datasets import distinct_names
 
@@ -18,6 +23,8 @@ def pick_model() -> str | None:
     offered = set(map(id_of_model, CARDS))
     known = {key: item.name for key, item in workspace.items("model").items() if key not in offered}
     options = {key: card.subject for key, card in _CARDS.items()}
+    if own := own_models():
+        options = {"own": "My own plants"} | options
     if known or not classroom:
         options["other"] = "Another model"
     subject = view.get("subject") if view.get("subject") in options else None
@@ -29,12 +36,16 @@ def pick_model() -> str | None:
     )
     if subject is None:
         return None
+    if subject == "own":
+        by_id = {id_of_model(model): model for model in own}
+        titles = distinct_names({key: own[model] for key, model in by_id.items()})
+        return by_id[controls.choice(st.selectbox, "Model", "model", titles)]
     if subject not in _CARDS:
         choices = distinct_names(known) if classroom else {"": "A new one"} | distinct_names(known)
         if known and (key := controls.choice(st.selectbox, "Model", "model", choices)):
             return str(workspace.record("model", key)["model"])
         typed = st.text_input(
-            "Hugging Face name, or folder, of a timm or transformers image classifier",
+            "A trained model’s folder, or a timm or transformers classifier’s name or folder",
             placeholder="microsoft/resnet-50",
             key="other_model",
             persist_state="session",
@@ -44,12 +55,24 @@ def pick_model() -> str | None:
     st.caption(describe(card))
     if card.warning:
         st.warning(card.warning, icon=":material/warning:")
+    if card is PLANTS and not classroom:
+        navigation.DATA.link("Or make a model of your own flora", tab="plants")
     if classroom and card is not OBJECTS and not is_downloaded(card.id):
         st.info("The host has not downloaded this model. Ask them to, or choose another.")
         return None
     return card.id
 
 
+def own_models() -> dict[str, str]:
+    """The names of the models that Shortlist made, by their folders."""
+    workspace, found = resources.workspace(), {}
+    for key, item in workspace.items("model").items():
+        with suppress(InputError):  # The Stored tab lists a damaged record.
+            if is_own_model(Path(model := workspace.record("model", key)["model"])):
+                found[model] = item.name
+    return found
+
+
 def describe(card: ModelCard) -> str:
-    size = "Downloaded" if is_downloaded(card.id) else f"A download of {card.megabytes} MB, once"
+    size = f"A download of {card.megabytes} MB, {'done' if is_downloaded(card.id) else 'once'}"
     return plain(f"Knows {card.knows} {size}. Licence: {card.licence}.")

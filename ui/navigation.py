@@ -5,6 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from shortlist.ui import view
+
 _FOLDER = Path(__file__).resolve().parents[1] / "pages"
 
 
@@ -25,12 +27,20 @@ class Page:
             default=not self.url,
         )
 
-    def link(self, label: str) -> None:
-        st.page_link(self.for_streamlit(), label=label)
+    def link(self, label: str, **settings: str) -> None:
+        """With `settings`, the link changes those and keeps the rest of the view."""
+        query = view.carried() | settings if settings else None
+        st.page_link(self.for_streamlit(), label=label, query_params=query)
 
 
 HOME = Page("home.py", "Home", "home", "")
-IDENTIFY = Page("identify.py", "Identify", "local_florist", "identify", ("subject", "model"))
+IDENTIFY = Page(
+    "identify.py",
+    "Identify",
+    "local_florist",
+    "identify",
+    ("subject", "model", "specimens", "checklist", "species", "verdict"),
+)
 EXPLORE = Page(
     "explore.py",
     "Explore",
@@ -49,6 +59,8 @@ COMPARE = Page(
     "compare",
     ("tab", "match", "match_mean_size", "match_mean_error", "limit", "scope", "labels", "effect"),
 )
-DATA = Page("data_and_models.py", "Data and models", "database", "data", ("subject", "model"))
+DATA = Page(
+    "data_and_models.py", "Data and models", "database", "data", ("subject", "model", "tab")
+)
 
 PAGES = (HOME, IDENTIFY, EXPLORE, GAIN, COMPARE, REJECT, DATA)

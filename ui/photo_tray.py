@@ -9,11 +9,10 @@ from shortlist.core import InputError
 from shortlist.data.examples import sample_flower
 from shortlist.data.photos import Photo, uploaded_photos
 from shortlist.models.catalogue import CARDS, OBJECTS
-from shortlist.models.hub import is_downloaded
 from shortlist.ui import job_status, resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.additions import remember_model
-from shortlist.workflows.classifiers import download_model, load_classifier
+from shortlist.workflows.classifiers import download_model, is_ready, load_classifier
 from shortlist.workflows.decoding import Unreadable
 from shortlist.workflows.formatting import counted
 from shortlist.workflows.identify import Batch
@@ -61,6 +60,7 @@ def _clear() -> None:
     for model in tray().batches:
         job_status.release(_slot(model))
     del st.session_state["tray"]
+    st.session_state.pop("survey", None)
 
 
 def photo_inputs() -> None:
@@ -106,14 +106,15 @@ def scored_by(model: str) -> Batch:
     waiting = tray().photos[batches[model].files_tried :]
     if job is None:
         # The small model comes with the first photo. A large or unknown one waits to be asked for.
-        if model != OBJECTS.id and not is_downloaded(model):
+        if model != OBJECTS.id and not is_ready(model):
             _offer_download(model)
         elif waiting:
+            cache = resources.workspace().feature_cache
             job_status.start(
                 slot,
                 "Naming your photos",
                 lambda progress: score_photos(
-                    waiting, load_classifier(model, progress=progress), progress
+                    waiting, load_classifier(model, progress=progress), progress, cache_folder=cache
                 ),
             )
     if ended := job_status.finished(slot):

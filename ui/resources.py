@@ -7,13 +7,13 @@ from weakref import WeakSet
 
 import streamlit as st
 
-from shortlist.core import FittedRule, GainCurve, InputError, Scores, gain_curve
-from shortlist.core.scaling import scaled_to_fit_on
-from shortlist.data import limits
+from shortlist.core import FittedRule, GainCurve, InputError, gain_curve
+from shortlist.data import limits, model_folders
 from shortlist.data.dataset import Dataset
 from shortlist.data.workspace import Workspace
 from shortlist.ui import view
 from shortlist.workflows import datasets
+from shortlist.workflows.evidence import Evidence, evidence_for
 from shortlist.workflows.holdout import Holdout, Outcome
 from shortlist.workflows.hosting import mode_for
 from shortlist.workflows.jobs import Jobs
@@ -93,9 +93,16 @@ def saved_rule_outcome(dataset: Dataset, fitted: FittedRule, keep_top: bool) -> 
     return holdout_of(dataset, None).apply_saved(fitted, keep_top=keep_top)
 
 
-@_per_dataset
-def scaled_calibration(dataset: Dataset, scaling: str, apart: bool) -> Scores:
-    return scaled_to_fit_on(dataset.scores, scaling, apart=apart)
+def evidence_of(model: str) -> Evidence:
+    here = workspace()
+    dataset_id, record = here.calibration_of(model), Path(model, model_folders.RECORD)
+    calibration = here.folder("dataset", dataset_id) if dataset_id else None
+    return _evidence(here, model, calibration, record.is_file() and record.stat().st_mtime_ns)
+
+
+@st.cache_resource(max_entries=4, show_spinner="Opening the reference photos")
+def _evidence(_workspace: Workspace, model: str, calibration: Path | None, made: int) -> Evidence:
+    return evidence_for(_workspace, model)
 
 
 @_per_dataset

@@ -38,6 +38,11 @@ def get(name: str) -> str:
     return _values().get(name, "")
 
 
+def carried() -> dict[str, str]:
+    """The settings that follow the user from page to page."""
+    return {name: value for name in _EVERY_PAGE if (value := get(name))}
+
+
 def whole_number(name: str, default: int) -> int:
     text = get(name)
     return int(text) if text.isdecimal() and len(text) < 16 else default

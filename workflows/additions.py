@@ -6,15 +6,23 @@ from pathlib import Path
 
 from shortlist.core import InputError, Scores, combine
 from shortlist.data.dataset import Dataset
+from shortlist.data.model_folders import ReferencePhotos, has_training_photos, read_training_photos
 from shortlist.data.photos import Photo
-from shortlist.data.workspace import Workspace
+from shortlist.data.pictures import all_pictures
+from shortlist.data.source import Source
+from shortlist.data.workspace import Workspace, id_of_model
+from shortlist.models.catalogue import BACKBONE, BIOCLIP
+from shortlist.models.example_photos import COLLECTIONS, example_photos
 from shortlist.models.hub import short_name
 from shortlist.workflows.attach import attach_pictures
 from shortlist.workflows.classifiers import download_model, load_classifier
 from shortlist.workflows.datasets import open_dataset
+from shortlist.workflows.evidence import calibrate_with
 from shortlist.workflows.formatting import counted
+from shortlist.workflows.identify import Batch
 from shortlist.workflows.progress import Progress
-from shortlist.workflows.score import score_photos
+from shortlist.workflows.score import ScoredPhotos, score_photos
+from shortlist.workflows.train import Material, train_model, zero_shot_model
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,7 @@ class Report:
     dataset_id: str | None = None
     problems: Mapping[str, Sequence[object]] = field(default_factory=dict)
     """What was left out, under a heading each."""
+    model: str | None = None
 
 
 def add_score_file(workspace: Workspace, file_name: str, scores: Scores) -> Report:
@@ -31,33 +40,105 @@ def add_score_file(workspace: Workspace, file_name: str, scores: Scores) -> Repo
 
 
 def add_photos(
-    workspace: Workspace, name: str, photos: Sequence[Photo], model: str, progress: Progress
+    workspace: Workspace,
+    name: str,
+    photos: Sequence[Photo],
+    model: str,
+    progress: Progress,
+    *,
+    table: Source | None = None,
+    calibrate: bool = False,
 ) -> Report:
-    scored = score_photos(photos, load_classifier(model, progress=progress), progress)
+    classifier = load_classifier(model, progress=progress)
+    scored = score_photos(
+        photos, classifier, progress, cache_folder=workspace.feature_cache, table=table
+    )
     scores = scored.required_scores()
     progress.step("Saving")
-    dataset_id = store_photos(workspace, name, scores, scored.pictures, scored.model, scored.device)
+    dataset_id = store_photos(workspace, name, scored, scored.model)
     problems: dict[str, Sequence[object]] = {
         "Left out": scored.unreadable,
-        "Folders that gave no label, as the model has no such class": scored.unmatched_folders,
+        "Names that gave no label, as the model has no such class": scored.unmatched_folders,
     }
     summary = f"Scored {counted(len(scores), 'photo')} on the {scored.device}."
+    if calibrate:
+        try:
+            calibrate_with(workspace, workspace.open_dataset(dataset_id))
+            summary += f" They now calibrate the model; {int(scores.labelled.sum()):,} have labels."
+        except InputError as error:
+            problems["They do not calibrate the model"] = [error]
     return Report(summary, dataset_id, problems)
 
 
-def store_photos(
-    workspace: Workspace,
-    name: str,
-    scores: Scores,
-    pictures: Sequence[bytes],
-    model: str,
-    device: str,
-) -> str:
+def store_photos(workspace: Workspace, name: str, scored: ScoredPhotos | Batch, model: str) -> str:
+    if scored.scores is None:
+        raise InputError("No photo has been scored. Add some first.")
     remember_model(workspace, model)
-    provenance = f"Photos scored by {short_name(model)} on the {device}."
     return workspace.add_dataset(
-        name, scores, provenance, pictures=dict(enumerate(pictures)), model=model
+        name,
+        scored.scores,
+        f"Photos scored by {model_title(workspace, model)} on the {scored.device}.",
+        pictures=dict(enumerate(scored.pictures)),
+        model=model,
+        features=scored.features,
     )
+
+
+def register_model(
+    workspace: Workspace, name: str, folder: Path, photos: ReferencePhotos | None = None
+) -> str | None:
+    """Remember a new model, and give the id of the dataset that its out-of-fold scores make."""
+    model = str(folder.resolve())
+    workspace.disown_scores_of(model)
+    workspace.add_model(model, name)
+    if photos is None:
+        return None
+    return workspace.add_dataset(
+        name,
+        photos.scores,
+        f"The photos that {name} was trained on.",
+        pictures=all_pictures(photos.pictures, len(photos.scores)),
+    )
+
+
+def add_trained_model(
+    workspace: Workspace, name: str, material: Material, backbone: str | None, progress: Progress
+) -> Report:
+    folder = workspace.new_model_folder(name)
+    training = train_model(
+        material, folder, progress, backbone=backbone, cache_folder=workspace.feature_cache
+    )
+    dataset_id = register_model(workspace, name, folder, training.photos)
+    return Report(" ".join(training.summary), dataset_id, training.problems, str(folder))
+
+
+def add_checklist_model(
+    workspace: Workspace, name: str, names: Sequence[str], progress: Progress
+) -> Report:
+    folder = workspace.new_model_folder(name)
+    classes = zero_shot_model(names, folder, progress)
+    register_model(workspace, name, folder)
+    summary = (
+        f"{name} chooses among {len(classes):,} species. Until it is calibrated with labelled "
+        "photos, nothing says how often it is right."
+    )
+    return Report(summary, model=str(folder))
+
+
+def add_example(workspace: Workspace, key: str, progress: Progress) -> Report:
+    material = Material(download_example(workspace, key, progress))
+    return add_trained_model(workspace, COLLECTIONS[key].title, material, None, progress)
+
+
+def download_example(workspace: Workspace, key: str, progress: Progress) -> list[Photo]:
+    collection = COLLECTIONS[key]
+    progress.step(f"Downloading {collection.title} ({collection.megabytes} MB)")
+    return example_photos(collection, workspace.cache_path("examples"))
+
+
+def model_title(workspace: Workspace, model: str) -> str:
+    item = workspace.items("model").get(id_of_model(model))
+    return item.name if item else short_name(model)
 
 
 def add_pictures(
@@ -83,13 +164,19 @@ def add_pictures(
 
 def remember_model(workspace: Workspace, model: str) -> None:
     """A visitor has only the host's models, and a record of their own would hide the host's."""
-    if workspace.host is None:
+    if workspace.host is not None or id_of_model(model) in workspace.items("model"):
+        return
+    folder = Path(model)
+    if has_training_photos(folder):  # It was trained on another computer.
+        register_model(workspace, short_name(model), folder, read_training_photos(folder))
+    else:
         workspace.add_model(model, short_name(model))
 
 
 def add_model(workspace: Workspace, model: str, progress: Progress) -> Report:
     download_model(model, progress)
-    remember_model(workspace, model)
+    if model not in (BACKBONE.id, BIOCLIP.id):  # Neither names a photo by itself.
+        remember_model(workspace, model)
     return Report(f"Downloaded {model}. It now works without a connection.")
 
 
@@ -99,12 +186,11 @@ def add_ensemble(workspace: Workspace, dataset_ids: Sequence[str], progress: Pro
     scores = combine([member.scores for member in members])
     in_same_order = [m for m in members if not m.scores.has_ids or m.scores.ids == scores.ids]
     source = max((member.pictures for member in in_same_order), key=len)
-    pictures = {row: jpeg for row in range(len(scores)) if (jpeg := source.get(row)) is not None}
     progress.step("Saving")
     dataset_id = workspace.add_dataset(
         f"{members[0].name} ensemble",
         scores,
         f"An ensemble of: {'; '.join(member.name for member in members)}.",
-        pictures=pictures,
+        pictures=all_pictures(source, len(scores)),
     )
     return Report(f"Combined {scores.n_members} models into an ensemble.", dataset_id)

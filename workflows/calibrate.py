@@ -16,7 +16,7 @@ class CalibrationCheck:
 
 def check_scaled(scaled: Scores) -> CalibrationCheck:
     (scaling,) = (step for step in scaled.steps if isinstance(step, Scaling))
-    before, after = reliability(scaled.original), reliability(scaled)
+    before, after = reliability(scaled.unscaled), reliability(scaled)
     return CalibrationCheck(scaling, before, after, held_out=not scaled.scaled_on_itself)
 
 

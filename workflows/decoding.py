@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
@@ -30,11 +30,15 @@ def decode_each(
     photos: Sequence[Photo], make: Callable[[Photo, bytes, Image.Image], _Made]
 ) -> Iterator[_Made | Unreadable]:
     """What `make` gives for each photo, in order. Only that outlives the full-size image."""
+    return read_each(photos, lambda photo, data: make(photo, data, load_image(data)))
 
+
+def read_each(
+    photos: Sequence[Photo], make: Callable[[Photo, bytes], _Made]
+) -> Generator[_Made | Unreadable, None, None]:
     def decode(photo: Photo) -> _Made | Unreadable:
         try:
-            data = photo.read()
-            return make(photo, data, load_image(data))
+            return make(photo, photo.read())
         except InputError as error:
             return Unreadable(photo.name, str(error))
 

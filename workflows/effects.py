@@ -23,14 +23,14 @@ def _figures(scores: Scores, rules: tuple[Rule, ...], x: float) -> list[dict[str
 
 def temperature_effect(holdout: Holdout, rules: tuple[Rule, ...]) -> pd.DataFrame:
     """Columns: rule, x (the temperature), size and error. Each rule is refitted at each."""
-    raw = holdout.scores.original
+    raw = holdout.scores.unscaled
     rows = [row for t in TEMPERATURES for row in _figures(Scaling(t).apply(raw), rules, t)]
     return pd.DataFrame(rows)
 
 
 def ensemble_effect(holdout: Holdout, rules: tuple[Rule, ...]) -> pd.DataFrame:
     """The same with x members, unscaled, averaged over a few choices of which."""
-    raw = holdout.scores.original
+    raw = holdout.scores.unscaled
     members, total = np.asarray(raw.members), raw.n_members
     rows = []
     for size in np.unique(np.linspace(1, total, _MOST_SIZES).round().astype(int)):
@@ -46,6 +46,6 @@ def area_against_temperature(holdout: Holdout) -> pd.DataFrame:
     names = [name for name, criterion in CRITERIA.items() if criterion.needs == "probabilities"]
     rows = []
     for temperature in TEMPERATURES:
-        scaled = Scaling(temperature).apply(holdout.scores.original)
+        scaled = Scaling(temperature).apply(holdout.scores.unscaled)
         rows += [(name, temperature, reject_curve(scaled, name).auc) for name in names]
     return pd.DataFrame(rows, columns=["criterion", "x", "area"])

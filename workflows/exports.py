@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from shortlist.data.photos import inside
 from shortlist.data.pictures import PictureFile
+from shortlist.data.spreadsheets import csv_bytes
 from shortlist.data.workspace import Kind, Workspace
 from shortlist.models import hub
 
@@ -17,6 +18,9 @@ def exports_of(workspace: Workspace, kind: Kind, item_id: str) -> _Exports:
     folder = workspace.folder(kind, item_id)
     if kind == "rule":
         return {"rule": (f"{item_id}.json", (folder / "fitted.json").read_bytes)}
+    if kind == "checklist":
+        rows = [{"scientific name": name} for name in workspace.record(kind, item_id)["names"]]
+        return {"checklist": (f"{item_id}.csv", lambda: csv_bytes(rows))}
     if kind == "model":
         model = workspace.record(kind, item_id)["model"]
         yours = workspace.host is None and hub.is_downloaded(model)
@@ -41,7 +45,8 @@ def _pictures_zip(workspace: Workspace, dataset_id: str) -> bytes:
 
 def _model_zip(model: str) -> bytes:
     """Unpacked, it is a model folder that works with no connection."""
-    return _zipped({path.name: path.read_bytes() for path in hub.files_in(hub.fetch(model))})
+    folder = hub.fetch(model)
+    return _zipped({p.relative_to(folder).as_posix(): p.read_bytes() for p in hub.files_in(folder)})
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 import numpy as np
 
-from shortlist.core import Rule, Scores, Sets
-from shortlist.core.arrays import Floats
+from shortlist.core import Rule, Scores
+from shortlist.core.arrays import Floats, frozen
+from shortlist.data.photos import Photo
 from shortlist.workflows.decoding import Unreadable
 from shortlist.workflows.score import ScoredPhotos
 
@@ -23,6 +27,8 @@ class Batch:
     pictures: list[bytes] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
     device: str = ""
+    features: Floats = field(default_factory=lambda: np.empty((0, 0), np.float32))
+    photos: list[Photo] = field(default_factory=list)
 
     @property
     def files_tried(self) -> int:
@@ -30,23 +36,53 @@ class Batch:
 
     def extended(self, scored: ScoredPhotos) -> Batch:
         parts = [scores for scores in (scored.scores, self.scores) if scores is not None]
+        features = [own for own in (scored.features, self.features) if len(own)]
         return Batch(
-            _joined(parts) if parts else None,
+            joined(parts) if parts else None,
             scored.pictures + self.pictures,
             scored.unreadable + self.unreadable,
             scored.device,
+            np.concatenate(features) if features else self.features,
+            scored.photos + self.photos,
         )
 
 
-def _joined(parts: list[Scores]) -> Scores:
+def joined(parts: Sequence[Scores], groups: Sequence[str] | None = None) -> Scores:
     """Without labels: a folder's name in a dropped zip is not a determination."""
-    probs: Floats = np.concatenate([part.to_dense() for part in parts])
+    matrices = [part.members if part.n_members > 1 else part.to_dense() for part in parts]
     return Scores(
-        probs,
+        frozen(np.concatenate([np.asarray(matrix) for matrix in matrices], axis=-2)),
         classes=parts[0].classes,
         ids=[name for part in parts for name in part.ids],
+        groups=groups,
         draw_keys=[key for part in parts for key in part.draw_keys or ()],
     )
+
+
+GROUPINGS = {
+    "photo": "One per photo",
+    "all": "All photos are one",
+    "folder": "One per folder",
+    "name": "By file name",
+    "typed": "I will type them",
+}
+
+
+def specimen_names(paths: Sequence[str], grouping: str) -> list[str]:
+    """Each photo's specimen; "" where it stands alone.
+
+    >>> specimen_names(["trip/K-12_leaf.jpg", "trip/K-12 (2).jpg", "oak.jpg"], "name")
+    ['trip/K-12', 'trip/K-12', 'oak']
+    """
+    if grouping == "folder":
+        return [path.rpartition("/")[0] for path in paths]
+    if grouping == "name":
+        stems = [path.removesuffix(PurePosixPath(path).suffix) for path in paths]
+        # A number that stands alone, as K-12 beside K-12_leaf, is a specimen's whole name.
+        shorter = [re.sub(r"(?<=[^/])[ _-]+[^ _/-]+$", "", stem) for stem in stems]
+        prefixes = set(shorter)
+        return [own if own in prefixes else cut for own, cut in zip(stems, shorter, strict=True)]
+    return ["Specimen" * (grouping == "all")] * len(paths)
 
 
 def lacks(rule: type[Rule], n_photos: int, calibration: Scores | None) -> str | None:
@@ -56,9 +92,3 @@ def lacks(rule: type[Rule], n_photos: int, calibration: Scores | None) -> str | 
     if rule.needs == "scores" and calibration is None and n_photos < MIN_PHOTOS_TO_FIT:
         return f"{MIN_PHOTOS_TO_FIT} photos, or a calibrated model"
     return None
-
-
-def identify(photos: Scores, rule: Rule, calibration: Scores | None, *, keep_top: bool) -> Sets:
-    """Fit on the model's own calibration photos or, without any, on these. Never on other data."""
-    sets = rule.fit(photos if calibration is None else calibration).predict(photos)
-    return sets.keep_top() if keep_top else sets

@@ -13,9 +13,9 @@ State = Literal["waiting", "running", "done", "failed", "cancelled"]
 
 
 class Job:
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, owner: str = "") -> None:
         self.id = uuid.uuid4().hex
-        self.title = title
+        self.title, self.owner = title, owner
         self.state: State = "waiting"
         self.message = "Waiting for other work to finish"
         """The current step or, once failed, what went wrong."""
@@ -69,8 +69,8 @@ class Jobs:
         self._jobs: dict[str, Job] = {}
         self._lock = threading.Lock()
 
-    def start(self, title: str, work: Callable[[Progress], Any]) -> Job:
-        job = Job(title)
+    def start(self, title: str, work: Callable[[Progress], Any], owner: str = "") -> Job:
+        job = Job(title, owner)
         with self._lock:
             finished = [old for old in self._jobs.values() if old.finished]
             for old in finished[: -self._results_kept]:
@@ -87,6 +87,12 @@ class Jobs:
 
     def get(self, job_id: str) -> Job | None:
         return self._jobs.get(job_id)
+
+    def running_for(self, owner: str) -> Job | None:
+        with self._lock:
+            return next(
+                (j for j in self._jobs.values() if j.owner == owner and not j.finished), None
+            )
 
     def forget(self, job_id: str) -> None:
         with self._lock:

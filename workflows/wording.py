@@ -101,11 +101,12 @@ def reject_sentence(result: RejectEvaluation) -> str:
     )
 
 
-def guarantee_notes(rule: Rule, sets: Sets) -> list[str]:
+def guarantee_notes(rule: Rule, sets: Sets, *, approximate: bool = False) -> list[str]:
     if rule.family != "guarantee" or (sets.scores.cut_short and sets.notes):
         return []
+    kind = "Approximate guarantee" if approximate else "Guaranteed"
     return [
-        f"Guaranteed: new samples like the calibration ones are missed at most "
+        f"{kind}: new samples like the calibration ones are missed at most "
         f"{rule.parameters['mean_error'] * 100:g}% of the time, on average. One test set can come "
         "out somewhat above that."
     ]

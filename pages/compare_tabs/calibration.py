@@ -33,7 +33,7 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
     )
     causes = {"temperature": "Temperature", "members": "Ensemble size"}
     cause = controls.choice(st.segmented_control, "Effect of", "effect", causes, required=True)
-    if cause == "members" and holdout.scores.original.n_members < 2:
+    if cause == "members" and holdout.scores.unscaled.n_members < 2:
         st.info("This needs an ensemble. Combine two or more models on the Data and models page.")
         return
     table = holdout.remembered(ensemble_effect if cause == "members" else temperature_effect, rules)

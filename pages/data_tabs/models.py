@@ -8,12 +8,13 @@ from shortlist.data.dataset import Dataset
 from shortlist.data.workspace import Workspace
 from shortlist.models.catalogue import CARDS
 from shortlist.models.devices import choose_device, describe_device
-from shortlist.models.hub import is_downloaded, short_name
+from shortlist.models.hub import is_downloaded
 from shortlist.pages.data_tabs import work
 from shortlist.ui import resources
 from shortlist.ui.model_picker import describe
 from shortlist.workflows import additions
 from shortlist.workflows.datasets import BUILT_IN, dataset_names
+from shortlist.workflows.evidence import calibrate_with
 from shortlist.workflows.identify import MIN_PHOTOS_TO_FIT
 
 
@@ -52,9 +53,11 @@ def show(workspace: Workspace, dataset: Dataset | None) -> None:
         st.caption(f"Score {MIN_PHOTOS_TO_FIT} photos or more, and choose them as the dataset.")
         return
     in_use = workspace.calibration_of(dataset.model) == dataset.id
-    st.text(
-        f"{dataset.name} {'calibrates' if in_use else 'can calibrate'} {short_name(dataset.model)}."
-    )
+    title = additions.model_title(workspace, dataset.model)
+    st.text(f"{dataset.name} {'calibrates' if in_use else 'can calibrate'} {title}.")
     if st.button("Remove the calibration" if in_use else "Calibrate the model with this dataset"):
-        workspace.set_calibration(dataset.model, None if in_use else dataset.id)
+        if in_use:
+            workspace.set_calibration(dataset.model, None)
+        else:
+            calibrate_with(workspace, dataset)
         st.rerun()

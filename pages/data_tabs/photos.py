@@ -8,18 +8,22 @@ import streamlit as st
 
 from shortlist.data.dataset import Dataset
 from shortlist.data.photos import Photo, find_photos, uploaded_photos
+from shortlist.data.source import Source
+from shortlist.data.tables import SUFFIXES
 from shortlist.data.workspace import Workspace
-from shortlist.models.hub import is_downloaded
 from shortlist.pages.data_tabs import work
 from shortlist.ui import resources
 from shortlist.ui.model_picker import pick_model
 from shortlist.ui.text import plain
 from shortlist.workflows import additions
+from shortlist.workflows.classifiers import is_ready
 
 
-def _photo_source(key: str) -> tuple[str, Callable[[], list[Photo]]] | None:
+def photo_source(
+    key: str, label: str = "A zip of photos"
+) -> tuple[str, Callable[[], list[Photo]]] | None:
     """A name for the photos chosen, and a way to list them from a background job."""
-    upload = st.file_uploader("A zip of photos", type="zip", key=f"{key}_zip")
+    upload = st.file_uploader(label, type="zip", key=f"{key}_zip")
     folder = ""
     if not resources.in_classroom():
         folder = st.text_input(
@@ -36,18 +40,34 @@ def _photo_source(key: str) -> tuple[str, Callable[[], list[Photo]]] | None:
     return None
 
 
+def table_input(key: str) -> Source | None:
+    label = "A table with the columns file, species and, if you have it, specimen"
+    file = st.file_uploader(label, type=SUFFIXES, key=f"{key}_table")
+    return None if file is None else Source(file.name, file.getvalue())
+
+
 def score(workspace: Workspace, dataset: Dataset | None) -> None:
     st.write("A photo in a sub-folder named after one of the model’s classes gets that label.")
-    model, source = pick_model(), _photo_source("score")
+    model, source = pick_model(), photo_source("score")
+    with st.expander("Labels in a table"):
+        table = table_input("score")
+    calibrate = st.checkbox(
+        "Calibrate the model with these photos",
+        key="score_calibrate",
+        help="Identify then offers guarantees, shows them as reference photos, and says when a "
+        "new photo is unlike them. Use labelled photos that the model was not trained on.",
+    )
     if model is None or source is None:
         work.start_button("Score the photos", "", None)
         st.caption("Say what is in the photos, and where they are.")
         return
     name, photos = source
     work.start_button(
-        "Score the photos" if is_downloaded(model) else "Download the model and score the photos",
+        "Score the photos" if is_ready(model) else "Download the model and score the photos",
         "Scoring the photos",
-        lambda progress: additions.add_photos(workspace, name, photos(), model, progress),
+        lambda progress: additions.add_photos(
+            workspace, name, photos(), model, progress, table=table, calibrate=calibrate
+        ),
     )
 
 
@@ -60,7 +80,7 @@ def attach(workspace: Workspace, dataset: Dataset | None) -> None:
     if not dataset.scores.has_ids:
         by = "its row number counted from 0, as this dataset has no ids"
     st.write(plain(f"Each sample of {dataset.name} takes the file whose name matches {by}."))
-    source = _photo_source("attach")
+    source = photo_source("attach")
     work.start_button(
         "Attach the pictures",
         "Attaching pictures",

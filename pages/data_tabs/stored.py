@@ -1,5 +1,7 @@
 """What the workspace holds: using, renaming, exporting, sharing and deleting it."""
 
+import shutil
+
 import streamlit as st
 
 from shortlist.data.dataset import Dataset
@@ -13,11 +15,14 @@ _KINDS: dict[Kind, tuple[str, str]] = {
     "dataset": ("Datasets", "None yet. Load a score file, or score some photos."),
     "model": ("Models", "None yet. A model is remembered once it has scored a photo."),
     "rule": ("Rules", "None yet. Save one on the Explore page."),
+    "checklist": ("Checklists", "None yet. Add one on the Identify page."),
 }
 _WHAT_GOES = {
     "dataset": "Its scores and small pictures are deleted for good. Your original files stay.",
-    "model": "It is forgotten, with its calibration. Its downloaded files or its folder stay.",
+    "model": "A model that was made on this page is deleted for good. Any other is forgotten, with "
+    "its calibration, and its downloaded files or its folder stay.",
     "rule": "It is deleted for good.",
+    "checklist": "It is deleted for good. Your original file stays.",
 }
 
 
@@ -44,6 +49,14 @@ def show(workspace: Workspace, dataset: Dataset | None) -> None:
                     )
                 if item.own:
                     _actions(workspace, kind, item)
+    if cached := sum(path.stat().st_size for path in workspace.feature_cache.glob("*.sqlite")):
+        st.button(
+            f"Empty the photo cache ({cached / 1e6:,.1f} MB)",
+            help="It holds features and small copies of every photo that a model has looked at, so "
+            "that it need not look again. Nothing else is lost.",
+            on_click=shutil.rmtree,
+            args=(workspace.feature_cache, True),
+        )
     if not resources.in_classroom():
         st.caption(plain(f"All of this is kept in {workspace.root}."))
 
@@ -69,6 +82,7 @@ def _actions(workspace: Workspace, kind: Kind, item: Item) -> None:
             workspace.delete(kind, item.id)
             if kind == "dataset" and view.get("dataset") == item.id:
                 view.update({"dataset": DEFAULT_DATASET})
-            if kind == "rule" and view.get("saved_rule") == item.id:
-                view.update({"saved_rule": None})
+            for setting in ("saved_rule", "checklist"):
+                if view.get(setting) == item.id:
+                    view.update({setting: None})
             st.rerun()

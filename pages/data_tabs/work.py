@@ -4,18 +4,24 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from shortlist.ui import job_status, layout, view
+from shortlist.data.workspace import id_of_model
+from shortlist.ui import job_status, layout, navigation, view
 from shortlist.ui.text import plain
 from shortlist.workflows.additions import Report
 from shortlist.workflows.progress import Progress
 
-_SLOT = "data"
+_SLOT = job_status.LONG_WORK
 
 
-def start_button(label: str, title: str, work: Callable[[Progress], Report] | None) -> None:
+def start_button(
+    label: str, title: str, work: Callable[[Progress], Report] | None, *, primary: bool = True
+) -> None:
     """Disabled while there is no work to do, or other work is under way."""
     busy = job_status.job_in(_SLOT) is not None
-    if st.button(label, type="primary", disabled=busy or work is None) and work is not None:
+    pressed = st.button(
+        label, type="primary" if primary else "secondary", disabled=busy or not work
+    )
+    if pressed and work is not None:
         st.session_state.pop("data report", None)
         job_status.start(_SLOT, title, work)
         st.rerun()
@@ -33,6 +39,9 @@ def show_outcome() -> None:
         return
     if job.state == "done":
         st.success(plain(job.result.summary))
+        if job.result.model:
+            model = id_of_model(job.result.model)
+            navigation.IDENTIFY.link("Identify photos with it", subject="own", model=model)
         for title, items in job.result.problems.items():
             layout.warn_of(title, items)
     elif job.state == "failed":

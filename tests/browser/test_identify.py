@@ -1,7 +1,8 @@
 import csv
 
+import openpyxl
 from driving import go_to, headline, idle, nudge, upload
-from media import picture
+from media import flora, picture, plant, zipped
 from mock_hub import mock_hub
 from playwright.sync_api import expect
 
@@ -15,7 +16,7 @@ def test_a_real_photo_gets_a_set_that_all_three_sliders_change(open_page, url, r
     upload(page, real_data / "images/plantnet300k_readme_1.jpg")
     card, names = page.locator(".sl-card"), page.locator(".sl-set .sl-name")
     expect(names).to_have_text(["cardoon", "artichoke"])
-    expect(card.locator("p").first).to_have_text("Accepted")
+    expect(card.locator("p").first).to_have_text("One likely species Accepted")
     expect(page.get_by_text("Scored on the")).to_contain_text(resnet)
     idle(page)
 
@@ -32,7 +33,7 @@ def test_a_real_photo_gets_a_set_that_all_three_sliders_change(open_page, url, r
 
     nudge(page, "k", "ArrowLeft")
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download the lists").click()
+        page.get_by_role("button", name="Download the lists (CSV)").click()
     (row,) = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert (row["set"], row["rejected"]) == ("cardoon; artichoke", "true")
 
@@ -81,3 +82,50 @@ def test_the_plant_model_is_downloaded_only_on_request(
         page.get_by_role("button", name="Download the model (860 MB)").click()
         expect(headline(page)).to_contain_text("1 photo")
         expect(page.locator(".sl-set .sl-name").first).to_contain_text("species")
+
+
+def test_from_a_zip_to_a_model_a_confirmed_name_and_an_export(
+    open_page, start_server, tiny_model, tmp_path
+):
+    with start_server(folder=tmp_path) as url:
+        page = open_page(url)
+        page.get_by_text("Train on my own flora").click()
+        (tmp_path / "valley.zip").write_bytes(zipped(flora()))
+        page.locator(".st-key-train_zip input").set_input_files(tmp_path / "valley.zip")
+        page.get_by_text("Labels in a table, and more").click()
+        page.get_by_role("textbox", name="Backbone").fill(tiny_model)
+        page.keyboard.press("Enter")
+        idle(page)
+        page.get_by_role("button", name="Train", exact=True).click()
+        expect(page.get_by_role("button", name="Stop")).to_be_visible()
+        page.goto(url + "explore")  # Neither another page nor a reload loses the job.
+        page.get_by_text("See the report").click()
+        expect(page.get_by_text("Trained on 36 photos of 3 species")).to_be_visible()
+        page.get_by_text("Identify photos with it").click()
+        expect(page.get_by_text("Add a photo to get")).to_be_visible()
+
+        upload(page, ("K1.jpg", plant("Quercus alba", 50)), ("K2.jpg", plant("Acer rubrum", 50)))
+        expect(page.locator(".sl-set li:first-child em")).to_have_text(
+            ["Quercus alba", "Acer rubrum"]
+        )
+        expect(page.locator(".sl-references").first.locator("img")).to_have_count(3)
+        idle(page)
+        page.get_by_role("button", name="Confirm").first.click()
+        expect(page.locator(".sl-determined")).to_have_text("✓ Determined as Quercus alba")
+        page.get_by_role("button", name="Another name").last.click()
+        page.get_by_role("dialog").get_by_role("combobox").fill("Acer saccharum")
+        page.get_by_role("option", name="Add: Acer saccharum").click()
+        page.get_by_role("button", name="Save").click()
+        expect(page.locator(".sl-determined")).to_have_count(2)
+        idle(page)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download the lists (Excel)").click()
+        download.value.save_as(tmp_path / "lists.xlsx")
+        rows = list(openpyxl.load_workbook(tmp_path / "lists.xlsx")["Darwin Core"].values)
+        assert [row[:2] for row in rows] == [
+            ("catalogNumber", "scientificName"),
+            ("K1.jpg", "Quercus alba"),
+            ("K2.jpg", "Acer saccharum"),
+        ]
+    with start_server(folder=tmp_path) as url:
+        expect(open_page(url + "identify").get_by_text("Saved determinations (2)")).to_be_visible()

@@ -14,6 +14,7 @@ from sklearn.datasets import load_digits
 from shortlist.core import AverageK, InputError, Scores, adaptive_gain
 from shortlist.data import digits
 from shortlist.data.images import load_image
+from shortlist.data.model_folders import read_model, read_training_photos
 from shortlist.data.workspace import Workspace
 
 SCORES = Scores([[0.75, 0.25], [0.5, 0.5]], classes=["ash", "elm"], labels=["elm", None])
@@ -108,6 +109,23 @@ def test_a_workspace_in_format_1_keeps_opening(workspace):
     assert workspace.open_dataset(lists.id).scores.unlisted.tolist() == [0.25, 0.5]
     (rule_id,) = workspace.items("rule")
     assert workspace.open_rule(rule_id).predict(dataset.scores).sizes.tolist() == [1, 2]
+    (checklist_id,) = workspace.items("checklist")
+    assert workspace.record("checklist", checklist_id)["names"] == ["Acer rubrum", "Ulmus minor"]
+    (saved,) = workspace.determinations.all()
+    assert (saved.determination.name, saved.determination.suggested) == (
+        "Acer rubrum",
+        "Ulmus minor",
+    )
+    assert [photo.read() for photo in saved.photos.values()] == [b"jpeg"]
+
+
+def test_a_model_folder_in_format_1_keeps_opening():
+    folder = Path(__file__).with_name("model_format_1")
+    model, photos = read_model(folder), read_training_photos(folder)
+    assert (model.classes, model.backbone) == (("ash", "elm"), "lab/backbone")
+    assert model.heads.logits(photos.features).tolist() == [[[1, 1], [0, 3]]]
+    assert (photos.labels.tolist(), photos.scores.labels.tolist()) == ([0, 1], [0, -1])
+    assert photos.pictures.get(0) == b"jpeg"
 
 
 @pytest.fixture
@@ -151,6 +169,7 @@ def test_a_kill_in_the_middle_of_a_write_leaves_the_old_state_whole(workspace, s
     program = f"""
 import os
 from shortlist.core import Scores, TopK
+from shortlist.data.model_folders import read_model, read_training_photos
 from shortlist.data.workspace import Workspace
 os.fsync = lambda descriptor: os._exit(9)
 class Killing:

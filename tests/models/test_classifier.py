@@ -11,7 +11,8 @@ from shortlist.data.examples import sample_flower
 from shortlist.data.photos import find_photos, uploaded_photos
 from shortlist.models.devices import choose_device
 from shortlist.workflows.classifiers import load_classifier
-from shortlist.workflows.score import labels_from_folders, score_photos
+from shortlist.workflows.labelling import labels_among
+from shortlist.workflows.score import score_photos
 
 
 def test_resnet_agrees_with_timm_used_directly(resnet):
@@ -38,8 +39,9 @@ def test_resnet_calls_a_real_flower_broccoli(resnet, real_data):
 def test_imagenet_folders_may_use_any_of_a_classs_names(resnet):
     classifier = load_classifier(resnet)
     paths = ["n01440764/1.jpg", "Tinca_tinca/2.jpg", "crane/3.jpg", "n02012849/4.jpg"]
-    labels, unmatched = labels_from_folders(paths, classifier.classes, classifier.synonyms)
-    assert (labels, unmatched) == (["tench", "tench", None, "crane (class 134)"], ["crane"])
+    labels, _, unmatched = labels_among(paths, classifier.classes, classifier.synonyms)
+    assert labels == ["tench", "tench", None, "crane (class 134)"]
+    assert unmatched == ["", "", "crane", ""]
 
 
 def test_a_real_transformers_model_agrees_with_its_pipeline(downloadable, resnet):

@@ -1,13 +1,20 @@
+import io
+
+import numpy as np
 import pytest
 from huggingface_hub import constants
-from media import SPECIES
+from media import FLORA, SPECIES, plant, save_clip_model
 from mock_hub import mock_hub
+from PIL import Image
 
 from shortlist.core import InputError
-from shortlist.models.catalogue import PLANTS
+from shortlist.data.photos import uploaded_photos
+from shortlist.models.catalogue import BIOCLIP, PLANTS
 from shortlist.models.hub import is_downloaded
 from shortlist.workflows.classifiers import load_classifier
 from shortlist.workflows.progress import Cancelled, Progress
+from shortlist.workflows.score import score_photos
+from shortlist.workflows.train import zero_shot_model
 
 
 @pytest.fixture
@@ -15,7 +22,9 @@ def requests(tmp_path, monkeypatch, plant_model_stand_in):
     pickled = tmp_path / "pickled"
     pickled.mkdir()
     (pickled / "config.json").write_text('{"architecture": "resnet18"}')
-    with mock_hub({PLANTS.id: plant_model_stand_in, "lab/pickled": pickled}) as (endpoint, asked):
+    models = {PLANTS.id: plant_model_stand_in, "lab/pickled": pickled}
+    models |= dict.fromkeys([BIOCLIP.id, "lab/clip"], tmp_path / "clip")
+    with mock_hub(models) as (endpoint, asked):
         template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, endpoint)
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
         monkeypatch.setattr(constants, "ENDPOINT", endpoint)
@@ -65,3 +74,38 @@ def test_no_connection_gives_a_plain_message(requests, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(InputError, match=r"could not be reached.*another model"):
         load_classifier(PLANTS.id)
+
+
+@pytest.mark.parametrize("weights", ["open_clip_model.safetensors", "open_clip_pytorch_model.bin"])
+def test_a_checklist_model_agrees_with_open_clip_used_directly(requests, tmp_path, weights):
+    import open_clip
+    import torch
+
+    folder = save_clip_model(tmp_path / "clip", weights)
+    names = [f"{name} L." for name in FLORA]
+    assert zero_shot_model(names, tmp_path / "mine") == tuple(names)
+    requests.clear()
+    jpeg = plant("Acer rubrum", 0)
+    classifier = load_classifier(str(tmp_path / "mine"))
+    scores = score_photos(uploaded_photos("a.jpg", jpeg), classifier).scores
+    assert requests == []
+
+    model, prepare = open_clip.create_model_from_pretrained(f"local-dir:{folder}")
+    texts = open_clip.tokenize([f"a photo of {name}." for name in FLORA])
+    with torch.inference_mode():
+        logits, _ = model.eval().get_logits(prepare(Image.open(io.BytesIO(jpeg)))[None], texts)
+    np.testing.assert_allclose(scores.to_dense(), logits.softmax(dim=1), atol=1e-5)
+
+
+def test_only_bioclip_may_come_as_a_pytorch_file(requests, tmp_path):
+    folder = save_clip_model(tmp_path / "clip", "open_clip_pytorch_model.bin")
+    for model in ("lab/clip", str(folder)):
+        with pytest.raises(InputError, match=r"no open_clip_model\.safetensors"):
+            zero_shot_model(list(FLORA), tmp_path / "mine", backbone=model)
+
+
+def test_models_of_the_wrong_kind_are_named_as_such(tiny_model, tmp_path):
+    with pytest.raises(InputError, match="cannot read names"):
+        zero_shot_model(list(FLORA), tmp_path / "mine", backbone=tiny_model)
+    with pytest.raises(InputError, match="no trained classifier"):
+        load_classifier(str(save_clip_model(tmp_path / "clip")))

@@ -114,7 +114,7 @@ class TestClassroom:
         workspace.share("model", workspace.add_model(tiny_model), True)
         app = settle(button(visit(IDENTIFY, subject="other"), "Try a sample flower").click().run())
         assert cards(app)
-        assert not app.text_input
+        assert [box.key for box in app.text_input] == ["person"]
         assert tiny_model not in "".join(caption.value.replace("\\", "") for caption in app.caption)
 
     def test_an_unshared_dataset_is_out_of_reach_even_once_cached(self, visit, workspace):

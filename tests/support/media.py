@@ -80,3 +80,50 @@ def save_timm_model(folder, names):
     }
     (folder / "config.json").write_text(json.dumps(config))
     return folder
+
+
+def save_clip_model(folder, weights="open_clip_model.safetensors"):
+    """A tiny random CLIP, saved as BioCLIP is."""
+    import open_clip
+    import torch
+    from safetensors.torch import save_file
+
+    config = {
+        "embed_dim": 16,
+        "vision_cfg": {"image_size": 32, "layers": 1, "width": 64, "patch_size": 16},
+        "text_cfg": {
+            "context_length": 77,
+            "vocab_size": 49408,
+            "width": 16,
+            "heads": 2,
+            "layers": 1,
+        },
+    }
+    torch.manual_seed(0)
+    state = open_clip.CLIP(**config).state_dict()
+    folder.mkdir(parents=True, exist_ok=True)
+    (save_file if weights.endswith(".safetensors") else torch.save)(state, folder / weights)
+    preprocessing = {"mean": [0.481, 0.458, 0.408], "std": [0.269, 0.261, 0.276]}
+    document = {"model_cfg": config, "preprocess_cfg": preprocessing}
+    (folder / "open_clip_config.json").write_text(json.dumps(document))
+    return folder
+
+
+FLORA = {
+    "Acer rubrum": (200, 40, 40),
+    "Fagus sylvatica": (40, 160, 40),
+    "Quercus alba": (60, 60, 200),
+}
+
+
+def plant(species, seed):
+    """A picture whose colour gives its species away."""
+    noise = np.random.default_rng([seed, *FLORA[species]]).normal(0, 15, (4, 4, 3))
+    pixels = np.clip(FLORA[species] + noise, 0, 255).astype(np.uint8)
+    return encoded(Image.fromarray(pixels).resize((64, 64)), "JPEG")
+
+
+def flora(per_species=12):
+    return {
+        f"{name}/{seed}.jpg": plant(name, seed) for name in FLORA for seed in range(per_species)
+    }

@@ -6,8 +6,10 @@ from shortlist.core import AverageError, AverageK, InputError, Scores, TopK
 from shortlist.data.photos import find_photos, uploaded_photos
 from shortlist.workflows import additions
 from shortlist.workflows.attach import match_ids
-from shortlist.workflows.identify import identify, lacks
+from shortlist.workflows.evidence import Evidence
+from shortlist.workflows.identify import Batch, lacks
 from shortlist.workflows.progress import SILENT, Cancelled, Progress
+from shortlist.workflows.survey import Survey
 
 FILES = {
     "trip/red_OAK/1.jpg": picture(1),
@@ -85,7 +87,8 @@ def test_average_k_needs_thirty_photos_or_a_calibrated_model():
 
 
 def test_a_calibrated_model_sets_the_cut_and_not_the_new_photos():
-    photo, calibration = Scores([[0.4, 0.35, 0.25]]), Scores([[0.8, 0.2, 0]])
-    assert identify(photo, AverageK(2), calibration, keep_top=False).sizes[0] == 3
-    assert identify(photo, AverageK(1), calibration, keep_top=False).sizes[0] == 0
-    assert identify(photo, AverageK(1), calibration, keep_top=True).sizes[0] == 1
+    photo, calibration = Scores([[0.4, 0.35, 0.25]], draw_keys=["a"]), Scores([[0.8, 0.2, 0]])
+    answer = Survey(Batch(photo), Evidence(calibration)).answer
+    assert answer(AverageK(2), 0.2, keep_top=False).sets.sizes[0] == 3
+    assert answer(AverageK(1), 0.2, keep_top=False).sets.sizes[0] == 0
+    assert answer(AverageK(1), 0.2, keep_top=True).sets.sizes[0] == 1

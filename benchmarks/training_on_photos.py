@@ -1,0 +1,96 @@
+"""Train on a folder of labelled photos, and check what the model promises.
+
+    python benchmarks/training_on_photos.py PHOTOS OTHER_PHOTOS
+
+OTHER_PHOTOS is a folder or zip of things that the model should find unfamiliar.
+"""
+
+import argparse
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from shortlist.core import LAC, Scores, adaptive_gain, evaluate
+from shortlist.core.folds import assign_folds, linked
+from shortlist.core.verdicts import Verdict
+from shortlist.data.photos import find_photos
+from shortlist.data.workspace import Workspace
+from shortlist.workflows.classifiers import load_classifier
+from shortlist.workflows.evidence import evidence_for
+from shortlist.workflows.identify import Batch
+from shortlist.workflows.score import score_photos
+from shortlist.workflows.survey import Survey
+from shortlist.workflows.train import Material, train_model
+
+
+def measure(photos, others, folder, cache):
+    """Out-of-fold figures on all the photos. The rest are from a model that lacks a third of the
+    photos, and every tenth species."""
+    whole = train_model(Material(photos), folder / "whole", cache_folder=cache)
+    kept_out = whole.scores.split_mask(1 / 3)
+    kept_out |= whole.photos.labels % 10 == 9
+    start = time.perf_counter()
+    inside = [photo for photo, out in zip(photos, kept_out, strict=True) if not out]
+    train_model(Material(inside), folder / "part", cache_folder=cache)
+    retraining = time.perf_counter() - start
+
+    classifier = load_classifier(str(folder / "part"))
+    evidence = evidence_for(Workspace(folder), classifier.name)
+    outside = [photo for photo, out in zip(photos, kept_out, strict=True) if out]
+    new, strange = (score_photos(own, classifier, cache_folder=cache) for own in (outside, others))
+    rule = LAC(mean_error=0.05)
+    lac = evaluate(rule.fit(evidence.calibration).predict(new.scores), new.scores)
+    verdicts, strange_verdicts = (
+        Survey(Batch().extended(own), evidence).answer(rule, 0.2).verdicts for own in (new, strange)
+    )
+    plain = plain_regression(whole.photos)
+    figures = {
+        "top-1 error": whole.top_1_error,
+        "average-2 error": whole.average_2_error,
+        "top-1 error, plain regression": (plain.label_rank > 1).mean(),
+        "average-2 error, plain regression": adaptive_gain(plain, 2).average_k_error,
+        "photos kept out": lac.n_labelled,
+        "photos of unknown species": lac.n - lac.n_labelled,
+        "lac error": lac.error,
+        "others unfamiliar": (strange_verdicts == Verdict.UNFAMILIAR).mean(),
+        "seconds to retrain": retraining,
+    }
+    known, wrong = new.scores.labelled, new.scores.label_rank > 1
+    for verdict in Verdict:
+        name, own = verdict.name.lower(), verdicts == verdict
+        figures[f"kept out {name}"] = own[known].mean()
+        figures[f"wrong if {name}"] = (wrong & own & known).sum() / max((own & known).sum(), 1)
+        figures[f"unknown species {name}"] = (own & ~known).sum() / max((~known).sum(), 1)
+    return figures
+
+
+def plain_regression(photos):
+    """One scikit-learn model with its defaults, on the same features and folds."""
+    scores = photos.scores
+    folds = assign_folds(photos.labels, linked(scores.groups, scores.draw_keys), 5)
+    model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+    probs = cross_val_predict(
+        model, photos.features, photos.labels, cv=PredefinedSplit(folds), method="predict_proba"
+    )
+    return Scores(probs, labels=photos.labels)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("photos", type=Path)
+    parser.add_argument("others", type=Path)
+    arguments = parser.parse_args()
+    others = find_photos(arguments.others)
+    sample = [others[row] for row in np.random.default_rng(0).permutation(len(others))[:500]]
+    with tempfile.TemporaryDirectory() as scratch:
+        cache = Workspace.default().feature_cache
+        for name, value in measure(
+            find_photos(arguments.photos), sample, Path(scratch), cache
+        ).items():
+            print(f"{name}: {value:.4g}")

@@ -1,0 +1,134 @@
+"""A model that Shortlist made, as a folder. docs/formats.md describes it."""
+
+import json
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+
+from shortlist.core import InputError, Scores
+from shortlist.core.arrays import Floats, Ints
+from shortlist.core.heads import Heads, LinearHeads
+from shortlist.data.array_files import write_scores
+from shortlist.data.atomic import atomic_file, atomic_folder
+from shortlist.data.pictures import PictureFile, Pictures, all_pictures
+from shortlist.data.score_files import read_scores
+
+FORMAT_VERSION = 1
+RECORD = "shortlist_model.json"
+FEATURES = "features.safetensors"
+_HEADS, _SCORES, _PICTURES = "heads.safetensors", "calibration.npz", "pictures.sqlite"
+_BACKBONE = "backbone"
+
+
+@dataclass(frozen=True, eq=False)
+class OwnModel:
+    classes: tuple[str, ...]
+    heads: Heads
+    backbone: str
+    """A hub name or a path. A copy inside the folder comes first."""
+
+
+@dataclass(frozen=True, eq=False)
+class ReferencePhotos:
+    """Photos that a model was trained or calibrated on."""
+
+    scores: Scores
+    features: Floats
+    labels: Ints
+    """Also for photos that could not be tested, which have none in `scores`."""
+    pictures: Pictures
+
+
+def is_own_model(folder: Path) -> bool:
+    return (folder / RECORD).is_file()
+
+
+def has_training_photos(folder: Path) -> bool:
+    return is_own_model(folder) and (folder / _SCORES).is_file()
+
+
+def backbone_copy(folder: Path) -> Path | None:
+    return folder / _BACKBONE if (folder / _BACKBONE).is_dir() else None
+
+
+def check_destination(folder: Path) -> None:
+    """Only an empty folder, or an earlier model with nothing else beside it, is replaced."""
+    own = {RECORD, FEATURES, _HEADS, _SCORES, _PICTURES, _BACKBONE, ".DS_Store"}
+    held = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+    if folder.is_file() or (held and not (RECORD in held and held <= own)):
+        raise InputError(f"{folder} already holds other files. Choose a new folder for the model.")
+
+
+def write_model(
+    folder: Path,
+    model: OwnModel,
+    photos: ReferencePhotos | None = None,
+    backbone_files: Sequence[Path] = (),
+) -> None:
+    check_destination(folder)
+    with atomic_folder(folder, replacing=True) as draft:
+        record = {"format": FORMAT_VERSION, "backbone": model.backbone, "classes": model.classes}
+        with atomic_file(draft / RECORD) as file:
+            file.write(json.dumps(record, indent=2).encode())
+        write_tensors(draft / _HEADS, vars(model.heads))
+        for path in backbone_files:
+            (draft / _BACKBONE).mkdir(exist_ok=True)
+            shutil.copyfile(path, draft / _BACKBONE / path.name)
+        if photos is not None:
+            write_scores(photos.scores, draft / _SCORES)
+            write_tensors(draft / FEATURES, {"features": photos.features, "labels": photos.labels})
+            PictureFile(draft / _PICTURES).add(all_pictures(photos.pictures, len(photos.scores)))
+
+
+def read_model(folder: Path) -> OwnModel:
+    with _explaining_damage(folder):
+        record = json.loads((folder / RECORD).read_bytes())
+        if record["format"] > FORMAT_VERSION:
+            raise InputError(
+                f"The model in {folder} is in format {record['format']}, and this version of "
+                f"Shortlist reads up to format {FORMAT_VERSION}. Upgrade Shortlist."
+            )
+        classes = tuple(map(str, record["classes"]))
+        heads = LinearHeads(**load_file(folder / _HEADS))
+        if heads.logits(np.zeros((1, heads.weights.shape[2]))).shape[2] != len(classes):
+            raise ValueError("its heads do not fit its classes")
+        return OwnModel(classes, heads, str(record["backbone"]))
+
+
+def read_training_photos(folder: Path) -> ReferencePhotos:
+    if not has_training_photos(folder):
+        raise InputError(f"{folder} is no model trained on photos. Choose one that is.")
+    scores = read_scores(folder / _SCORES, values="probabilities")
+    return read_references(folder, scores, PictureFile(folder / _PICTURES))
+
+
+def read_references(folder: Path, scores: Scores, pictures: Pictures) -> ReferencePhotos:
+    with _explaining_damage(folder):
+        tensors = load_file(folder / FEATURES)
+        if not len(tensors["features"]) == len(tensors["labels"]) == len(scores):
+            raise ValueError("its features do not fit its scores")
+        return ReferencePhotos(scores, tensors["features"], tensors["labels"], pictures)
+
+
+def write_tensors(path: Path, tensors: Mapping[str, Floats | Ints]) -> None:
+    with atomic_file(path) as file:
+        file.write(save({name: np.ascontiguousarray(own) for name, own in tensors.items()}))
+
+
+@contextmanager
+def _explaining_damage(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, ValueError, LookupError, TypeError, SafetensorError) as error:
+        raise InputError(
+            f"The files in {folder} are incomplete or damaged. Copy the whole folder again, or "
+            "make it again."
+        ) from error

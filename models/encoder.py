@@ -1,0 +1,52 @@
+"""A network on a device, turning batches of photos into features. This module imports torch."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import torch
+from PIL import Image
+
+from shortlist.core import InputError
+from shortlist.core.arrays import Floats
+from shortlist.models.devices import describe_device
+from shortlist.models.network import Network
+
+
+class Encoder:
+    def __init__(self, network: Network, device: str, key: str) -> None:
+        self.key = key
+        """Equal keys mean equal features for equal photos."""
+        self.device_name = describe_device(device)
+        self.batch_size = 8 if device == "cpu" else 32
+        self._network, self._device = network, device
+        # Apple's GPU backend fails on some channels-last views.
+        self._layout = torch.contiguous_format if device == "mps" else torch.channels_last
+        network.module.eval().to(device, memory_format=self._layout)  # type: ignore[call-overload]
+        self._one_batch_at_a_time = threading.Lock()
+
+    def prepare(self, image: Image.Image) -> torch.Tensor:
+        """The model's own preprocessing. Safe to call from several threads."""
+        return self._network.prepare(image)
+
+    def features(self, prepared: Sequence[torch.Tensor]) -> Floats:
+        """One row per photo. In float32: half precision moves probabilities by several points."""
+        with self._one_batch_at_a_time, torch.inference_mode():
+            batch = torch.stack(list(prepared)).to(self._device, memory_format=self._layout)
+            return self._network.vectors_of(self._network.module(batch)).float().cpu().numpy()
+
+    def probe(self) -> Floats:
+        """The features of a test card."""
+        return self.features([self.prepare(Image.radial_gradient("L").convert("RGB"))])
+
+
+@contextmanager
+def explaining_failure(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Each library has its own ways to turn down a folder.
+        reason = (str(error).strip() or type(error).__name__).splitlines()[0][:200].rstrip(".")
+        raise InputError(
+            f"The model {name} could not be loaded: {reason}. Choose an image classifier saved by "
+            "timm or transformers, or train one."
+        ) from error

@@ -1,0 +1,157 @@
+"""The controls, the headline and a card for each specimen."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import streamlit as st
+
+from shortlist.core import PointwiseError, Regrouping, Rule, Scores, TopK, evaluate
+from shortlist.core.verdicts import Verdict
+from shortlist.data.determinations import Determination, Determined
+from shortlist.pages.identify_parts import determinations, scope
+from shortlist.ui import controls, layout, resources, rule_picker, view
+from shortlist.ui.gallery import grid
+from shortlist.ui.scaling_picker import pick_scaling, warn_unscaled
+from shortlist.ui.specimen_cards import specimen_html
+from shortlist.ui.text import plain
+from shortlist.workflows import verdict_wording as words
+from shortlist.workflows.additions import model_title, store_photos
+from shortlist.workflows.evidence import Evidence
+from shortlist.workflows.formatting import counted
+from shortlist.workflows.identify import Batch, lacks
+from shortlist.workflows.specimen_records import determinations_of, might_be, specimen_rows
+from shortlist.workflows.survey import Answers, Survey
+from shortlist.workflows.wording import sets_sentence
+
+_FILTERS = {"": "All"} | {v.name.lower(): title for v, title in words.TITLES.items()}
+_FILTERS["open"] = "Not yet determined"
+
+
+def show(model: str, batch: Batch, photos: Scores, saved: Sequence[Determined]) -> None:
+    workspace, evidence = resources.workspace(), resources.evidence_of(model)
+    title = model_title(workspace, model)
+    top = st.container()
+    control_column, card_column = st.columns([1, 3])
+    with control_column.container(border=True):
+        slider_area = st.container(gap="xsmall")
+        options = st.expander("Rule and options")
+        specimens, match = scope.pick_specimens(photos), scope.pick_checklist(photos.classes)
+        with options:
+            rule_area = st.container()
+            keep_top = controls.keep_top_switch()
+            scaling = pick_scaling(evidence.calibration, "a model calibrated with labelled photos")
+            determinations.person_input(saved)
+        survey = _survey(batch, evidence, specimens, match.step if match else None, scaling)
+        with rule_area:
+            chosen = rule_picker.pick_rule(
+                partial(lacks, n_photos=len(photos), calibration=survey.calibration)
+            )
+        with slider_area:
+            cost = _sliders(chosen, survey)
+
+    answers = survey.answer(rule_picker.at_current_settings(chosen), cost, keep_top=keep_top)
+    determined = determinations_of(survey, saved)
+    with top:
+        layout.headline(words.tally(answers), _basis(answers, title))
+        if survey.scaling_error:
+            warn_unscaled(survey.scaling_error)
+        for sentence in words.missing_checks(survey):
+            st.caption(f":material/info: {plain(sentence)}")
+        if match is not None:
+            layout.warn_of("On the checklist, but unknown to the model", match.unmatched)
+        layout.notes(answers.sets.notes)
+    with card_column:
+        shown = _search(answers, determined)
+        for specimen in grid(shown):
+            st.html(specimen_html(answers, specimen, determined.get(specimen)))
+            determinations.buttons(survey, specimen, title, determined=specimen in determined)
+    with control_column:
+        if shown:
+            rows = partial(specimen_rows, answers, shown, determined, title)
+            what = "lists" if len(shown) == len(survey.rows) else f"{len(shown):,} found"
+            determinations.downloads(rows, what, "shortlist-sets")
+        if st.button("Keep as a dataset", help="Stores the scores and small copies of the photos."):
+            name = f"Photos of {datetime.date.today()}"
+            store_photos(workspace, name, batch, model)
+            st.success(f"Kept as “{name}”.")
+
+
+def _survey(
+    batch: Batch,
+    evidence: Evidence,
+    specimens: list[str],
+    checklist: Regrouping | None,
+    scaling: str | None,
+) -> Survey:
+    given = (batch, evidence, specimens, checklist, scaling)
+    if st.session_state.get("survey", (None,))[0] != given:
+        st.session_state["survey"] = given, Survey(*given)
+    survey: Survey = st.session_state["survey"][1]
+    return survey
+
+
+def _sliders(rule: type[Rule], survey: Survey) -> float:
+    """K, ε and the rejection cost, always all three. Moving K or ε chooses a rule that uses it."""
+    names = rule.parameter_names()
+    sizes = [name for name in names if name in controls.SIZES]
+    others = [name for name in names if name not in sizes]
+    stand_ins: list[tuple[list[str], type[Rule]]] = [(sizes, TopK), (others, PointwiseError)]
+    for own, stand_in in stand_ins:
+        for name in own or stand_in.parameter_names():
+            rule_picker.rule_control(rule if own else stand_in, name, survey.photos.n_classes)
+            if not own:
+                st.caption("Not in use. Move it to use it.")
+            elif name == "mean_error" and rule.family == "guarantee":
+                kind = "Approximately guaranteed" if survey.evidence.approximate else "Guaranteed"
+                st.caption(f"{kind} on average, for photos like the calibration photos.")
+            elif name == "error":
+                st.caption("The model’s own estimate, not a guarantee.")
+    cost = controls.slider("cost")
+    st.caption(f"Rejects a photo if its best name is under {(1 - cost) * 100:.6g}%.")
+    return cost
+
+
+def _basis(answers: Answers, model: str) -> str:
+    survey, rule = answers.survey, answers.rule
+    cut = ""
+    if survey.calibration is not None and rule.needs != "nothing":
+        cut = f", set on the model’s {counted(len(survey.calibration), 'calibration photo')}"
+        if survey.pooled_calibration is not None:
+            cut += f" and {counted(len(survey.pooled_calibration), 'pooled specimen')}"
+        cut += " under the same checklist" * (survey.checklist is not None)
+        cut += " (out of fold, so approximate)" * survey.evidence.approximate
+    elif rule.needs != "nothing":
+        cut = ", set on these photos, so adding more can change a list"
+    return (
+        f"{sets_sentence(evaluate(answers.sets, answers.sets.scores))} Rule: {rule.title}{cut}. "
+        "Percentages are the model’s own estimates, and hold only for things that it knows. "
+        f"Scored on the {survey.batch.device} by {model}."
+    )
+
+
+def _search(answers: Answers, determined: Mapping[int, Determination]) -> list[int]:
+    shown = list(range(len(answers.sets)))
+    if len(shown) < 2:
+        return shown
+    names = {*answers.survey.specimens.classes, *(own.name for own in determined.values())}
+    name = view.get("species") if view.get("species") in names else None
+    by_name, by_verdict = st.columns([2, 1])
+    by_name.selectbox(
+        "Every specimen that might be",
+        sorted(names, key=str.casefold),
+        index=None,
+        placeholder="Any species",
+        **controls.showing("species", name),
+    )
+    wanted = controls.choice(by_verdict.selectbox, "Show", "verdict", _FILTERS)
+    if name is not None:
+        shown = might_be(answers, name, determined)
+    if wanted == "open":
+        shown = [specimen for specimen in shown if specimen not in determined]
+    elif wanted:
+        shown = [own for own in shown if answers.verdicts[own] == Verdict[wanted.upper()]]
+    if name or wanted:
+        wider = " Longer lists find more." * bool(name)
+        st.caption(f"{len(shown):,} of {counted(len(answers.sets), 'specimen')}.{wider}")
+    return shown

@@ -1,0 +1,70 @@
+"""Which photos show one specimen, and which species can occur."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import pandas as pd
+import streamlit as st
+
+from shortlist.core import InputError, Scores
+from shortlist.ui import controls, resources, view
+from shortlist.ui.checklist_input import checklist_input
+from shortlist.ui.text import plain
+from shortlist.workflows.checklists import Match, match_checklist
+from shortlist.workflows.datasets import distinct_names
+from shortlist.workflows.identify import GROUPINGS, specimen_names
+
+
+def pick_specimens(photos: Scores) -> list[str]:
+    grouping = controls.choice(
+        st.selectbox,
+        "Specimens",
+        "specimens",
+        GROUPINGS,
+        help="Several photos of one plant are pooled into one answer. By file name, `K12_leaf.jpg` "
+        "and `K12_bark.jpg` are both of K12.",
+    )
+    if grouping != "typed":
+        return specimen_names(photos.ids, grouping)
+    typed: dict[tuple[str, str], str] = st.session_state.setdefault("typed specimens", {})
+    keys = list(zip(photos.ids, photos.draw_keys or (), strict=True))
+    editor = f"specimen table {photos.digest}"
+
+    def remember() -> None:
+        for row, cells in st.session_state[editor]["edited_rows"].items():
+            typed[keys[int(row)]] = (cells.get("Specimen") or "").strip()
+
+    names = [typed.get(key, "") for key in keys]
+    table = pd.DataFrame({"Specimen": names, "Photo": photos.ids})
+    st.data_editor(table, disabled=["Photo"], hide_index=True, key=editor, on_change=remember)
+    return names
+
+
+def pick_checklist(classes: tuple[str, ...]) -> Match | None:
+    workspace = resources.workspace()
+    stored = {key: item.name for key, item in workspace.items("checklist").items()}
+    if view.get("checklist") not in ("", *stored):
+        st.warning("This link’s checklist is not on this computer, so every species is allowed.")
+    chosen = controls.choice(
+        st.selectbox,
+        "Checklist",
+        "checklist",
+        {"": "None"} | distinct_names(stored),
+        help="Only the species of your region are offered.",
+    )
+    with st.popover("Add a checklist", width="stretch"):
+        given = checklist_input("identify")
+        if st.button("Use this checklist", type="primary", disabled=given is None) and given:
+            name = Path(given[0]).stem
+            view.update({"checklist": workspace.add_checklist(name, given[1])})
+            st.rerun()
+    if not chosen:
+        return None
+    try:
+        return _match(classes, tuple(workspace.record("checklist", chosen)["names"]))
+    except InputError as error:
+        st.warning(plain(f"The checklist is not in use. {error}"))
+        return None
+
+
+_match = lru_cache(maxsize=8)(match_checklist)

@@ -1,0 +1,124 @@
+import numpy as np
+import pytest
+from media import FLORA, encoded, plant, zipped
+from PIL import Image
+
+from shortlist.core import LAC, Scores, TopK
+from shortlist.core.verdicts import Verdict
+from shortlist.data.determinations import Determination
+from shortlist.data.photos import uploaded_photos
+from shortlist.workflows import verdict_wording as words
+from shortlist.workflows.checklists import match_checklist
+from shortlist.workflows.classifiers import load_classifier
+from shortlist.workflows.evidence import Evidence, evidence_for
+from shortlist.workflows.identify import Batch
+from shortlist.workflows.score import score_photos
+from shortlist.workflows.specimen_records import darwin_core, might_be, specimen_rows
+from shortlist.workflows.survey import Survey
+
+CLASSES = ["Acer rubrum L.", "Acer saccharum", "Ulmus minor"]
+
+
+def batch_of(probs):
+    names = [f"{row}.jpg" for row in range(len(probs))]
+    return Batch(Scores(probs, classes=CLASSES, ids=names, draw_keys=names))
+
+
+def calibration(photos_per_specimen, n=300):
+    rng = np.random.default_rng(0)
+    labels = rng.integers(3, size=n).repeat(photos_per_specimen)
+    logits = 2 * (rng.normal(size=(len(labels), 3)) + np.eye(3)[labels])
+    groups = np.arange(len(labels)) // photos_per_specimen
+    return Scores(logits=logits, classes=CLASSES, labels=labels, groups=groups)
+
+
+@pytest.mark.parametrize("photos_per_specimen", [1, 3])
+def test_a_pooled_answer_is_guaranteed_only_if_pooled_specimens_set_its_cut(photos_per_specimen):
+    probs = np.random.default_rng(1).dirichlet([1, 1, 1], 90)
+    names = [str(row // 2) if row < 60 else "" for row in range(90)]
+    known = calibration(photos_per_specimen)
+    answers = Survey(batch_of(probs), Evidence(known), names).answer(LAC(0.1), 0.2, keep_top=False)
+
+    def cut(label_probs):
+        return np.sort(label_probs)[(len(label_probs) + 1) // 10 - 1]
+
+    pooled_cut = cut(known.label_prob.reshape(300, -1).mean(axis=1))
+    wanted = [
+        *(probs[:60].reshape(30, 2, 3).mean(1) >= pooled_cut),
+        *(probs[60:] >= cut(known.label_prob)),
+    ]
+    np.testing.assert_array_equal(answers.sets.to_mask(), wanted)
+    assert answers.is_guaranteed(0) == (photos_per_specimen > 1)
+    assert words.promise(answers, 30).startswith("Guaranteed")
+    assert ("not calibrated on pooled" in words.promise(answers, 0)) == (photos_per_specimen == 1)
+
+
+def test_the_rule_is_refitted_under_the_checklist():
+    known, step = (
+        calibration(1),
+        match_checklist(CLASSES, ["Acer rubrum", "Ulmus minor Mill."]).step,
+    )
+    probs = np.random.default_rng(1).dirichlet([1, 1, 1], 50)
+    survey = Survey(batch_of(probs), Evidence(known), checklist=step)
+    on_list = known.take(known.labels != 1)
+    conditional = np.sort(on_list.label_prob / on_list.to_dense()[:, [0, 2]].sum(axis=1))
+    cut = conditional[(len(on_list) + 1) // 10 - 1]
+    wanted = probs[:, [0, 2]] / (1 - probs[:, [1]]) >= cut
+    np.testing.assert_array_equal(
+        survey.answer(LAC(0.1), 0.2, keep_top=False).sets.to_mask(), wanted
+    )
+    np.testing.assert_allclose(survey.excluded[0], probs[:, 1])
+    assert set(survey.excluded[1]) == {"Acer saccharum"}
+
+
+@pytest.mark.parametrize("scaling", [None, "temperature"])
+def test_the_track_record_counts_answers_of_the_same_kind(scaling):
+    survey = Survey(batch_of([[0.9, 0.05, 0.05]]), Evidence(calibration(1)), scaling=scaling)
+    accepted = survey.calibration.take(survey.calibration.ordered(1) >= 0.7)
+    record = survey.answer(TopK(1), 0.3).track_record(0)
+    assert (record.n, record.error) == (len(accepted), (accepted.label_rank > 1).mean())
+
+
+def test_disagreeing_photos_and_missing_checks_are_named():
+    survey = Survey(
+        batch_of([[1, 0, 0], [0, 1, 0], [1, 0, 0], [0.9, 0.1, 0]]), Evidence(), [*"aabb"]
+    )
+    assert survey.photos_disagree.tolist() == [True, False]
+    assert survey.answer(TopK(1), 0.2).verdicts.tolist() == [Verdict.AMBIGUOUS, Verdict.ONE]
+    assert [text.split(":")[0] for text in words.missing_checks(survey)] == [
+        "No check for “model unsure”",
+        "No check for “unfamiliar”",
+    ]
+
+
+def test_search_and_darwin_core():
+    probs = [[0.5, 0.4, 0.1], [0.95, 0.01, 0.04], [0.1, 0.3, 0.6], [0.1, 0.5, 0.4]]
+    answers = Survey(batch_of(probs), Evidence()).answer(TopK(2), 0.2)
+    determined = {3: Determination("3.jpg", "Acer rubrum L.", "", "", "Me", "2026-01-01")}
+    assert might_be(answers, "Acer rubrum L.", determined) == [3, 1, 0]
+    unnamed, suggested, confirmed = darwin_core(specimen_rows(answers, [0, 1, 3], determined, "m"))
+    assert unnamed["scientificName"] == ""
+    assert "Acer rubrum L.; Acer saccharum" in unnamed["identificationRemarks"]
+    parts = ("genus", "specificEpithet", "scientificNameAuthorship", "taxonRank")
+    assert [suggested[key] for key in parts] == ["Acer", "rubrum", "L.", "species"]
+    assert [own["identificationVerificationStatus"] for own in (suggested, confirmed)] == [
+        "unverified",
+        "verified",
+    ]
+
+
+def test_a_trained_model_knows_its_own_photos_from_strange_ones(flora_model, workspace):
+    files = {
+        "a.jpg": plant("Quercus alba", 0),
+        "b.png": encoded(Image.new("RGB", (64, 64), "white")),
+    }
+    scored = score_photos(uploaded_photos("a.zip", zipped(files)), load_classifier(flora_model))
+    step = match_checklist(list(FLORA), list(FLORA)[1:]).step
+    survey = Survey(Batch().extended(scored), evidence_for(workspace, flora_model), checklist=step)
+    answers = survey.answer(LAC(0.1), 0.2)
+    assert answers.verdicts.tolist() == [Verdict.ONE, Verdict.UNFAMILIAR]
+    assert words.promise(answers, 0).startswith("Approximate")
+    assert not answers.is_guaranteed(1)
+    assert "trained on this photo" in words.cautions(survey, 0)[0]
+    assert survey.similar_pictures(0, 1, 3)[0] == scored.pictures[0]
+    assert words.missing_checks(survey) == []

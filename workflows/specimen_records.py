@@ -1,0 +1,121 @@
+"""Specimens and determinations as rows: plain ones, and under Darwin Core's column names."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from shortlist.core.species import SpeciesName, are_scientific
+from shortlist.core.verdicts import Verdict
+from shortlist.data.determinations import Determination, Determined
+from shortlist.workflows import verdict_wording as words
+from shortlist.workflows.survey import Answers, Survey
+
+Row = dict[str, object]
+
+
+def determinations_of(survey: Survey, saved: Iterable[Determined]) -> dict[int, Determination]:
+    """By specimen, where every one of its photos has been given the same name."""
+    by_photo = {digest: own.determination for own in saved for digest in own.photos}
+    found = {}
+    for specimen in range(len(survey.rows) if by_photo else 0):
+        given = [by_photo.get(digest) for digest in survey.digests(specimen)]
+        if given[0] and all(own and own.name == given[0].name for own in given):
+            found[specimen] = given[0]
+    return found
+
+
+def might_be(answers: Answers, name: str, determined: Mapping[int, Determination]) -> list[int]:
+    """The specimens that have the name in their list, or were given it, likeliest first."""
+    scores = answers.survey.specimens
+    found = {specimen: 2.0 for specimen, own in determined.items() if own.name == name}
+    if name in scores.classes:
+        column = scores.classes.index(name)
+        probs = scores.prob_of(np.full(len(scores), column)).tolist()
+        listed = answers.sets.contains(column).nonzero()[0].tolist()
+        found = {specimen: probs[specimen] for specimen in listed} | found
+    return sorted(found, key=lambda specimen: -found[specimen])
+
+
+def specimen_rows(
+    answers: Answers, specimens: Sequence[int], determined: Mapping[int, Determination], model: str
+) -> list[Row]:
+    survey, rule = answers.survey, answers.rule
+    settings = ", ".join(f"{name} {value}" for name, value in rule.parameters.items())
+    rows = []
+    for specimen in specimens:
+        probs = survey.specimens.take([specimen]).to_dense()[0]
+        names, own = survey.specimens.classes, determined.get(specimen)
+        listed, verdict = answers.sets[specimen], words.verdict_of(answers, specimen)
+        row: Row = {
+            "id": survey.specimens.ids[specimen],
+            "photos": " | ".join(survey.photos.ids[at] for at in survey.rows[specimen]),
+            "determination": own.name if own else "",
+            "determined_by": own.person if own else "",
+            "determined_on": own.date if own else "",
+            "verdict": words.TITLES[verdict].lower(),
+            "rejected": str(verdict != Verdict.ONE).lower(),
+            "best_name": names[probs.argmax()],
+            "best_probability": round(float(probs.max()), 6),
+            "size": len(listed),
+            "mass": round(float(answers.sets.mass[specimen]), 6),
+            "set": "; ".join(names[column] for column in listed),
+            "probabilities": "; ".join(f"{probs[column]:.6g}" for column in listed),
+            "promise": words.promise(answers, specimen),
+            "cautions": " ".join(words.cautions(survey, specimen)),
+            "next_step": words.next_step(answers, specimen),
+            "model": model,
+            "rule": f"{rule.name} ({settings})",
+        }
+        if survey.checklist is not None:
+            row["excluded_mass"] = round(float(survey.excluded[0][specimen]), 6)
+            row["best_excluded"] = survey.excluded[1][specimen]
+        rows.append(row)
+    return rows
+
+
+def determination_rows(saved: Iterable[Determined]) -> list[Row]:
+    return [
+        {
+            "id": own.determination.specimen,
+            "photos": " | ".join(photo.name for photo in own.photos.values()),
+            "determination": own.determination.name,
+            "determined_by": own.determination.person,
+            "determined_on": own.determination.date,
+            "best_name": own.determination.suggested,
+            "model": own.determination.model,
+        }
+        for own in saved
+    ]
+
+
+def darwin_core(rows: Sequence[Row]) -> list[Row]:
+    """A name is given only where a person chose it, or the model has one likely species."""
+    records: list[Row] = []
+    scientific = are_scientific(tuple(str(row["best_name"]) for row in rows))
+    for row in rows:
+        confirmed = bool(row["determination"])
+        suggested = row["best_name"] if row.get("rejected") == "false" else ""
+        text = str(row["determination"] or suggested)
+        name = SpeciesName.of(text)
+        latin = name.is_scientific or (scientific and name.is_binomial)
+        genus, epithet, below, *_ = [*(name.latin if latin else []), "", "", ""]
+        remarks = f"Best name from {row['model']}: {row['best_name']}."
+        if "verdict" in row:
+            remarks += f" Verdict: {row['verdict']}. Candidates: {row['set'] or 'none'}."
+        records.append(
+            {
+                "catalogNumber": row["id"],
+                "scientificName": text,
+                "scientificNameAuthorship": name.authority if genus else "",
+                "genus": genus,
+                "specificEpithet": epithet,
+                "infraspecificEpithet": below,
+                "taxonRank": name.rank if genus else "",
+                "identifiedBy": row["determined_by"],
+                "dateIdentified": row["determined_on"],
+                "identificationVerificationStatus": "verified" if confirmed else "unverified",
+                "identificationRemarks": remarks,
+                "associatedMedia": row["photos"],
+            }
+        )
+    return records

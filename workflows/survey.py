@@ -1,0 +1,211 @@
+"""A batch of photos as specimens, each with a list of names and a verdict.
+
+The checklist, the scaling and the pooling are applied alike to these photos and to the model's
+calibration photos, in that order, so that a rule is always fitted on what it is used on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from shortlist.core import InputError, Pooling, Regrouping, Rule, Scores, Sets
+from shortlist.core.arrays import Bools, Floats, Ints
+from shortlist.core.intervals import Interval, share, share_interval
+from shortlist.core.pooling import distinct_photos, specimens_of
+from shortlist.core.scaling import scaled_to_fit_on
+from shortlist.core.verdicts import Verdict, members_disagree, verdicts
+from shortlist.workflows.checklists import calibration_under
+from shortlist.workflows.evidence import Evidence
+from shortlist.workflows.identify import MIN_PHOTOS_TO_FIT, Batch, joined
+
+
+@dataclass(frozen=True, eq=False)
+class _Samples:
+    """Photos or specimens, with what scaling would otherwise lose of their members."""
+
+    scores: Scores
+    disagree: Bools
+
+    @staticmethod
+    def of_photos(scores: Scores) -> _Samples:
+        return _Samples(scores, members_disagree(scores))
+
+    def pooled(self) -> _Samples:
+        pooled = Pooling().apply(self.scores)
+        unscaled = self.scores.unscaled
+        members = pooled if unscaled is self.scores else Pooling().apply(unscaled)
+        return _Samples(pooled, members_disagree(members))
+
+    def take(self, rows: Bools) -> _Samples:
+        return _Samples(self.scores.take(rows), self.disagree[rows])
+
+
+@dataclass(frozen=True)
+class TrackRecord:
+    """How often “one likely species” was wrong on the calibration photos or specimens."""
+
+    n: int
+    error: float
+    interval: Interval
+    pooled: bool
+
+
+class Survey:
+    """All that does not depend on a slider."""
+
+    def __init__(
+        self,
+        batch: Batch,
+        evidence: Evidence,
+        specimens: Sequence[str] = (),
+        checklist: Regrouping | None = None,
+        scaling: str | None = None,
+    ) -> None:
+        if batch.scores is None:
+            raise InputError("No photo has been scored. Add some first.")
+        self.batch, self.evidence, self.checklist = batch, evidence, checklist
+        self.scaling_error: InputError | None = None
+        self.unrestricted = joined([batch.scores], specimens if any(specimens) else None)
+        photos = checklist.apply(self.unrestricted) if checklist else self.unrestricted
+        calibration = calibration_under(checklist, evidence.calibration)
+        if calibration is not None and scaling:
+            try:
+                calibration = scaled_to_fit_on(calibration, scaling, apart=True)
+                photos = photos.through(calibration.steps)
+            except InputError as error:
+                self.scaling_error = error
+        self._calibration = None if calibration is None else _Samples.of_photos(calibration)
+        self._photos = _Samples.of_photos(photos)
+        self._specimens = self._photos.pooled() if any(specimens) else self._photos
+        self.rows = specimens_of(photos)
+        """Each specimen's photos."""
+        self.is_pooled = _has_several_photos(photos)
+
+    @property
+    def photos(self) -> Scores:
+        return self._photos.scores
+
+    @property
+    def specimens(self) -> Scores:
+        return self._specimens.scores
+
+    @property
+    def calibration(self) -> Scores | None:
+        return None if self._calibration is None else self._calibration.scores
+
+    @property
+    def pooled_calibration(self) -> Scores | None:
+        """The calibration specimens that have several photos, if there are enough of them."""
+        return None if self._pooled_calibration is None else self._pooled_calibration.scores
+
+    @cached_property
+    def _pooled_calibration(self) -> _Samples | None:
+        if self._calibration is None or not self.is_pooled.any():
+            return None
+        several = _has_several_photos(self._calibration.scores)
+        if several.sum() < MIN_PHOTOS_TO_FIT:
+            return None
+        pooled = self._calibration.pooled()
+        usable = several & pooled.scores.labelled
+        return pooled.take(usable) if usable.sum() >= MIN_PHOTOS_TO_FIT else None
+
+    @cached_property
+    def unfamiliar_photos(self) -> Bools:
+        if (references := self.evidence.references) is None:
+            return np.zeros(len(self.photos), bool)
+        return references.unfamiliar(self.batch.features)
+
+    @cached_property
+    def unfamiliar_share(self) -> Floats:
+        return np.array([self.unfamiliar_photos[rows].mean() for rows in self.rows])
+
+    @cached_property
+    def photos_disagree(self) -> Bools:
+        best = self.photos.top(1)[0][:, 0]
+        return np.array([len(set(best[rows].tolist())) > 1 for rows in self.rows])
+
+    @cached_property
+    def excluded(self) -> tuple[Floats, list[str]]:
+        """For each specimen: the mass that the checklist took away, and the best name in it."""
+        if self.checklist is None:
+            return np.zeros(len(self.rows)), [""] * len(self.rows)
+        whole = Pooling().apply(self.unrestricted)
+        mass, best = self.checklist.left_out(whole)
+        return mass, [whole.classes[column] if column >= 0 else "" for column in best]
+
+    def digests(self, specimen: int) -> list[str]:
+        keys = self.photos.draw_keys or ()
+        return [keys[row] for row in self.rows[specimen]]
+
+    def similar_pictures(self, specimen: int, column: int, count: int) -> list[bytes]:
+        """The reference photos of one candidate that look most like this specimen."""
+        if (references := self.evidence.references) is None:
+            return []
+        label = self.checklist.targets.index(column) if self.checklist else column
+        rows = references.most_similar(self.batch.features[self.rows[specimen]], label, count)
+        return [jpeg for row in rows if (jpeg := self.evidence.reference_picture(row))]
+
+    def answer(self, rule: Rule, cost: float, *, keep_top: bool = True) -> Answers:
+        """Fit on the model's own calibration photos or, without any, on these. Never on others."""
+        fitted = rule.fit(self.photos if self.calibration is None else self.calibration)
+        of_photos = fitted.predict(self.photos)
+        sets = replace(fitted, steps=self.specimens.steps).predict(self.specimens)
+        if self.pooled_calibration is not None and rule.needs != "nothing":
+            pooled = rule.fit(self.pooled_calibration).predict(self.specimens)
+            choices = zip(self.is_pooled, pooled, sets, strict=True)
+            notes = dict.fromkeys([*sets.notes, *pooled.notes])
+            mixed = (own if several else single for several, own, single in choices)
+            sets = Sets.from_indices(self.specimens, mixed).annotated(notes=notes)
+        if keep_top:
+            sets, of_photos = sets.keep_top(), of_photos.keep_top()
+        found = verdicts(
+            self.specimens,
+            cost,
+            disagree=self._specimens.disagree,
+            unfamiliar=self.unfamiliar_share >= 0.5,
+        )
+        single = _track_record(self._calibration, cost, pooled=False)
+        several = _track_record(self._pooled_calibration, cost, pooled=True) or single
+        return Answers(self, rule, sets, of_photos, found, (single, several))
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    survey: Survey
+    rule: Rule
+    sets: Sets
+    """A list for each specimen."""
+    photo_sets: Sets
+    verdicts: Ints
+    _records: tuple[TrackRecord | None, TrackRecord | None]
+
+    def track_record(self, specimen: int) -> TrackRecord | None:
+        return self._records[int(self.survey.is_pooled[specimen])]
+
+    def is_guaranteed(self, specimen: int) -> bool:
+        survey = self.survey
+        return (
+            self.rule.family == "guarantee"
+            and not survey.unfamiliar_share[specimen]
+            and (not survey.is_pooled[specimen] or survey.pooled_calibration is not None)
+        )
+
+
+def _has_several_photos(scores: Scores) -> Bools:
+    return np.array([len(distinct_photos(scores, rows)) > 1 for rows in specimens_of(scores)])
+
+
+def _track_record(samples: _Samples | None, cost: float, *, pooled: bool) -> TrackRecord | None:
+    if samples is None:
+        return None
+    scores = samples.scores
+    found = verdicts(scores, cost, disagree=samples.disagree, unfamiliar=np.zeros(1, bool))
+    wrong = (scores.label_rank > 1)[scores.labelled & (found == Verdict.ONE)]
+    error, interval = share(wrong), share_interval(wrong)
+    if error is None or interval is None:
+        return None
+    return TrackRecord(len(wrong), error, interval, pooled)

@@ -1,0 +1,322 @@
+"""From labelled photos, or from a list of names, to a model folder."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from shortlist.core import AverageK, InputError, Scores, TopK, evaluate, training
+from shortlist.core.arrays import Floats, frozen
+from shortlist.core.folds import linked
+from shortlist.core.species import SpeciesName, are_scientific, differing_in_authority
+from shortlist.data import model_folders
+from shortlist.data.determinations import Determined
+from shortlist.data.model_folders import OwnModel, ReferencePhotos
+from shortlist.data.photos import Photo
+from shortlist.data.source import Source
+from shortlist.models import hub
+from shortlist.models.catalogue import BACKBONE, BIOCLIP
+from shortlist.models.devices import choose_device
+from shortlist.workflows import classifiers
+from shortlist.workflows.decoding import Unreadable
+from shortlist.workflows.evidence import OUT_OF_FOLD
+from shortlist.workflows.features import encode_photos
+from shortlist.workflows.formatting import counted, percent
+from shortlist.workflows.labelling import Labelling, label_photos, one_spelling
+from shortlist.workflows.progress import SILENT, Progress
+
+FEW_PHOTOS = 2
+
+
+@dataclass(frozen=True)
+class Material:
+    """What to train on. Any of the three sources will do, or all."""
+
+    photos: Sequence[Photo] = ()
+    table: Source | None = None
+    earlier_model: str | None = None
+    """A trained model whose photos are used again, with its backbone."""
+    determinations: Sequence[Determined] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class _Example:
+    name: str
+    digest: str
+    label: str
+    specimen: str
+    features: Floats
+    picture: bytes | None
+
+
+@dataclass(eq=False)
+class Omissions:
+    unreadable: list[Unreadable] = field(default_factory=list)
+    unlabelled: list[str] = field(default_factory=list)
+    rows_without_photo: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    knows_specimens: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    photos: ReferencePhotos
+    omissions: Omissions
+    device: str
+
+    @property
+    def scores(self) -> Scores:
+        return self.photos.scores
+
+    @property
+    def top_1_error(self) -> float | None:
+        return evaluate(TopK(1).fit().predict(self.scores), self.scores).error
+
+    @property
+    def average_2_error(self) -> float | None:
+        return evaluate(AverageK(2).fit(self.scores).predict(self.scores), self.scores).error
+
+    @property
+    def few_photos(self) -> dict[str, int]:
+        counts = np.bincount(self.photos.labels).tolist()
+        pairs = zip(self.scores.classes, counts, strict=True)
+        return {name: count for name, count in pairs if count <= FEW_PHOTOS}
+
+    @property
+    def untested(self) -> list[str]:
+        """Species of which no photo could be held out, as there is only one specimen."""
+        tested = set(self.photos.labels[self.scores.labelled].tolist())
+        return [name for column, name in enumerate(self.scores.classes) if column not in tested]
+
+    @property
+    def conflicts(self) -> list[list[str]]:
+        """Copies of one file that stand under different species."""
+        copies: dict[str, list[int]] = {}
+        for row, digest in enumerate(self.scores.draw_keys or ()):
+            copies.setdefault(digest, []).append(row)
+        clashing = [rows for rows in copies.values() if len(set(self.photos.labels[rows])) > 1]
+        return [[self.scores.ids[row] for row in rows] for rows in clashing]
+
+    @property
+    def summary(self) -> list[str]:
+        scores = self.scores
+        lines = [f"Trained on {counted(len(scores), 'photo')} of {scores.n_classes:,} species."]
+        if self.top_1_error is None:
+            lines.append("None could be held out, so the model is not calibrated. Add more photos.")
+        else:
+            lines.append(
+                f"On photos held out in turn, the best name is wrong {percent(self.top_1_error)} "
+                f"of the time; two names on average miss {percent(self.average_2_error)}."
+            )
+        if self.top_1_error is not None and not self.omissions.knows_specimens:
+            lines.append(
+                "That is too optimistic if several photos show one plant: then give each plant a "
+                "folder inside its species’ folder, or a specimen column in a table."
+            )
+        return lines + self.omissions.notices
+
+    @property
+    def problems(self) -> dict[str, Sequence[object]]:
+        few = [f"{name} ({count})" for name, count in self.few_photos.items()]
+        return {
+            "Left out, as they could not be read": self.omissions.unreadable,
+            "Left out, as they have no label": self.omissions.unlabelled,
+            "Rows of the table that match no photo, or several": self.omissions.rows_without_photo,
+            "Species with only one or two photos, which need more": few,
+            "Species with only one specimen, for which no error rate or promise holds": (
+                self.untested
+            ),
+            "The same file under two species": [" = ".join(ids) for ids in self.conflicts],
+            "Kept apart, though only their authorities differ": [
+                " and ".join(names) for names in differing_in_authority(self.scores.classes)
+            ],
+        }
+
+
+def train_model(
+    material: Material,
+    out: Path,
+    progress: Progress = SILENT,
+    *,
+    backbone: str | None = None,
+    device: str = "auto",
+    cache_folder: Path | None = None,
+) -> Training:
+    model_folders.check_destination(out)
+    if material.earlier_model and backbone:
+        raise InputError("An earlier model’s photos go with its own backbone. Leave out the other.")
+    photos, given = _photos_to_read(material)
+    examples = _examples_of(material.earlier_model)
+    _need_two_species([*given.labels, *(example.label for example in examples)])
+    source = hub.canonical_name(material.earlier_model or backbone or BACKBONE.id)
+    encoder = classifiers.load_encoder(source, device, progress)
+
+    labelled = [at for at, label in enumerate(given.labels) if label]
+    encoded, unreadable = encode_photos(
+        [photos[at] for at in labelled], encoder, progress, cache_folder=cache_folder
+    )
+    fresh = []
+    for photo in encoded:
+        at = labelled[photo.position]
+        known = photos[at].name, photo.digest, given.labels[at], given.specimens[at]
+        fresh.append(_Example(*known, photo.features, photo.picture))
+    examples = _with_later_labels(examples, fresh, material.determinations)
+    _need_two_species([example.label for example in examples], unreadable)
+
+    model, references = _fitted(examples, progress)
+    progress.step("Saving the model")
+    name, files = _backbone_to_keep(source)
+    model_folders.write_model(out, replace(model, backbone=name), references, files)
+    unlabelled = [
+        photo.name for photo, label in zip(photos, given.labels, strict=True) if not label
+    ]
+    grouped = 2 * sum(bool(example.specimen) for example in examples) > len(examples)
+    omissions = Omissions(unreadable, unlabelled, given.rows_without_photo, given.notices, grouped)
+    return Training(references, omissions, encoder.device_name)
+
+
+def _photos_to_read(material: Material) -> tuple[list[Photo], Labelling]:
+    photos: list[Photo] = []
+    given = Labelling([], [])
+    if material.photos:
+        photos, given = label_photos(material.photos, material.table)
+    for own in material.determinations:
+        for photo in own.photos.values():
+            photos.append(replace(photo, name=f"{_determined(own)}/{photo.name}"))
+            given.labels.append(own.determination.name)
+            given.specimens.append(_determined(own))
+    return photos, given
+
+
+def _determined(own: Determined) -> str:
+    return f"determination {own.id[:6]}"
+
+
+def _examples_of(model: str | None) -> list[_Example]:
+    if model is None:
+        return []
+    earlier = model_folders.read_training_photos(Path(model))
+    scores = earlier.scores
+    known = zip(
+        scores.ids, scores.draw_keys or (), earlier.labels, scores.groups or (), strict=True
+    )
+    return [
+        _Example(
+            name, key, scores.classes[y], group, earlier.features[at], earlier.pictures.get(at)
+        )
+        for at, (name, key, y, group) in enumerate(known)
+    ]
+
+
+def _with_later_labels(
+    earlier: list[_Example], fresh: list[_Example], determinations: Sequence[Determined]
+) -> list[_Example]:
+    """A determination overrules a folder, and a folder an earlier model, for the same file."""
+    specimen = {digest: _determined(own) for own in determinations for digest in own.photos}
+    given_again = {example.digest for example in fresh}
+    # The file stays with its specimen's other photos, so that they still share a fold.
+    was_of = {
+        e.digest: e.specimen for e in (*earlier, *fresh) if e.specimen != specimen.get(e.digest)
+    }
+    joins = {own: was_of[key] for key, own in specimen.items() if was_of.get(key)}
+    return [e for e in earlier if e.digest not in given_again] + [
+        replace(e, specimen=joins.get(e.specimen, e.specimen))
+        for e in fresh
+        if specimen.get(e.digest, e.specimen) == e.specimen
+    ]
+
+
+def _need_two_species(labels: Sequence[str], unreadable: Sequence[Unreadable] = ()) -> None:
+    if len(species := set(one_spelling(labels)) - {""}) < 2:
+        found = f"only {min(species)}" if species else "none"
+        cause = f" Some could not be read: {unreadable[0]}" if unreadable else ""
+        raise InputError(
+            f"Training needs photos of two or more species, and found {found}. Put each species "
+            f"in a folder of its name, or give a table with a file and a species column.{cause}"
+        )
+
+
+def _fitted(examples: list[_Example], progress: Progress) -> tuple[OwnModel, ReferencePhotos]:
+    classes, labels = np.unique_inverse(one_spelling([example.label for example in examples]))
+    features = np.stack([example.features for example in examples])
+    units = linked(_specimens(examples), [example.digest for example in examples])
+    trained = training.train(
+        features, labels, units, on_fit=lambda done, total: progress.step("Learning", done, total)
+    )
+    scores = Scores(
+        frozen(trained.out_of_fold),
+        classes=classes,
+        labels=np.where(trained.testable, classes[labels], ""),
+        ids=[example.name for example in examples],
+        groups=_unit_names(examples, units.tolist()),
+        draw_keys=[example.digest for example in examples],
+        notices=[OUT_OF_FOLD],
+    )
+    pictures = {row: example.picture for row, example in enumerate(examples) if example.picture}
+    model = OwnModel(scores.classes, trained.heads, "")
+    return model, ReferencePhotos(scores, features, labels, pictures)
+
+
+def _specimens(examples: list[_Example]) -> list[str]:
+    """Where most specimen names recur across species, each species has numbered its own."""
+    species = Counter(name for name, _ in {(e.specimen, e.label) for e in examples} if name)
+    numbered_apart = 2 * sum(count > 1 for count in species.values()) > len(species)
+    return [e.specimen and e.label * numbered_apart + e.specimen for e in examples]
+
+
+def _unit_names(examples: list[_Example], units: list[int]) -> list[str]:
+    sizes, first = Counter(units), dict(zip(units[::-1], examples[::-1], strict=True))
+    names = {u: e.specimen or (e.name if sizes[u] > 1 else "") for u, e in first.items()}
+    uses = Counter(names.values())
+    return [
+        f"{names[unit]} ({unit})" if names[unit] and uses[names[unit]] > 1 else names[unit]
+        for unit in units
+    ]
+
+
+def _backbone_to_keep(source: str) -> tuple[str, list[Path]]:
+    """Its name, and the files to copy. A CLIP model is too large to copy for every model."""
+    folder, name = hub.fetch(source), source
+    if model_folders.is_own_model(folder):
+        name = model_folders.read_model(folder).backbone
+        folder = hub.fetch(classifiers.backbone_of(source))
+    if hub.library_of(folder) == "open_clip":
+        return name, []
+    return hub.short_name(name), hub.files_in(folder)
+
+
+def zero_shot_model(
+    names: Sequence[str],
+    out: Path,
+    progress: Progress = SILENT,
+    *,
+    backbone: str | None = None,
+    device: str = "auto",
+) -> tuple[str, ...]:
+    """Write a model that chooses among these names, and give its classes."""
+    model_folders.check_destination(out)
+    classes = tuple(dict.fromkeys(one_spelling(names)))
+    if len(classes) < 2:
+        raise InputError("A model needs two or more names to choose from. Add to the checklist.")
+    source = hub.canonical_name(backbone or BIOCLIP.id)
+    folder = classifiers.download_model(source, progress)
+    if model_folders.is_own_model(folder) or hub.library_of(folder) != "open_clip":
+        raise InputError(f"{source} cannot read names. Choose an open_clip model, such as BioCLIP.")
+    prompts = (
+        [SpeciesName.of(name).bare for name in classes] if are_scientific(classes) else classes
+    )
+    progress.step("Loading the model")
+    with classifiers.LOADING:
+        from shortlist.models.clip import heads_for_names
+
+    heads = heads_for_names(
+        source,
+        folder,
+        prompts,
+        choose_device(device),
+        lambda done: progress.step("Reading the names", done, len(classes)),
+    )
+    model_folders.write_model(out, OwnModel(classes, heads, source))
+    return classes

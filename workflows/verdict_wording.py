@@ -1,0 +1,98 @@
+"""What a botanist is told about a specimen: the verdict, the next step, and what to beware of."""
+
+import numpy as np
+
+from shortlist.core.verdicts import Verdict
+from shortlist.workflows.formatting import counted, percent
+from shortlist.workflows.survey import Answers, Survey
+
+TITLES = {
+    Verdict.ONE: "One likely species",
+    Verdict.AMBIGUOUS: "Ambiguous",
+    Verdict.UNSURE: "Model unsure",
+    Verdict.UNFAMILIAR: "Unfamiliar",
+}
+
+
+def verdict_of(answers: Answers, specimen: int) -> Verdict:
+    return Verdict(answers.verdicts[specimen])
+
+
+def next_step(answers: Answers, specimen: int) -> str:
+    verdict = verdict_of(answers, specimen)
+    if verdict == Verdict.UNFAMILIAR:
+        return (
+            "It looks unlike every reference photo, so no promise holds. Photograph it as those "
+            "were, or ask an expert: it may be a species that the model lacks."
+        )
+    if verdict == Verdict.UNSURE:
+        return "The model’s members disagree with one another. Ask an expert."
+    if verdict == Verdict.AMBIGUOUS:
+        has_members = answers.survey.unrestricted.n_members > 1
+        opening = "The model’s members agree that several" if has_members else "Several"
+        return f"{opening} species fit. Look at the plant, or photograph another organ."
+    if (record := answers.track_record(specimen)) is None:
+        return "Check it before you confirm: how often such answers are wrong is not known."
+    unit = "specimen" if record.pooled else "single photo"
+    if not answers.survey.is_pooled[specimen]:
+        unit = "photo"
+    return (
+        f"Such answers were wrong for {percent(record.error)} of "
+        f"{counted(record.n, f'held-out {unit}')} (95% interval "
+        f"{' to '.join(map(percent, record.interval))}). Compare it, then confirm."
+    )
+
+
+def promise(answers: Answers, specimen: int) -> str:
+    """About the list. Empty under a rule that guarantees nothing anyway."""
+    if answers.rule.family != "guarantee":
+        return ""
+    if answers.survey.unfamiliar_share[specimen]:
+        return "No guarantee holds for an unfamiliar photo."
+    if not answers.is_guaranteed(specimen):
+        return "No guarantee: the model was not calibrated on pooled specimens."
+    kind = "Approximate guarantee" if answers.survey.evidence.approximate else "Guaranteed"
+    allowed = answers.rule.parameters["mean_error"] * 100
+    among = "on the checklist" if answers.survey.checklist else "that the model knows"
+    return f"{kind}: for species {among}, lists miss at most {allowed:g}% on average."
+
+
+def cautions(survey: Survey, specimen: int) -> list[str]:
+    found = []
+    if survey.photos_disagree[specimen]:
+        found.append("The photos disagree on the best name. Check that they show one plant.")
+    if 0 < survey.unfamiliar_share[specimen] < 0.5:
+        found.append("Some of the photos are unfamiliar. Leave them out.")
+    if survey.excluded[0][specimen] > 0.5:
+        found.append("The model favours species that are not on the checklist.")
+    if survey.evidence.trained_on.intersection(survey.digests(specimen)):
+        found.append("The model was trained on this photo, so it is surer than it would be.")
+    return found
+
+
+def missing_checks(survey: Survey) -> list[str]:
+    missing = []
+    if survey.unrestricted.n_members < 2:
+        missing.append(
+            "No check for “model unsure”: this model has no members that could disagree. One "
+            "trained on your photos has."
+        )
+    if survey.evidence.references is None:
+        missing.append(
+            "No check for “unfamiliar”: this model has no reference photos, so it names anything. "
+            "Calibrate it with labelled photos."
+        )
+    if survey.evidence.calibration is not None and survey.calibration is None:
+        missing.append("No calibration photo is of a species on this checklist.")
+    return missing
+
+
+def tally(answers: Answers) -> str:
+    survey = answers.survey
+    subject = counted(len(survey.photos), "photo")
+    if len(survey.specimens) < len(survey.photos):
+        subject = f"{counted(len(survey.specimens), 'specimen')} in {subject}"
+    phrases = ("with one likely species", "ambiguous", "with the model unsure", "unfamiliar")
+    counts = np.bincount(answers.verdicts, minlength=len(phrases))
+    parts = [f"{n:,} {phrase}" for n, phrase in zip(counts, phrases, strict=True) if n]
+    return f"{subject}: {', '.join(parts)}."
