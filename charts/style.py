@@ -24,6 +24,7 @@ _FAMILY_COLOURS = {
     "error": GREEN,
     "guarantee": PURPLE,
     "utility": VERMILION,
+    "taxonomy": SKY,
 }
 _STAR = "M0,-1.2L.35,-.4L1.15,-.37L.55,.2L.75,1L0,.55L-.75,1L-.55,.2L-1.15,-.37L-.35,-.4Z"
 _SALTIRE = "M-1,-.6L-.6,-1L0,-.4L.6,-1L1,-.6L.4,0L1,.6L.6,1L0,.4L-.6,1L-1,.6L-.4,0Z"

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from shortlist.cli import arguments as shared
 from shortlist.cli import reading
 from shortlist.cli.output import report, utility_figures
-from shortlist.core import RULES, Utility, make_rule
+from shortlist.core import RULES, Utility
 from shortlist.workflows.compare import error_of, matched, settings_of
 from shortlist.workflows.formatting import with_interval
 from shortlist.workflows.holdout import Holdout
@@ -27,9 +27,9 @@ def run(arguments: argparse.Namespace) -> None:
     target = getattr(arguments, on)
     holdout = Holdout(reading.input_scores(arguments), arguments.scaling)
     rules = tuple(
-        make_rule(name, **{p: rule.parameter(p).start for p in rule.parameter_names()})
-        for name, rule in RULES.items()
-        if rule.needs != "labels" or holdout.scores.labels is not None
+        rule(**{p: rule.parameter(p).start for p in rule.parameter_names()})
+        for rule in RULES.values()
+        if not rule.taxonomic and (rule.needs != "labels" or holdout.scores.labels is not None)
     )
     entries = matched(holdout, rules, on, target, Utility())
     first = entries[0].result

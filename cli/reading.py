@@ -4,13 +4,15 @@ import argparse
 import sys
 from pathlib import Path
 
-from shortlist.core import InputError, Scores
+from shortlist.core import InputError, Scores, Taxonomy, learn_taxonomy
+from shortlist.core.taxonomy.learning import usual_taxonomy
 from shortlist.data.model_folders import is_own_model, read_training_photos
 from shortlist.data.roles import ROLES
 from shortlist.data.score_files import ReadOptions, read_source
 from shortlist.data.source import Source
 from shortlist.data.workspace import Workspace
 from shortlist.workflows.datasets import names_dataset, open_dataset
+from shortlist.workflows.taxonomies import LEARNT, NAMES, load_taxonomy, placed
 
 
 def add_input(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
@@ -21,6 +23,13 @@ def add_input(parser: argparse.ArgumentParser, *, optional: bool = False) -> Non
         help="a score file, a trained model's folder, or a dataset's id such as digits",
     )
     add_reading_flags(parser)
+    if not optional:
+        parser.add_argument(
+            "--taxonomy",
+            metavar="FILE",
+            help=f"a table of ranks, or of parent,child rows; or {NAMES} or {LEARNT}",
+        )
+        parser.add_argument("--rank", metavar="NAME", help="add up the classes, such as by genus")
 
 
 def add_reading_flags(parser: argparse.ArgumentParser) -> None:
@@ -62,7 +71,29 @@ def add_calibration(parser: argparse.ArgumentParser) -> None:
 
 
 def input_scores(arguments: argparse.Namespace) -> Scores:
-    return scores_in(arguments.input, arguments, arguments.labels)
+    """Rolled up if there is a --rank. `arguments.tree` becomes their taxonomy, if one is named."""
+    scores = scores_in(arguments.input, arguments, arguments.labels)
+    arguments.tree = None
+    if getattr(arguments, "taxonomy", None) or getattr(arguments, "rank", None):
+        arguments.tree = taxonomy_for(scores, arguments.taxonomy)
+        if arguments.rank:
+            scores = arguments.tree.roll_up(arguments.rank).apply(scores)
+            arguments.tree = arguments.tree.above(arguments.rank)
+    return scores
+
+
+def taxonomy_for(scores: Scores, source: str | None) -> Taxonomy:
+    if source is None:
+        taxonomy = usual_taxonomy(scores)
+    elif source in (NAMES, LEARNT) and not Path(source).is_file():
+        taxonomy = (
+            Taxonomy.from_names(scores.classes) if source == NAMES else learn_taxonomy(scores)
+        )
+    else:
+        taxonomy = placed(load_taxonomy(Source.at(source)), scores.classes)
+    for notice in (*taxonomy.notices, *taxonomy.notes):
+        print(f"Taxonomy: {notice}", file=sys.stderr)
+    return taxonomy
 
 
 def calibration_scores(arguments: argparse.Namespace, otherwise: Scores) -> Scores:
@@ -72,7 +103,8 @@ def calibration_scores(arguments: argparse.Namespace, otherwise: Scores) -> Scor
                 "--calibration-labels goes with --calibration. For INPUT, use --labels."
             )
         return otherwise
-    return scores_in(arguments.calibration, arguments, arguments.calibration_labels)
+    scores = scores_in(arguments.calibration, arguments, arguments.calibration_labels)
+    return scores.through(otherwise.steps)
 
 
 def scores_in(source: str, arguments: argparse.Namespace, labels: Path | None) -> Scores:
@@ -101,7 +133,15 @@ def scores_in(source: str, arguments: argparse.Namespace, labels: Path | None) -
 
 
 def files_read(arguments: argparse.Namespace) -> list[str | Path]:
-    names = ("input", "calibration", "labels", "classes", "calibration_labels", "checklist")
+    names = (
+        "input",
+        "calibration",
+        "labels",
+        "classes",
+        "calibration_labels",
+        "checklist",
+        "taxonomy",
+    )
     given = [getattr(arguments, name, None) for name in names]
     return [*filter(None, given), *getattr(arguments, "inputs", ())]
 

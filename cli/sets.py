@@ -2,7 +2,7 @@
 
 import argparse
 import math
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +10,20 @@ from shortlist.cli import arguments as shared
 from shortlist.cli import reading
 from shortlist.cli.output import report, scaling_figures, utility_figures
 from shortlist.core import (
+    APS,
     RULES,
     FittedRule,
+    Hierarchical,
+    HierarchicalConformal,
+    HierarchicalError,
+    HierarchicalUtility,
     InputError,
+    PointwiseError,
     Pooling,
     Rule,
     Scores,
+    Taxonomy,
+    TopK,
     Utility,
     by_class,
     by_size,
@@ -25,6 +33,7 @@ from shortlist.core import (
 )
 from shortlist.core.names import some_of
 from shortlist.core.parameters import PARAMETERS
+from shortlist.core.rules.hierarchical import TaxonomicRule
 from shortlist.core.rules.registry import defaults_of
 from shortlist.data.atomic import atomic_file
 from shortlist.data.rule_files import read_rule
@@ -38,6 +47,12 @@ from shortlist.workflows.formatting import counted, percent, with_interval
 
 _RULE_PARAMETERS = tuple(dict.fromkeys(n for r in RULES.values() for n in r.parameter_names()))
 _REWARD = Utility.parameter_names()
+_WITH_NODES: dict[type[Rule], type[Rule]] = {
+    TopK: Hierarchical,
+    Utility: HierarchicalUtility,
+    PointwiseError: HierarchicalError,
+    APS: HierarchicalConformal,
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,6 +83,9 @@ def run(arguments: argparse.Namespace) -> None:
     scores = reading.input_scores(arguments)
     approximate = False
     unmatched: list[str] = []
+    taxonomy: Taxonomy | None = arguments.tree
+    if isinstance(source, TaxonomicRule):
+        source = replace(source, taxonomy=taxonomy or reading.taxonomy_for(scores, None))
     if isinstance(source, Rule):
         calibration = reading.calibration_scores(arguments, otherwise=scores)
         approximate = calibration is not scores and OUT_OF_FOLD in calibration.notices
@@ -80,10 +98,12 @@ def run(arguments: argparse.Namespace) -> None:
     sets = fitted.predict(scores)
     if arguments.keep_top:
         sets = sets.keep_top()
+    if isinstance(rule, TaxonomicRule):
+        taxonomy = rule.taxonomy_for(sets.scores)
+    taxonomy = taxonomy and taxonomy.over(sets.scores.classes)
     result = evaluate(sets, sets.scores)
-    reward = Utility(
-        **(rule.parameters if isinstance(rule, Utility) else {}) | _given(arguments, _REWARD)
-    )
+    own_reward = {name: value for name, value in rule.parameters.items() if name in _REWARD}
+    reward = Utility(**own_reward | _given(arguments, _REWARD))
     earned = mean_utility(sets, reward)
 
     settings = " ".join(
@@ -116,13 +136,18 @@ def run(arguments: argparse.Namespace) -> None:
         "unmatched_names": unmatched,
         "mean_unlisted": float(scores.unlisted.mean()),
     }
+    if taxonomy is not None:
+        nodes = [len(taxonomy.tree.fewest_nodes(own)) for own in sets]
+        figures |= {"mean_nodes": sum(nodes) / len(nodes), "max_nodes": max(nodes)}
+        figures |= {"unplaced": taxonomy.unplaced, "taxonomy_learnt": taxonomy.learnt}
+        lines.append(f"They take {figures['mean_nodes']:.3g} nodes of the taxonomy on average.")
     if arguments.breakdown:
         for name, groups in (("class", by_class(sets)), ("size", by_size(sets))):
             figures[f"by_{name}"] = [asdict(group) for group in groups]
             lines.append(f"\nError by {name}:")
             lines += [f"  {g.name}: {with_interval(g.error, g.error_interval)}" for g in groups]
     if arguments.out:
-        lines.append(_written(arguments.out, sets_csv(sets)))
+        lines.append(_written(arguments.out, sets_csv(sets, None, taxonomy)))
     if arguments.save_rule:
         lines.append(_written(arguments.save_rule, fitted.to_json()))
     report(figures, lines, as_json=arguments.json)
@@ -158,6 +183,8 @@ def _given(arguments: argparse.Namespace, names: tuple[str, ...]) -> dict[str, A
 
 def _rule(arguments: argparse.Namespace) -> Rule:
     rule, given = RULES[arguments.rule], _given(arguments, _RULE_PARAMETERS)
+    if "nodes" in given:
+        rule = _WITH_NODES.get(rule, rule)
     taken = rule.parameter_names()
     # --utility and --beta also choose the reward that any rule's sets are measured by.
     if extra := tuple(name for name in given if name not in taken + _REWARD):
@@ -168,7 +195,9 @@ def _rule(arguments: argparse.Namespace) -> Rule:
 
 
 def _saved(arguments: argparse.Namespace) -> FittedRule:
-    fixed = _given(arguments, (*_RULE_PARAMETERS, "calibration", "scaling", "seed", "checklist"))
+    fixed = _given(
+        arguments, (*_RULE_PARAMETERS, "calibration", "scaling", "seed", "checklist", "rank")
+    )
     fixed |= {"pool": True} if arguments.pool else {}
     if extra := tuple(name for name in fixed if name not in _REWARD):
         raise InputError(f"A saved rule is already fitted. Leave out {_flags(extra)}.")

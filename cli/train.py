@@ -3,11 +3,12 @@
 import argparse
 import sys
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli.output import report, terminal_progress
-from shortlist.core import InputError
+from shortlist.core import InputError, Taxonomy
 from shortlist.core.names import some_of
 from shortlist.data.model_folders import check_destination, is_own_model
 from shortlist.data.photos import find_photos
@@ -16,6 +17,7 @@ from shortlist.data.workspace import Workspace
 from shortlist.models.catalogue import BACKBONE
 from shortlist.models.example_photos import COLLECTIONS
 from shortlist.workflows import additions
+from shortlist.workflows.taxonomies import load_taxonomy, placed
 from shortlist.workflows.train import Material, train_model
 
 
@@ -37,6 +39,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--determinations", action="store_true", help="add the photos that you named on Identify"
     )
+    parser.add_argument(
+        "--top-down", action="store_true", help="a softmax at each group of a taxonomy, chained"
+    )
+    parser.add_argument(
+        "--taxonomy", type=Path, metavar="FILE", help="implies --top-down; default: the genera"
+    )
     shared.add_device(parser)
     shared.add_json(parser)
 
@@ -45,6 +53,9 @@ def run(arguments: argparse.Namespace) -> None:
     images, out = arguments.images, arguments.out.resolve()
     check_destination(out)
     workspace, progress = Workspace.default(), terminal_progress()
+    top_down = Taxonomy.from_names if arguments.top_down else None
+    if arguments.taxonomy:
+        top_down = partial(placed, load_taxonomy(Source.at(arguments.taxonomy)))
     photos = []
     if str(images) in COLLECTIONS and not images.exists():
         photos = additions.download_example(workspace, str(images), progress)
@@ -63,6 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
         out,
         progress,
         backbone=arguments.backbone,
+        top_down=top_down,
         device=arguments.device,
         cache_folder=workspace.feature_cache,
     )

@@ -6,7 +6,9 @@ from shortlist.core.ensembles import EntropySplit, combine, split_entropy
 from shortlist.core.errors import InputError
 from shortlist.core.evaluation import Evaluation, evaluate
 from shortlist.core.gain import Gain, GainCurve, adaptive_gain, gain_curve
+from shortlist.core.heads import LinearHeads
 from shortlist.core.heterogeneity import Dispersion, Overlap, dispersion, overlap
+from shortlist.core.many_classes import SVPANNS, SVPHF, SVPFull
 from shortlist.core.pooling import Pooling
 from shortlist.core.regrouping import Regrouping
 from shortlist.core.rejection import (
@@ -21,20 +23,35 @@ from shortlist.core.reliability import Reliability, reliability
 from shortlist.core.rules.base import FittedRule, Rule
 from shortlist.core.rules.conformal import APS, LAC, RAPS, SAPS, Classwise
 from shortlist.core.rules.error import AverageError, HybridError, PlantNet, PointwiseError
+from shortlist.core.rules.hierarchical import (
+    Hierarchical,
+    HierarchicalConformal,
+    HierarchicalError,
+    HierarchicalUtility,
+)
 from shortlist.core.rules.registry import RULES, make_rule
 from shortlist.core.rules.size import AverageK, HybridSize, Threshold, TopK
 from shortlist.core.rules.utility import MeanUtility, Utility, mean_utility
 from shortlist.core.scaling import Scaling, fit_scaling
 from shortlist.core.scores import Scores
 from shortlist.core.sets import Sets
+from shortlist.core.taxonomy.learning import learn_taxonomy
+from shortlist.core.taxonomy.solvers import KCG, MVM, RTS
+from shortlist.core.taxonomy.taxonomy import Taxonomy
+from shortlist.core.taxonomy.top_down import TopDownHeads
 
 __all__ = [
     "APS",
     "CRITERIA",
+    "KCG",
     "LAC",
+    "MVM",
     "RAPS",
+    "RTS",
     "RULES",
     "SAPS",
+    "SVPANNS",
+    "SVPHF",
     "AverageError",
     "AverageK",
     "Classwise",
@@ -46,9 +63,14 @@ __all__ = [
     "Gain",
     "GainCurve",
     "Group",
+    "Hierarchical",
+    "HierarchicalConformal",
+    "HierarchicalError",
+    "HierarchicalUtility",
     "HybridError",
     "HybridSize",
     "InputError",
+    "LinearHeads",
     "MeanUtility",
     "Overlap",
     "PlantNet",
@@ -60,10 +82,13 @@ __all__ = [
     "RejectEvaluation",
     "Reliability",
     "Rule",
+    "SVPFull",
     "Scaling",
     "Scores",
     "Sets",
+    "Taxonomy",
     "Threshold",
+    "TopDownHeads",
     "TopK",
     "Utility",
     "adaptive_gain",
@@ -76,6 +101,7 @@ __all__ = [
     "evaluate_rejection",
     "fit_scaling",
     "gain_curve",
+    "learn_taxonomy",
     "make_rule",
     "mean_utility",
     "overlap",

@@ -9,6 +9,15 @@ from shortlist.core.arrays import Floats
 
 
 class Heads(Protocol):
+    @property
+    def weights(self) -> Floats: ...
+
+    @property
+    def bias(self) -> Floats: ...
+
+    @property
+    def n_classes(self) -> int: ...
+
     def logits(self, features: Floats) -> Floats:
         """members × n × C."""
 
@@ -19,6 +28,10 @@ class LinearHeads:
     """members × C × features."""
     bias: Floats
     """members × C."""
+
+    @property
+    def n_classes(self) -> int:
+        return int(self.bias.shape[1])
 
     def logits(self, features: Floats) -> Floats:
         logits: Floats = features @ np.swapaxes(self.weights, 1, 2) + self.bias[:, None]

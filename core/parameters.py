@@ -70,6 +70,16 @@ PARAMETERS = {
             whole=True,
         ),
         Parameter(
+            "nodes",
+            "Taxa named, at most (r)",
+            "A taxon is a species, or a whole group such as a genus.",
+            "a whole number from 1",
+            lambda value: value >= 1,
+            start=2,
+            short="r",
+            whole=True,
+        ),
+        Parameter(
             "mean_size",
             "Names per list, on average (K)",
             "Clear cases get fewer names and hard cases more, within this average.",

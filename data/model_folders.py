@@ -5,13 +5,14 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
-from shortlist.core import InputError, Scores
+from shortlist.core import InputError, Scores, Taxonomy, TopDownHeads
 from shortlist.core.arrays import Floats, Ints
 from shortlist.core.heads import Heads, LinearHeads
 from shortlist.data.array_files import write_scores
@@ -74,9 +75,11 @@ def write_model(
     check_destination(folder)
     with atomic_folder(folder, replacing=True) as draft:
         record = {"format": FORMAT_VERSION, "backbone": model.backbone, "classes": model.classes}
+        if isinstance(model.heads, TopDownHeads):
+            record["top_down"] = model.heads.taxonomy.to_document()
         with atomic_file(draft / RECORD) as file:
             file.write(json.dumps(record, indent=2).encode())
-        write_tensors(draft / _HEADS, vars(model.heads))
+        write_tensors(draft / _HEADS, {"weights": model.heads.weights, "bias": model.heads.bias})
         for path in backbone_files:
             (draft / _BACKBONE).mkdir(exist_ok=True)
             shutil.copyfile(path, draft / _BACKBONE / path.name)
@@ -95,10 +98,18 @@ def read_model(folder: Path) -> OwnModel:
                 f"Shortlist reads up to format {FORMAT_VERSION}. Upgrade Shortlist."
             )
         classes = tuple(map(str, record["classes"]))
-        heads = LinearHeads(**load_file(folder / _HEADS))
+        tensors = load_file(folder / _HEADS)
+        heads: Heads = LinearHeads(**tensors)
+        if "top_down" in record:
+            heads = TopDownHeads(Taxonomy.from_document(record["top_down"]), **tensors)
         if heads.logits(np.zeros((1, heads.weights.shape[2]))).shape[2] != len(classes):
             raise ValueError("its heads do not fit its classes")
         return OwnModel(classes, heads, str(record["backbone"]))
+
+
+def read_heads(folder: str | PathLike[str]) -> Heads:
+    """A model's `LinearHeads` or `TopDownHeads`, which turn features into logits."""
+    return read_model(Path(folder)).heads
 
 
 def read_training_photos(folder: Path) -> ReferencePhotos:

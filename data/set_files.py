@@ -5,11 +5,11 @@ import io
 
 import numpy as np
 
-from shortlist.core import Sets
+from shortlist.core import Sets, Taxonomy
 from shortlist.core.arrays import Bools
 
 
-def sets_csv(sets: Sets, rejected: Bools | None = None) -> str:
+def sets_csv(sets: Sets, rejected: Bools | None = None, taxonomy: Taxonomy | None = None) -> str:
     """A row per sample. `set` and `probabilities` are lists, best first, joined by “; ”."""
     scores = sets.scores
     columns: dict[str, list[object]] = {"id": [as_text(name) for name in scores.ids]}
@@ -24,6 +24,9 @@ def sets_csv(sets: Sets, rejected: Bools | None = None) -> str:
     for own, probs in zip(members, np.split(listed, sets.sizes.cumsum()[:-1]), strict=True):
         columns["set"].append(as_text("; ".join(scores.classes[column] for column in own)))
         columns["probabilities"].append("; ".join(f"{p:.6g}" for p in probs))
+    if taxonomy is not None:
+        columns["nodes"] = [len(taxonomy.tree.fewest_nodes(own)) for own in members]
+        columns["taxa"] = [as_text(taxonomy.describe(own)) for own in members]
     if scores.cut_short:
         columns["unlisted"] = [f"{mass:.6g}" for mass in scores.unlisted]
     if scores.labels is not None:

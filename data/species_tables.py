@@ -102,13 +102,13 @@ def read_photo_table(source: Source) -> PhotoTable:
         if any(name.lower().endswith(_PICTURES) for name in table.names):
             table = read_table(source, header=False)
         columns = [table.text(at) for at in range(len(table.names))]
-        labels = names_in(table) or (columns[1] if len(columns) == 2 else None)
-        if labels is None or len(columns) < 2:
+        specimen = table.find(*_SPECIMEN)
+        labels = names_in(table) or (columns[1] if len(columns) == 2 and not specimen else None)
+        if labels is None or not any(labels) or len(columns) < 2:
             raise InputError(
                 f"Its columns are {some_of(table.names)}. Give one headed “file” and one headed "
                 "“species”."
             )
-        specimen = table.find(*_SPECIMEN)
         specimens = columns[specimen[0]] if specimen else [""] * len(labels)
         likeliest = dict.fromkeys([*table.find(*HEADERS["id"]), *range(len(columns))])
         return PhotoTable(

@@ -17,7 +17,7 @@ from typing import Any, Literal
 import numpy as np
 import platformdirs
 
-from shortlist.core import FittedRule, InputError, Scores
+from shortlist.core import FittedRule, InputError, Scores, Taxonomy
 from shortlist.core.arrays import Floats
 from shortlist.data.array_files import write_scores
 from shortlist.data.atomic import atomic_file, atomic_folder, remove_folder
@@ -28,7 +28,7 @@ from shortlist.data.pictures import PictureFile
 from shortlist.data.rule_files import read_rule
 from shortlist.data.score_files import read_scores
 
-Kind = Literal["dataset", "model", "rule", "checklist"]
+Kind = Literal["dataset", "model", "rule", "checklist", "taxonomy"]
 
 FORMAT_VERSION = 1
 _ID = re.compile(r"[a-z0-9-]{1,64}")
@@ -37,6 +37,7 @@ _FIELDS: dict[Kind, dict[str, tuple[type, ...]]] = {
     "model": {"model": (str,), "calibration": (str, type(None))},
     "rule": {"provenance": (str,)},
     "checklist": {"names": (list,)},
+    "taxonomy": {},
 }
 _OWN_MODELS = "own-models"
 _LONGEST_NAME = 200
@@ -87,7 +88,7 @@ class Workspace:
         items = {
             item.id: Item(item.id, item.name, True, own=False) for item in hosted if item.shared
         }
-        for path in self.root.glob(f"{kind}s/*/{kind}.json"):
+        for path in self._shelf(kind).glob(f"*/{kind}.json"):
             if _ID.fullmatch(item_id := path.parent.name):
                 try:
                     record = _read_record(path, kind)
@@ -97,7 +98,7 @@ class Workspace:
         return dict(sorted(items.items(), key=lambda pair: (pair[1].name.casefold(), pair[0])))
 
     def folder(self, kind: Kind, item_id: str, *, to_change: bool = False) -> Path:
-        folder = self.root / f"{kind}s" / item_id
+        folder = self._shelf(kind) / item_id
         if _ID.fullmatch(item_id) and folder.is_dir():
             return folder
         if self.host is None or item_id not in self.items(kind):
@@ -129,6 +130,9 @@ class Workspace:
             for folder in self.root.glob(f"{_OWN_MODELS}/*"):
                 if id_of_model(str(folder)) == item_id:
                     remove_folder(folder)
+
+    def _shelf(self, kind: Kind) -> Path:
+        return self.root / ("taxonomies" if kind == "taxonomy" else f"{kind}s")
 
     def _change(self, kind: Kind, item_id: str, **changes: object) -> None:
         path = self.folder(kind, item_id, to_change=True) / f"{kind}.json"
@@ -241,7 +245,7 @@ class Workspace:
     def open_rule(self, rule_id: str) -> FittedRule:
         return read_rule(self.folder("rule", rule_id) / "fitted.json")
 
-    # Checklists
+    # Checklists and taxonomies
 
     def add_checklist(self, name: str, names: Sequence[str]) -> str:
         checklist_id = f"{_slug(name)}-{_short_digest(json.dumps(names))}"
@@ -250,6 +254,26 @@ class Workspace:
             with atomic_folder(folder) as draft:
                 _write_record(draft / "checklist.json", name=name, names=names)
         return checklist_id
+
+    def add_taxonomy(self, name: str, taxonomy: Taxonomy) -> str:
+        text = json.dumps(taxonomy.to_document())
+        folder = self._shelf("taxonomy") / f"{_slug(name)}-{_short_digest(text)}"
+        if not folder.exists():
+            with atomic_folder(folder) as draft:
+                with atomic_file(draft / "lineages.json") as file:
+                    file.write(text.encode())
+                _write_record(draft / "taxonomy.json", name=name)
+        return folder.name
+
+    def open_taxonomy(self, taxonomy_id: str) -> Taxonomy:
+        self.record("taxonomy", taxonomy_id)  # It checks the format.
+        path = self.folder("taxonomy", taxonomy_id) / "lineages.json"
+        try:
+            return Taxonomy.from_document(json.loads(path.read_bytes()))
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"{path} is damaged. Delete the taxonomy and load it again."
+            ) from error
 
 
 def id_of_model(model: str) -> str:

@@ -16,12 +16,12 @@ TABS = {
 
 dataset = resources.current_dataset()
 with st.sidebar:
-    rule = rule_picker.rule_for(dataset.scores)
+    rule = rule_picker.rule_for(dataset, taxa=False)
     holdout = scaled_holdout(dataset)
 
 st.title("Compare", anchor=False)
 tab = controls.tabs({name: title for name, (title, _) in TABS.items()})
-lacks = rule_picker.lacking_in(dataset.scores)
+lacks = rule_picker.lacking_in(dataset.scores, taxa=False)
 usable = tuple(rule_picker.at_current_settings(kind) for kind in RULES.values() if not lacks(kind))
 with st.spinner("Working it out"):
     TABS[tab][1](holdout, rule, usable)

@@ -4,14 +4,16 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from shortlist.charts.sizes import size_histogram
-from shortlist.core import RULES, InputError, Reject
+from shortlist.core import RULES, InputError, Pooling, Reject, Taxonomy
 from shortlist.core.intervals import share_interval
 from shortlist.core.names import some_of
+from shortlist.core.rules.hierarchical import TaxonomicRule
 from shortlist.data.dataset import Dataset
 from shortlist.ui import controls, layout, resources, rule_picker, saved_rules, view
 from shortlist.ui.cards import MOST_NAMES, card_html
 from shortlist.ui.gallery import download_sets, gallery
 from shortlist.ui.scaling_picker import scaled_holdout
+from shortlist.ui.taxonomy_picker import real_taxonomy_of, taxonomy_of
 from shortlist.ui.text import plain
 from shortlist.workflows.browse import FILTERS, ORDERS, Shelf
 from shortlist.workflows.compare import settings_of
@@ -32,7 +34,7 @@ def size_range(longest: int) -> tuple[int, int]:
     return sizes
 
 
-def browse(dataset: Dataset, shelf: Shelf) -> None:
+def browse(dataset: Dataset, shelf: Shelf, taxonomy: Taxonomy | None) -> None:
     scores = dataset.scores
 
     def offered(table: dict[str, str]) -> dict[str, str]:
@@ -79,6 +81,7 @@ def browse(dataset: Dataset, shelf: Shelf) -> None:
         rows,
         shelf.rejected,
         dataset.pictures,
+        taxonomy=taxonomy,
         on_open=lambda row: view.update({"tab": "sample", "sample": row}),
     )
 
@@ -99,13 +102,16 @@ def one_sample(dataset: Dataset, holdout: Holdout, shelf: Shelf, keep_top: bool)
         if missing := rule_picker.lacking_in(scores)(kind):
             table.append({"Rule": kind.title, "List": f"Needs {missing}"})
             continue
-        rule = rule_picker.at_current_settings(kind)
+        rule = rule_picker.at_current_settings(kind, taxonomy_of(dataset))
         sets = rule.fit(calibration).predict(sample)
         sets = sets.keep_top() if keep_top else sets
         entry = {"Rule": f"{rule.title} ({settings_of(rule)})", "Names": str(sets.sizes[0])}
         if sample.labels is not None:
             entry["Label"] = "in the list" if not sets.missed[0] else "missed"
-        table.append(entry | {"List": some_of(sets.names(0), MOST_NAMES) or "(empty)"})
+        names = some_of(sets.names(0), MOST_NAMES)
+        if kind.taxonomic:
+            names = taxonomy_of(dataset).describe(sets[0])
+        table.append(entry | {"List": names or "(empty)"})
     with table_column:
         st.number_input("Row", 0, len(scores) - 1, width=160, **controls.showing("sample", row))
         layout.table(table)
@@ -119,11 +125,16 @@ def current_outcome(dataset: Dataset, picker: DeltaGenerator) -> tuple[Holdout, 
         saved = saved_rules.pick_saved_rule()
     with picker:
         if saved is None:
-            rule, holdout = rule_picker.rule_for(dataset.scores), scaled_holdout(dataset)
+            rule, holdout = rule_picker.rule_for(dataset), scaled_holdout(dataset)
             keep_top = controls.keep_top_switch()
             outcome = holdout.apply(rule, keep_top=keep_top)
         else:
             st.info(plain(f"Using the saved rule: {saved_rules.describe(saved)}."))
+            if any(isinstance(step, Pooling) for step in saved.steps):
+                raise InputError(
+                    "The saved rule pools each specimen’s photos, and this page shows single "
+                    "samples. Apply it with “shortlist sets --load-rule”, or choose another."
+                )
             holdout, keep_top = resources.holdout_of(dataset, None), controls.keep_top_switch()
             try:
                 outcome = resources.saved_rule_outcome(dataset, saved, keep_top)
@@ -145,6 +156,11 @@ with st.sidebar:
     holdout, outcome, keep_top = current_outcome(dataset, picker)
 rule, result = outcome.fitted.rule, outcome.evaluation
 shelf = Shelf(outcome.sets, Reject(cost=cost).fit().predict(outcome.sets.scores))
+taxonomy = None
+if isinstance(rule, TaxonomicRule):
+    taxonomy = rule.taxonomy_for(outcome.sets.scores)
+elif outcome.sets.scores.classes == dataset.scores.classes:
+    taxonomy = real_taxonomy_of(dataset)
 
 st.title("Explore", anchor=False)
 summary, histogram = st.columns([3, 2], gap="medium")
@@ -174,9 +190,9 @@ histogram.altair_chart(size_histogram(shelf.sets.sizes, type(rule)), alt="Sample
 
 with st.container(horizontal=True, horizontal_alignment="distribute"):
     tab = controls.tabs({"gallery": "Gallery", "sample": "One sample, every rule"})
-    download_sets(shelf.sets, shelf.rejected)
+    download_sets(shelf.sets, shelf.rejected, taxonomy)
 if tab == "gallery":
-    browse(dataset, shelf)
+    browse(dataset, shelf, taxonomy)
 else:
     one_sample(dataset, holdout, shelf, keep_top)
 

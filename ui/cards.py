@@ -4,7 +4,8 @@ from base64 import b64encode
 from collections.abc import Callable
 from html import escape
 
-from shortlist.core import Sets
+from shortlist.core import Sets, Taxonomy
+from shortlist.core.arrays import Ints
 from shortlist.core.species import SpeciesName, are_scientific
 from shortlist.workflows.formatting import counted, percent
 
@@ -13,7 +14,13 @@ _NEAR_MISSES = 3
 
 
 def card_html(
-    sets: Sets, row: int, picture: bytes | None, *, rejected: bool | None, large: bool = False
+    sets: Sets,
+    row: int,
+    picture: bytes | None,
+    *,
+    rejected: bool | None,
+    large: bool = False,
+    taxonomy: Taxonomy | None = None,
 ) -> str:
     sample = sets.scores.take([row])
     label = -1 if sample.labels is None else int(sample.labels[0])
@@ -30,7 +37,24 @@ def card_html(
         found = "in the list" if label in sets[row] else '<b class="sl-missed">missed</b>'
         shown = name_html(sample.classes[label], sample.classes)
         parts.append(f'<p class="sl-label">Label: {shown}, {found}</p>')
-    return "".join([*parts, "</div></div>", list_html(sets, row), "</article>"])
+    parts.append("</div></div>")
+    in_taxa = taxonomy is not None and len(taxonomy.fewest_nodes(sets[row])) < sets.sizes[row]
+    if taxonomy is not None and in_taxa:
+        parts.append(f'<p class="sl-taxa">{taxa_html(taxonomy, sets[row])}</p>')
+    return "".join([*parts, list_html(sets, row, in_taxa=in_taxa), "</article>"])
+
+
+def taxa_html(taxonomy: Taxonomy, columns: Ints) -> str:
+    """The set in its fewest nodes. Of the groups, a genus is in italics and a family is not."""
+    nodes, phrases = taxonomy.fewest_nodes(columns), []
+    for name, size in nodes[:MOST_NAMES]:
+        phrase = escape(taxonomy.phrase(name, size))
+        if size == 1:
+            phrase = name_html(name, taxonomy.classes)
+        elif name and taxonomy.unit == "species" and name in taxonomy.genera:
+            phrase = f"<em>{escape(name)}</em>{phrase.removeprefix(escape(name))}"
+        phrases.append(phrase)
+    return " or ".join(phrases + [f"{len(nodes) - MOST_NAMES:,} more"] * (len(nodes) > MOST_NAMES))
 
 
 def picture_html(jpeg: bytes, alt: str) -> str:
@@ -58,7 +82,9 @@ def summary_html(sets: Sets, row: int) -> str:
     return f'<p class="sl-summary">{summary}</p>'
 
 
-def list_html(sets: Sets, row: int, beside: Callable[[int], str] = lambda column: "") -> str:
+def list_html(
+    sets: Sets, row: int, beside: Callable[[int], str] = lambda column: "", *, in_taxa: bool = False
+) -> str:
     """The names with their bars, the cut and the near misses. `beside` adds HTML to a name."""
     sample = sets.scores.take([row])
     probs = sample.to_dense()[0]
@@ -81,9 +107,8 @@ def list_html(sets: Sets, row: int, beside: Callable[[int], str] = lambda column
     near = [c for c in best if c >= 0 and c not in members and probs[c] > 0][: max(room, 0)]
     parts = [bars(members[:MOST_NAMES], "sl-set")]
     if len(members) > MOST_NAMES:
-        parts.append(
-            f'<p class="sl-more">and {len(members) - MOST_NAMES:,} more: too vague to use</p>'
-        )
+        verdict = "" if in_taxa else ": too vague to use"
+        parts.append(f'<p class="sl-more">and {len(members) - MOST_NAMES:,} more{verdict}</p>')
     parts.append(f'<p class="sl-cut">{"the cut; near misses below" if near else "the cut"}</p>')
     parts.append(bars(near, "sl-near"))
     if unlisted := float(sample.unlisted[0]):

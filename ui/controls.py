@@ -20,6 +20,7 @@ def _hundredths(first: int, last: int, step: int) -> tuple[float, ...]:
 _ERRORS = (*_SMALL, *_hundredths(5, 10, 1), *_hundredths(15, 50, 5))
 _STOPS: dict[str, tuple[float, ...]] = {
     "k": (*range(1, 11), *_LONG),
+    "nodes": tuple(range(1, 7)),
     "mean_size": (*_hundredths(100, 300, 10), *_hundredths(350, 1000, 50), *map(float, _LONG)),
     "error": _ERRORS,
     "mean_error": _ERRORS[3:],

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import streamlit as st
 
-from shortlist.core import Sets
+from shortlist.core import Sets, Taxonomy
 from shortlist.core.arrays import Bools, Ints
 from shortlist.data.pictures import Pictures
 from shortlist.data.set_files import sets_csv
@@ -31,11 +31,12 @@ def gallery(
     rejected: Bools | None,
     pictures: Pictures,
     *,
+    taxonomy: Taxonomy | None = None,
     on_open: Callable[[int], None] | None = None,
 ) -> None:
     for row in grid(rows.tolist()):
         verdict = None if rejected is None else bool(rejected[row])
-        st.html(card_html(sets, row, pictures.get(row), rejected=verdict))
+        st.html(card_html(sets, row, pictures.get(row), rejected=verdict, taxonomy=taxonomy))
         if on_open is not None:
             st.button(
                 "Under every rule",
@@ -47,11 +48,11 @@ def gallery(
             )
 
 
-def download_sets(sets: Sets, rejected: Bools) -> None:
+def download_sets(sets: Sets, rejected: Bools | None, taxonomy: Taxonomy | None = None) -> None:
     st.download_button(
         "Download the lists (CSV)",
         # Made only on a click. Excel needs the byte-order mark to show accents.
-        lambda: sets_csv(sets, rejected).encode("utf-8-sig"),
+        lambda: sets_csv(sets, rejected, taxonomy).encode("utf-8-sig"),
         file_name="shortlist-sets.csv",
         mime="text/csv",
         on_click="ignore",

@@ -59,8 +59,9 @@ COMPARE = Page(
     "compare",
     ("tab", "match", "match_mean_size", "match_mean_error", "limit", "scope", "labels", "effect"),
 )
+TAXONOMY = Page("taxonomy.py", "Taxonomy", "account_tree", "taxonomy", ("goal", "sample"))
 DATA = Page(
     "data_and_models.py", "Data and models", "database", "data", ("subject", "model", "tab")
 )
 
-PAGES = (HOME, IDENTIFY, EXPLORE, GAIN, COMPARE, REJECT, DATA)
+PAGES = (HOME, IDENTIFY, EXPLORE, GAIN, COMPARE, REJECT, TAXONOMY, DATA)

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from shortlist.core import RULES, PointwiseError, Rule, Scores, TopK, make_rule
+from shortlist.core import RULES, PointwiseError, Rule, Scores, Taxonomy, TopK, make_rule
+from shortlist.data.dataset import Dataset
 from shortlist.ui import controls, layout, view
+from shortlist.ui.taxonomy_picker import pick_taxonomy
 from shortlist.ui.text import plain
 
 _SHOWN_AT_FIRST = 4
@@ -41,8 +43,10 @@ def pick_rule(lacks: Callable[[type[Rule]], str | None]) -> type[Rule]:
     return rule
 
 
-def lacking_in(scores: Scores) -> Callable[[type[Rule]], str | None]:
+def lacking_in(scores: Scores, *, taxa: bool = True) -> Callable[[type[Rule]], str | None]:
     def lacks(rule: type[Rule]) -> str | None:
+        if rule.taxonomic and not taxa:
+            return "the Taxonomy page, which compares them"
         if rule.needs == "labels" and scores.labels is None:
             return "labels: add a label column to the score file"
         return None
@@ -50,11 +54,11 @@ def lacking_in(scores: Scores) -> Callable[[type[Rule]], str | None]:
     return lacks
 
 
-def at_current_settings(rule: type[Rule]) -> Rule:
+def at_current_settings(rule: type[Rule], taxonomy: Taxonomy | None = None) -> Rule:
     values = {
         name: view.setting(name, rule.parameter(name).start) for name in rule.parameter_names()
     }
-    return make_rule(rule.name, **values)
+    return make_rule(rule.name, taxonomy=taxonomy, **values)
 
 
 def rule_control(rule: type[Rule], name: str, n_classes: int) -> None:
@@ -71,9 +75,11 @@ def rule_control(rule: type[Rule], name: str, n_classes: int) -> None:
         )
 
 
-def rule_for(scores: Scores) -> Rule:
+def rule_for(dataset: Dataset, *, taxa: bool = True) -> Rule:
     """The picker and its controls for a dataset, and the rule that they describe."""
-    chosen = pick_rule(lacking_in(scores))
+    scores = dataset.scores
+    chosen = pick_rule(lacking_in(scores, taxa=taxa))
     for name in chosen.parameter_names():
         rule_control(chosen, name, scores.n_classes)
-    return at_current_settings(chosen)
+    taxonomy = pick_taxonomy(scores.classes, dataset) if chosen.taxonomic else None
+    return at_current_settings(chosen, taxonomy)

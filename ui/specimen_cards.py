@@ -6,7 +6,14 @@ from html import escape
 from shortlist.core.verdicts import Verdict
 from shortlist.data.determinations import Determination
 from shortlist.data.images import load_image, thumbnail
-from shortlist.ui.cards import MOST_NAMES, list_html, name_html, picture_html, summary_html
+from shortlist.ui.cards import (
+    MOST_NAMES,
+    list_html,
+    name_html,
+    picture_html,
+    summary_html,
+    taxa_html,
+)
 from shortlist.workflows import verdict_wording as words
 from shortlist.workflows.formatting import counted, percent
 from shortlist.workflows.survey import Answers
@@ -46,7 +53,13 @@ def specimen_html(answers: Answers, specimen: int, determination: Determination 
     if len(rows) > 1:
         parts += [_own_answer(answers, row) for row in rows[:_PHOTOS_SHOWN]]
         parts.append(_paragraph(f"All {counted(len(rows), 'photo')} together", "sl-id"))
-    parts += [summary_html(answers.sets, specimen), list_html(answers.sets, specimen, references)]
+    if survey.taxonomy is not None and (short := answers.in_short(specimen)) and len(short[0]):
+        parts.append(
+            f'<p class="sl-taxa">In short: {taxa_html(survey.taxonomy, short[0])}, '
+            f"{escape(percent(short[1], 0))}</p>"
+        )
+    parts.append(summary_html(answers.sets, specimen))
+    parts.append(list_html(answers.sets, specimen, references, in_taxa=answers.rule.taxonomic))
     mass, best = (own[specimen] for own in survey.excluded)
     if best:
         parts.append(

@@ -23,7 +23,7 @@ SLIDERS = PARAMETERS | {
     )
     for name, label in (("mean_size", "Names per list, at most"), ("mean_error", "Misses, at most"))
 }
-_EVERY_PAGE = ("dataset", "rule", *PARAMETERS, "scaling", "keep_top")
+_EVERY_PAGE = ("dataset", "rule", *PARAMETERS, "scaling", "keep_top", "taxonomy")
 _ABOUT_ONE_DATASET = ("class", "sample", "page", "shortest", "longest", "find")
 
 

@@ -21,6 +21,8 @@ def exports_of(workspace: Workspace, kind: Kind, item_id: str) -> _Exports:
     if kind == "checklist":
         rows = [{"scientific name": name} for name in workspace.record(kind, item_id)["names"]]
         return {"checklist": (f"{item_id}.csv", lambda: csv_bytes(rows))}
+    if kind == "taxonomy":
+        return {"taxonomy": (f"{item_id}.csv", lambda: _taxonomy_csv(workspace, item_id))}
     if kind == "model":
         model = workspace.record(kind, item_id)["model"]
         yours = workspace.host is None and hub.is_downloaded(model)
@@ -29,6 +31,15 @@ def exports_of(workspace: Workspace, kind: Kind, item_id: str) -> _Exports:
     if len(PictureFile(folder / "pictures.sqlite")):
         exports["pictures"] = f"{item_id}-pictures.zip", lambda: _pictures_zip(workspace, item_id)
     return exports
+
+
+def _taxonomy_csv(workspace: Workspace, taxonomy_id: str) -> bytes:
+    taxonomy = workspace.open_taxonomy(taxonomy_id)
+    headers, pairs = (
+        (*taxonomy.ranks, "label"),
+        zip(taxonomy.lineages, taxonomy.classes, strict=True),
+    )
+    return csv_bytes([dict(zip(headers, (*own, name), strict=True)) for own, name in pairs])
 
 
 def _pictures_zip(workspace: Workspace, dataset_id: str) -> bytes:

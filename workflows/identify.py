@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from shortlist.core import Rule, Scores
+from shortlist.core import Rule, Scores, Taxonomy
 from shortlist.core.arrays import Floats, frozen
 from shortlist.data.photos import Photo
 from shortlist.workflows.decoding import Unreadable
@@ -85,8 +85,12 @@ def specimen_names(paths: Sequence[str], grouping: str) -> list[str]:
     return ["Specimen" * (grouping == "all")] * len(paths)
 
 
-def lacks(rule: type[Rule], n_photos: int, calibration: Scores | None) -> str | None:
+def lacks(
+    rule: type[Rule], n_photos: int, calibration: Scores | None, taxonomy: Taxonomy | None = None
+) -> str | None:
     """What is missing for this rule to be used on new photos, or None."""
+    if rule.taxonomic and taxonomy is None:
+        return "a taxonomy: load one below"
     if rule.needs == "labels" and (calibration is None or calibration.labels is None):
         return "a model calibrated with labelled photos"
     if rule.needs == "scores" and calibration is None and n_photos < MIN_PHOTOS_TO_FIT:

@@ -12,7 +12,16 @@ from functools import cached_property
 
 import numpy as np
 
-from shortlist.core import InputError, Pooling, Regrouping, Rule, Scores, Sets
+from shortlist.core import (
+    HierarchicalError,
+    InputError,
+    Pooling,
+    Regrouping,
+    Rule,
+    Scores,
+    Sets,
+    Taxonomy,
+)
 from shortlist.core.arrays import Bools, Floats, Ints
 from shortlist.core.intervals import Interval, share, share_interval
 from shortlist.core.pooling import distinct_photos, specimens_of
@@ -21,6 +30,8 @@ from shortlist.core.verdicts import Verdict, members_disagree, verdicts
 from shortlist.workflows.checklists import calibration_under
 from shortlist.workflows.evidence import Evidence
 from shortlist.workflows.identify import MIN_PHOTOS_TO_FIT, Batch, joined
+
+_TAXA_IN_SHORT = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +75,7 @@ class Survey:
         specimens: Sequence[str] = (),
         checklist: Regrouping | None = None,
         scaling: str | None = None,
+        taxonomy: Taxonomy | None = None,
     ) -> None:
         if batch.scores is None:
             raise InputError("No photo has been scored. Add some first.")
@@ -81,6 +93,7 @@ class Survey:
         self._calibration = None if calibration is None else _Samples.of_photos(calibration)
         self._photos = _Samples.of_photos(photos)
         self._specimens = self._photos.pooled() if any(specimens) else self._photos
+        self.taxonomy = taxonomy.over(photos.classes) if taxonomy else None
         self.rows = specimens_of(photos)
         """Each specimen's photos."""
         self.is_pooled = _has_several_photos(photos)
@@ -170,13 +183,14 @@ class Survey:
         )
         single = _track_record(self._calibration, cost, pooled=False)
         several = _track_record(self._pooled_calibration, cost, pooled=True) or single
-        return Answers(self, rule, sets, of_photos, found, (single, several))
+        return Answers(self, rule, cost, sets, of_photos, found, (single, several))
 
 
 @dataclass(frozen=True, eq=False)
 class Answers:
     survey: Survey
     rule: Rule
+    cost: float
     sets: Sets
     """A list for each specimen."""
     photo_sets: Sets
@@ -185,6 +199,21 @@ class Answers:
 
     def track_record(self, specimen: int) -> TrackRecord | None:
         return self._records[int(self.survey.is_pooled[specimen])]
+
+    def in_short(self, specimen: int) -> tuple[Ints, float] | None:
+        """The narrowest answer of two taxa that the rejection cost accepts, and its mass.
+
+        Under a taxonomic rule it is that rule's list. There is none without a taxonomy.
+        """
+        if self.survey.taxonomy is None:
+            return None
+        if self.rule.taxonomic:
+            return self.sets[specimen], float(self.sets.mass[specimen])
+        rule = HierarchicalError(
+            _TAXA_IN_SHORT, min(self.cost, 0.99), taxonomy=self.survey.taxonomy
+        )
+        short = rule.fit().predict(self.survey.specimens.take([specimen]))
+        return short[0], float(short.mass[0])
 
     def is_guaranteed(self, specimen: int) -> bool:
         survey = self.survey

@@ -1,13 +1,22 @@
 """From labelled photos, or from a list of names, to a model folder."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
-from shortlist.core import AverageK, InputError, Scores, TopK, evaluate, training
+from shortlist.core import (
+    AverageK,
+    InputError,
+    Scores,
+    Taxonomy,
+    TopDownHeads,
+    TopK,
+    evaluate,
+    training,
+)
 from shortlist.core.arrays import Floats, frozen
 from shortlist.core.folds import linked
 from shortlist.core.species import SpeciesName, are_scientific, differing_in_authority
@@ -28,6 +37,8 @@ from shortlist.workflows.labelling import Labelling, label_photos, one_spelling
 from shortlist.workflows.progress import SILENT, Progress
 
 FEW_PHOTOS = 2
+
+TaxonomyOf = Callable[[Sequence[str]], Taxonomy]
 
 
 @dataclass(frozen=True)
@@ -143,13 +154,17 @@ def train_model(
     backbone: str | None = None,
     device: str = "auto",
     cache_folder: Path | None = None,
+    top_down: TaxonomyOf | None = None,
 ) -> Training:
+    """`top_down` gives the taxonomy of the classes, for a classifier that follows it."""
     model_folders.check_destination(out)
     if material.earlier_model and backbone:
         raise InputError("An earlier model’s photos go with its own backbone. Leave out the other.")
     photos, given = _photos_to_read(material)
     examples = _examples_of(material.earlier_model)
     _need_two_species([*given.labels, *(example.label for example in examples)])
+    if top_down is not None:  # A taxonomy of other classes should fail before the long work.
+        top_down(sorted({*given.labels, *(example.label for example in examples)} - {""}))
     source = hub.canonical_name(material.earlier_model or backbone or BACKBONE.id)
     encoder = classifiers.load_encoder(source, device, progress)
 
@@ -165,7 +180,9 @@ def train_model(
     examples = _with_later_labels(examples, fresh, material.determinations)
     _need_two_species([example.label for example in examples], unreadable)
 
-    model, references = _fitted(examples, progress)
+    model, references = _fitted(examples, top_down, progress)
+    if isinstance(model.heads, TopDownHeads):
+        given.notices.extend([*model.heads.taxonomy.notices, *model.heads.taxonomy.notes])
     progress.step("Saving the model")
     name, files = _backbone_to_keep(source)
     model_folders.write_model(out, replace(model, backbone=name), references, files)
@@ -238,12 +255,18 @@ def _need_two_species(labels: Sequence[str], unreadable: Sequence[Unreadable] = 
         )
 
 
-def _fitted(examples: list[_Example], progress: Progress) -> tuple[OwnModel, ReferencePhotos]:
+def _fitted(
+    examples: list[_Example], top_down: TaxonomyOf | None, progress: Progress
+) -> tuple[OwnModel, ReferencePhotos]:
     classes, labels = np.unique_inverse(one_spelling([example.label for example in examples]))
     features = np.stack([example.features for example in examples])
     units = linked(_specimens(examples), [example.digest for example in examples])
     trained = training.train(
-        features, labels, units, on_fit=lambda done, total: progress.step("Learning", done, total)
+        features,
+        labels,
+        units,
+        taxonomy=top_down(classes.tolist()) if top_down else None,
+        on_fit=lambda done, total: progress.step("Learning", done, total),
     )
     scores = Scores(
         frozen(trained.out_of_fold),

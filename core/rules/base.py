@@ -17,7 +17,7 @@ from shortlist.core.seen import Seen
 from shortlist.core.sets import Sets
 
 Needs = Literal["nothing", "scores", "labels"]
-Family = Literal["fixed size", "adaptive size", "error", "guarantee", "utility"]
+Family = Literal["fixed size", "adaptive size", "error", "guarantee", "utility", "taxonomy"]
 
 _NO_CUT = Cut(0.0)
 
@@ -32,6 +32,8 @@ class Rule(ABC):
     """What the rule minimises, in one plain line."""
     needs: ClassVar[Needs] = "nothing"
     family: ClassVar[Family]
+    taxonomic: ClassVar[bool] = False
+    """Whether it also takes a `taxonomy`, which is no parameter."""
     own_parameters: ClassVar[tuple[Parameter, ...]] = ()
     """Parameters that this rule words or starts differently from the others."""
 
@@ -41,7 +43,7 @@ class Rule(ABC):
 
     @classmethod
     def parameter_names(cls) -> tuple[str, ...]:
-        return tuple(field.name for field in fields(cls))
+        return tuple(field.name for field in fields(cls) if not field.kw_only)
 
     @classmethod
     def parameter(cls, name: str) -> Parameter:

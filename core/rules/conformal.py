@@ -38,7 +38,7 @@ def _least_probability(label_probs: Floats, mean_error: float) -> float:
     return max(0.0, -conformal_quantile(-label_probs, mean_error))
 
 
-def _shortfall(n: int, mean_error: float, kept: str = "Every class is kept") -> tuple[str, ...]:
+def shortfall(n: int, mean_error: float, kept: str = "Every class is kept") -> tuple[str, ...]:
     needed = samples_needed(mean_error)
     if n >= needed:
         return ()
@@ -74,7 +74,7 @@ class LAC(_Conformal):
     def _learn(self, scores: Scores, seed: int) -> Cut:
         label_probs = scores.label_prob[scores.labelled]
         threshold = _least_probability(label_probs, self.mean_error)
-        return Cut(threshold, notes=_shortfall(len(label_probs), self.mean_error))
+        return Cut(threshold, notes=shortfall(len(label_probs), self.mean_error))
 
     def _sets(self, scores: Scores, cut: Cut) -> Sets:
         return Sets.from_sizes(scores, cut.sizes(scores))
@@ -95,7 +95,7 @@ class _ByRank(_Conformal):
         return Cut(
             conformal_quantile(label_scores, self.mean_error),
             seed=seed,
-            notes=_shortfall(len(label_scores), self.mean_error),
+            notes=shortfall(len(label_scores), self.mean_error),
         )
 
     def _sets(self, scores: Scores, cut: Cut) -> Sets:
@@ -184,7 +184,7 @@ class Classwise(_Conformal):
                 f"{len(names):,} of the {scores.n_classes:,} classes have too few labelled samples "
                 "for a guarantee of their own, and share one threshold: "
                 f"{some_of(names)}.",
-                *_shortfall(len(pooled), self.mean_error, "Those classes are in every list"),
+                *shortfall(len(pooled), self.mean_error, "Those classes are in every list"),
             )
         if scores.cut_short and min(thresholds) == 0:
             notes += ("Some classes are too often missing from the candidate lists to guarantee.",)

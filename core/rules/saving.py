@@ -10,10 +10,12 @@ from shortlist.core.pooling import Pooling
 from shortlist.core.regrouping import Regrouping
 from shortlist.core.rules.base import FittedRule
 from shortlist.core.rules.cut import Cut
+from shortlist.core.rules.hierarchical import TaxonomicRule
 from shortlist.core.rules.registry import make_rule
 from shortlist.core.scaling import Scaling
 from shortlist.core.scores import Step
 from shortlist.core.seen import Seen
+from shortlist.core.taxonomy.taxonomy import Taxonomy
 
 FORMAT_VERSION = 1
 
@@ -34,6 +36,8 @@ def to_json(fitted: FittedRule) -> str:
         "steps": [_step_document(step) for step in fitted.steps],
         "learnt": learnt,
     }
+    if isinstance(fitted.rule, TaxonomicRule) and fitted.rule.taxonomy is not None:
+        document["taxonomy"] = fitted.rule.taxonomy.to_document()
     return json.dumps(document, allow_nan=False)
 
 
@@ -45,7 +49,8 @@ def from_json(text: str | bytes) -> FittedRule:
                 f"This rule is saved in format {document['format']}, and this version of "
                 f"Shortlist reads format {FORMAT_VERSION}. Upgrade Shortlist."
             )
-        rule = make_rule(document["rule"], **document["parameters"])
+        taxonomy = Taxonomy.from_document(document["taxonomy"]) if "taxonomy" in document else None
+        rule = make_rule(document["rule"], taxonomy=taxonomy, **document["parameters"])
         classes, steps = _names(document["classes"]), tuple(map(_step, document["steps"]))
         if rule.needs == "nothing":
             return FittedRule(rule, classes=classes, steps=steps)

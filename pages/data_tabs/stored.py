@@ -16,6 +16,7 @@ _KINDS: dict[Kind, tuple[str, str]] = {
     "model": ("Models", "None yet. A model is remembered once it has scored a photo."),
     "rule": ("Rules", "None yet. Save one on the Explore page."),
     "checklist": ("Checklists", "None yet. Add one on the Identify page."),
+    "taxonomy": ("Taxonomies", "None yet. Load one on the Taxonomy page."),
 }
 _WHAT_GOES = {
     "dataset": "Its scores and small pictures are deleted for good. Your original files stay.",
@@ -23,6 +24,7 @@ _WHAT_GOES = {
     "its calibration, and its downloaded files or its folder stay.",
     "rule": "It is deleted for good.",
     "checklist": "It is deleted for good. Your original file stays.",
+    "taxonomy": "It is deleted for good. Your original file stays.",
 }
 
 
@@ -82,7 +84,7 @@ def _actions(workspace: Workspace, kind: Kind, item: Item) -> None:
             workspace.delete(kind, item.id)
             if kind == "dataset" and view.get("dataset") == item.id:
                 view.update({"dataset": DEFAULT_DATASET})
-            for setting in ("saved_rule", "checklist"):
+            for setting in ("saved_rule", "checklist", "taxonomy"):
                 if view.get(setting) == item.id:
                     view.update({setting: None})
             st.rerun()

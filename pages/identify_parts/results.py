@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from shortlist.core import PointwiseError, Regrouping, Rule, Scores, TopK, evaluate
+from shortlist.core import PointwiseError, Regrouping, Rule, Scores, Taxonomy, TopK, evaluate
 from shortlist.core.verdicts import Verdict
 from shortlist.data.determinations import Determination, Determined
 from shortlist.pages.identify_parts import determinations, scope
@@ -14,6 +14,7 @@ from shortlist.ui import controls, layout, resources, rule_picker, view
 from shortlist.ui.gallery import grid
 from shortlist.ui.scaling_picker import pick_scaling, warn_unscaled
 from shortlist.ui.specimen_cards import specimen_html
+from shortlist.ui.taxonomy_picker import pick_taxonomy
 from shortlist.ui.text import plain
 from shortlist.workflows import verdict_wording as words
 from shortlist.workflows.additions import model_title, store_photos
@@ -41,16 +42,23 @@ def show(model: str, batch: Batch, photos: Scores, saved: Sequence[Determined]) 
             rule_area = st.container()
             keep_top = controls.keep_top_switch()
             scaling = pick_scaling(evidence.calibration, "a model calibrated with labelled photos")
+            taxonomy = pick_taxonomy(photos.classes)
             determinations.person_input(saved)
-        survey = _survey(batch, evidence, specimens, match.step if match else None, scaling)
+        survey = _survey(
+            batch, evidence, specimens, match.step if match else None, scaling, taxonomy
+        )
         with rule_area:
             chosen = rule_picker.pick_rule(
-                partial(lacks, n_photos=len(photos), calibration=survey.calibration)
+                partial(
+                    lacks, n_photos=len(photos), calibration=survey.calibration, taxonomy=taxonomy
+                )
             )
         with slider_area:
             cost = _sliders(chosen, survey)
 
-    answers = survey.answer(rule_picker.at_current_settings(chosen), cost, keep_top=keep_top)
+    answers = survey.answer(
+        rule_picker.at_current_settings(chosen, survey.taxonomy), cost, keep_top=keep_top
+    )
     determined = determinations_of(survey, saved)
     with top:
         layout.headline(words.tally(answers), _basis(answers, title))
@@ -83,8 +91,9 @@ def _survey(
     specimens: list[str],
     checklist: Regrouping | None,
     scaling: str | None,
+    taxonomy: Taxonomy | None,
 ) -> Survey:
-    given = (batch, evidence, specimens, checklist, scaling)
+    given = (batch, evidence, specimens, checklist, scaling, taxonomy)
     if st.session_state.get("survey", (None,))[0] != given:
         st.session_state["survey"] = given, Survey(*given)
     survey: Survey = st.session_state["survey"][1]
@@ -94,7 +103,7 @@ def _survey(
 def _sliders(rule: type[Rule], survey: Survey) -> float:
     """K, ε and the rejection cost, always all three. Moving K or ε chooses a rule that uses it."""
     names = rule.parameter_names()
-    sizes = [name for name in names if name in controls.SIZES]
+    sizes = [name for name in names if name in (*controls.SIZES, "nodes")]
     others = [name for name in names if name not in sizes]
     stand_ins: list[tuple[list[str], type[Rule]]] = [(sizes, TopK), (others, PointwiseError)]
     for own, stand_in in stand_ins:

@@ -113,7 +113,8 @@ def test_calibrate(figures):
 def test_compare(figures):
     result = figures("compare example-2 --mean-error 0.001")
     sizes = {row["rule"]: row["mean_size"] for row in result["rules"]}
-    assert (sizes.keys(), result["basis"]) == (RULES.keys(), "held_out")
+    flat = {name for name, rule in RULES.items() if not rule.taxonomic}
+    assert (sizes.keys(), result["basis"]) == (flat, "held_out")
     assert (sizes["top-k"], sizes["average-k"]) == (3, pytest.approx(2, abs=0.05))
     assert figures("compare bare.npz --mean-size 1")["basis"] == "expected"
 

@@ -64,7 +64,7 @@ def test_every_question_agrees_with_the_matrix(kind):
     assert scores.mean_ordered == pytest.approx(falling.mean(axis=0))
 
 
-@pytest.mark.parametrize("name", RULES)
+@pytest.mark.parametrize("name", [name for name, rule in RULES.items() if not rule.taxonomic])
 @pytest.mark.parametrize("kind", [smooth, votes])
 def test_no_rule_takes_a_class_that_was_not_listed(name, kind):
     probs, scores = cut(kind, 1)

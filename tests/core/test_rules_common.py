@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from problems import problem, smooth, votes
 
-from shortlist.core import RULES, FittedRule, InputError, Scores, evaluate, make_rule
+from shortlist.core import RULES, FittedRule, InputError, Scores, Taxonomy, evaluate, make_rule
 from shortlist.core.parameters import PARAMETERS
 
 SAMPLERS = {
     "k": lambda rng: int(rng.integers(1, 8)),
+    "nodes": lambda rng: int(rng.integers(1, 4)),
     "mean_size": lambda rng: round(rng.uniform(0.3, 7), 2),
     "error": lambda rng: round(rng.uniform(0, 0.5), 2),
     "mean_error": lambda rng: round(rng.uniform(0, 0.5), 2),
@@ -21,6 +22,9 @@ SAMPLERS = {
     "threshold": lambda rng: round(rng.uniform(0, 0.5), 3),
 }
 NAMES = np.array(list("abcdef"))
+# The same tree, whether the classes are named or numbered.
+LINEAGES = [("x", "p"), ("x", "p"), ("x", ""), ("y", "q"), ("y", "q"), ("", "")]
+TAXONOMY = Taxonomy([*NAMES, *range(6)], ["family", "genus"], LINEAGES * 2)
 
 pytestmark = pytest.mark.parametrize("name", RULES)
 
@@ -28,7 +32,9 @@ pytestmark = pytest.mark.parametrize("name", RULES)
 def trials(name, kind):
     for seed in range(12):
         rng = np.random.default_rng(seed)
-        rule = make_rule(name, **{p: SAMPLERS[p](rng) for p in RULES[name].parameter_names()})
+        rule = make_rule(
+            name, taxonomy=TAXONOMY, **{p: SAMPLERS[p](rng) for p in RULES[name].parameter_names()}
+        )
         probs, scores = problem(kind, seed, 60, 6)
         yield rule, probs, scores.labels
 

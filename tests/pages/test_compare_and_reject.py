@@ -35,11 +35,11 @@ def test_every_tab_copes_with_awkward_data(visit, workspace, kind, page, setting
 
 def test_the_table_has_every_rule_at_the_matched_size(visit, overconfident):
     rows = table(visit(COMPARE, dataset=overconfident, match_mean_size=3))
-    assert set(rows["Rule"]) == {rule.title for rule in RULES.values()}
+    assert set(rows["Rule"]) == {rule.title for rule in RULES.values() if not rule.taxonomic}
     assert rows["Names per list"].astype(float).between(2.7, 3).all()
 
 
-@pytest.mark.parametrize("name", RULES)
+@pytest.mark.parametrize("name", [name for name, rule in RULES.items() if not rule.taxonomic])
 def test_every_rules_promise_is_checked(visit, name):
     app = visit(COMPARE, dataset="example-4", tab="promises", rule=name)
     assert headline(app).replace("\u2060", "").startswith(RULES[name].title)

@@ -21,6 +21,7 @@ from shortlist.workflows.holdout import Holdout
 EVERY_RULE = tuple(
     make_rule(name, **{p: rule.parameter(p).start for p in rule.parameter_names()})
     for name, rule in RULES.items()
+    if not rule.taxonomic
 )
 
 
@@ -54,7 +55,7 @@ def test_a_rule_that_cannot_reach_the_target_says_so_and_comes_last(holdout):
 
 def test_curves_run_from_short_lists_to_long_ones(holdout):
     curves = trade_off_curves(holdout, EVERY_RULE)
-    assert set(curves["rule"]) == set(RULES)
+    assert set(curves["rule"]) == {rule.name for rule in EVERY_RULE}
     floor = holdout.test_sets(PointwiseError(0.2)).sizes.mean()
     for name, curve in curves[curves["rule"] != "classwise"].groupby("rule"):
         assert curve["size"].is_monotonic_increasing

@@ -54,6 +54,7 @@ def test_a_table_gives_specimens_and_names_its_strays():
     [
         ("file,species\na.jpg,oak\na.jpg,elm", "both oak and elm"),
         ("file,species\nz.jpg,oak", "No column names the photos"),
+        ("file,specimen\na.jpg,K1", "headed “species”"),
         ("file,x,y\na.jpg,1,2", "headed “species”"),
     ],
 )

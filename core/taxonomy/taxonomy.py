@@ -1,0 +1,186 @@
+"""`Taxonomy`: which groups each class belongs to."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from shortlist.core.errors import InputError
+from shortlist.core.names import name_key, some_of
+from shortlist.core.regrouping import Regrouping
+from shortlist.core.species import SpeciesIndex, SpeciesName, are_scientific
+from shortlist.core.taxonomy.tree import Tree
+
+
+@dataclass(frozen=True, repr=False)
+class Taxonomy:
+    """For each class, its group at each rank, from the widest; "" where it has none.
+
+    A group is known by its whole lineage, so one name may stand under two parents.
+
+    >>> taxonomy = Taxonomy.from_names(["Quercus alba", "Quercus rubra", "Fagus grandifolia"])
+    >>> taxonomy.describe([1, 2, 0])
+    'any of the 3 species'
+    >>> taxonomy.describe([1, 0])
+    'Quercus (2 species)'
+    """
+
+    classes: tuple[str, ...]
+    ranks: tuple[str, ...]
+    lineages: tuple[tuple[str, ...], ...]
+    learnt: bool = False
+    """Whether the groups come from a model's confusions, and so are no real taxa."""
+    unplaced: tuple[str, ...] = field(default=(), compare=False)
+    """Classes that its source lacked. They hang from the root."""
+    notices: tuple[str, ...] = field(default=(), compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "classes", tuple(map(str, self.classes)))
+        object.__setattr__(self, "ranks", tuple(map(str, self.ranks)))
+        object.__setattr__(self, "lineages", tuple(tuple(map(str, own)) for own in self.lineages))
+        widths = {len(lineage) for lineage in self.lineages}
+        if len(self.lineages) != len(self.classes) or widths != {len(self.ranks)}:
+            raise InputError("A taxonomy needs a lineage for each class, with an entry per rank.")
+
+    def __repr__(self) -> str:
+        return f"<Taxonomy: {len(self.classes)} classes; {', '.join(self.ranks) or 'no ranks'}>"
+
+    @staticmethod
+    def from_names(classes: Sequence[str]) -> Taxonomy:
+        """The genus is the first word."""
+        genera = [(SpeciesName.of(name).latin or [""])[0] for name in classes]
+        spelling = {genus.casefold(): genus for genus in reversed(genera)}
+        return Taxonomy(
+            tuple(classes), ("genus",), tuple((spelling[g.casefold()],) for g in genera)
+        )
+
+    @cached_property
+    def tree(self) -> Tree:
+        return Tree(self.classes, self.lineages)
+
+    def over(self, classes: Sequence[str]) -> Taxonomy:
+        """This taxonomy for those classes, in their order. A class may be named after a group."""
+        if tuple(classes) == self.classes:
+            return self
+        index, groups = SpeciesIndex(self.classes), dict[str, tuple[str, ...]]()
+        for depth in reversed(range(len(self.ranks))):
+            for own in self.lineages:
+                path = own[: depth + 1] + ("",) * (len(self.ranks) - depth - 1)
+                groups.setdefault(name_key(own[depth]), path)
+        groups.pop("", None)
+        lineages, unplaced = [], []
+        for name in classes:
+            found = index.columns(name)
+            lineage = self.lineages[found[0]] if found else groups.get(name_key(name))
+            if lineage is None and (found := index.within(name)):
+                lineage = self.lineages[found[0]]
+            lineages.append(lineage or ("",) * len(self.ranks))
+            if lineage is None or name in self.unplaced:
+                unplaced.append(name)
+        return replace(
+            self, classes=tuple(classes), lineages=tuple(lineages), unplaced=tuple(unplaced)
+        )
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if self.learnt:
+            return ("These groups were learnt from the model’s confusions. They are not taxa.",)
+        if self.unplaced:
+            return (f"Not in the taxonomy, so in no group: {some_of(self.unplaced)}.",)
+        return ()
+
+    # Sets in words
+
+    def fewest_nodes(self, columns: Iterable[int]) -> list[tuple[str, int]]:
+        """The name and size of each node that it takes to write the set. The root's name is ""."""
+        tree = self.tree
+        return [(tree.names[node], int(tree.sizes[node])) for node in tree.fewest_nodes(columns)]
+
+    @cached_property
+    def genera(self) -> frozenset[str]:
+        return frozenset(name.partition(" ")[0] for name in self.classes)
+
+    @cached_property
+    def unit(self) -> str:
+        return "species" if are_scientific(self.classes) else "classes"
+
+    def describe(self, columns: Iterable[int]) -> str:
+        return " or ".join(self.phrase(name, size) for name, size in self.fewest_nodes(columns))
+
+    def phrase(self, name: str, size: int) -> str:
+        if size == 1:
+            return name
+        return f"{name} ({size:,} {self.unit})" if name else f"any of the {size:,} {self.unit}"
+
+    # Rolling up
+
+    @cached_property
+    def useful_ranks(self) -> tuple[str, ...]:
+        """Those that join some classes, and not all."""
+        counts = (len(set(self._paths_at(depth))) for depth in range(len(self.ranks)))
+        return tuple(
+            r for r, n in zip(self.ranks, counts, strict=True) if 1 < n < len(self.classes)
+        )
+
+    def roll_up(self, rank: str) -> Regrouping:
+        """The step that adds up each group of a rank. A class without one joins its widest below.
+
+        >>> taxonomy = Taxonomy.from_names(["Acer rubrum", "Ulmus minor", "Acer negundo"])
+        >>> taxonomy.roll_up("genus").names
+        ('Acer', 'Ulmus')
+        """
+        paths = self._paths_at(self._depth_of(rank))
+        uses = Counter(path[-1] for path in set(paths))
+        names = [
+            f"{path[-1]} ({', '.join(filter(None, path[:-1])) or 'unplaced'})"
+            if uses[path[-1]] > 1
+            else path[-1]
+            for path in paths
+        ]
+        return Regrouping.renaming(self.classes, names)
+
+    def above(self, rank: str) -> Taxonomy:
+        """The taxonomy of the classes that `roll_up` makes."""
+        depth, step = self._depth_of(rank), self.roll_up(rank)
+        lineages = {at: own[:depth] for at, own in zip(step.targets, self.lineages, strict=True)}
+        rolled = replace(
+            self, classes=step.names, ranks=self.ranks[:depth], lineages=tuple(lineages.values())
+        )
+        return replace(rolled, unplaced=tuple(name for name in self.unplaced if name in step.names))
+
+    def _depth_of(self, rank: str) -> int:
+        keys = [name_key(own) for own in self.ranks]
+        if name_key(rank) not in keys:
+            raise InputError(
+                f"The taxonomy has no rank “{rank}”. Choose from: "
+                f"{', '.join(self.useful_ranks) or 'none, so give another taxonomy'}."
+            )
+        return keys.index(name_key(rank))
+
+    def _paths_at(self, depth: int) -> list[tuple[str, ...]]:
+        paths = [(*own, name) for own, name in zip(self.lineages, self.classes, strict=True)]
+        ends = (next((at for at in range(depth, len(p)) if p[at]), len(p)) for p in paths)
+        return [path[: end + 1] for path, end in zip(paths, ends, strict=True)]
+
+    # As JSON
+
+    def to_document(self) -> dict[str, Any]:
+        names = ("classes", "ranks", "lineages", "learnt", "unplaced", "notices")
+        return {name: getattr(self, name) for name in names}
+
+    @staticmethod
+    def from_document(document: dict[str, Any]) -> Taxonomy:
+        try:
+            return Taxonomy(
+                document["classes"],
+                document["ranks"],
+                document["lineages"],
+                bool(document["learnt"]),
+                tuple(map(str, document["unplaced"])),
+                tuple(map(str, document["notices"])),
+            )
+        except (KeyError, TypeError) as error:
+            raise InputError("The saved taxonomy is damaged. Load its file again.") from error

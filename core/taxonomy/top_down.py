@@ -1,0 +1,69 @@
+"""A classifier with a softmax at each group of a taxonomy, chained from the root."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from shortlist.core.arrays import Floats
+from shortlist.core.errors import InputError
+from shortlist.core.taxonomy.taxonomy import Taxonomy
+
+Branches = Callable[[int], list[tuple[float, int]]]
+"""For one sample: a group's children, each after its mass. The root is asked first."""
+
+
+@dataclass(frozen=True, eq=False)
+class TopDownHeads:
+    """A row of weights for each node but the root: group by group, for each of its children."""
+
+    taxonomy: Taxonomy
+    weights: Floats
+    """members × nodes less one × features."""
+    bias: Floats
+
+    def __post_init__(self) -> None:
+        if not self.weights.shape[1] == self.bias.shape[1] == len(self.taxonomy.tree) - 1:
+            raise InputError("The weights do not fit the taxonomy. Train the model again.")
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.taxonomy.classes)
+
+    @cached_property
+    def _rows(self) -> dict[int, slice]:
+        tree = self.taxonomy.tree
+        ends = np.cumsum([len(tree.children[group]) for group in tree.groups]).tolist()
+        return dict(zip(tree.groups, map(slice, [0, *ends], ends), strict=False))
+
+    def logits(self, features: Floats) -> Floats:
+        """The classes' log probabilities, members × n × C. It evaluates every node."""
+        tree = self.taxonomy.tree
+        raw = features @ np.swapaxes(self.weights, 1, 2) + self.bias[:, None]
+        logs = np.zeros((*raw.shape[:2], len(tree)), raw.dtype)
+        for group in reversed(tree.groups):
+            own = raw[..., self._rows[group]]
+            logs[..., tree.children[group]] = logs[..., [group]] + _log_softmax(own)
+        return logs[..., : tree.n_classes]
+
+    def branches(self, features: Floats) -> Branches:
+        """For one sample, evaluating a group only when asked. Masses are the members' mean."""
+        tree = self.taxonomy.tree
+        logs: dict[int, Floats] = {tree.root: np.zeros(len(self.weights))}
+
+        def of(group: int) -> list[tuple[float, int]]:
+            rows, children = self._rows[group], tree.children[group]
+            own = logs[group][:, None] + _log_softmax(
+                self.weights[:, rows] @ features + self.bias[:, rows]
+            )
+            if children[-1] >= tree.n_classes:
+                logs.update(zip(children, own.T, strict=True))
+            return list(zip((np.exp(own).sum(axis=0) / len(own)).tolist(), children, strict=True))
+
+        return of
+
+
+def _log_softmax(logits: Floats) -> Floats:
+    result: Floats = logits - np.logaddexp.reduce(logits, axis=-1, keepdims=True)
+    return result

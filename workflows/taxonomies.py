@@ -1,0 +1,87 @@
+"""Choosing a taxonomy for some classes, rolling a dataset up, and what few taxa cost."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from shortlist.core import Hierarchical, InputError, Taxonomy, evaluate
+from shortlist.data.dataset import Dataset
+from shortlist.data.pictures import all_pictures
+from shortlist.data.source import Source
+from shortlist.data.taxonomy_files import taxonomy_in
+from shortlist.data.workspace import Workspace
+from shortlist.models.wordnet import words_for
+from shortlist.workflows.classifiers import LOADING
+from shortlist.workflows.compare import error_of
+from shortlist.workflows.holdout import Holdout
+
+NAMES, LEARNT = "names", "learnt"
+_SYNSET = re.compile(r"n\d{8}")
+_CURVE_POINTS = 24
+
+
+def load_taxonomy(source: Source) -> Taxonomy:
+    """As the file has it, but with words for groups that are WordNet ids."""
+    taxonomy = taxonomy_in(source)
+    groups = {name for lineage in taxonomy.lineages for name in lineage if name}
+    if not (groups and all(map(_SYNSET.fullmatch, groups))):
+        return taxonomy
+    with LOADING:
+        words = words_for(groups)
+    # Two groups of one parent can share a word, and must stay apart.
+    taken: dict[tuple[tuple[str, ...], str], str] = {}
+    lineages = []
+    for lineage in taxonomy.lineages:
+        named = [words.get(synset, synset) for synset in lineage]
+        for at, synset in enumerate(lineage):
+            if taken.setdefault((lineage[:at], named[at]), synset) != synset:
+                named[at] += f" ({synset})"
+        lineages.append(tuple(named))
+    return replace(taxonomy, lineages=tuple(lineages))
+
+
+def placed(taxonomy: Taxonomy, classes: Sequence[str]) -> Taxonomy:
+    """The taxonomy for these classes. ImageNet's are found in WordNet by id, or by their order."""
+    names = list(classes)
+    if all(map(_SYNSET.fullmatch, taxonomy.classes)):
+        in_imagenet_order = len(names) == len(taxonomy.classes) == 1000
+        if in_imagenet_order and names[0].split(",")[0] in ("0", "tench"):
+            names = sorted(taxonomy.classes)
+        names = [found[0] if (found := _SYNSET.match(name)) else name for name in names]
+    result = taxonomy.over(names)
+    if len(result.unplaced) == len(classes):
+        raise InputError(
+            f"None of the classes is in the taxonomy: they start with “{classes[0]}”, and it with "
+            f"“{taxonomy.classes[0]}”. Give a taxonomy of these classes."
+        )
+    lost = set(result.unplaced)
+    unplaced = tuple(own for own, name in zip(classes, names, strict=True) if name in lost)
+    return replace(result, classes=tuple(classes), unplaced=unplaced)
+
+
+def add_rolled_up(workspace: Workspace, dataset: Dataset, taxonomy: Taxonomy, rank: str) -> str:
+    return workspace.add_dataset(
+        f"{dataset.name} by {rank}",
+        taxonomy.roll_up(rank).apply(dataset.scores),
+        " ".join([f"{dataset.name}, with its classes added up by {rank}.", *taxonomy.notes]),
+        pictures=all_pictures(dataset.pictures, len(dataset.scores)),
+    )
+
+
+def recall_curves(
+    holdout: Holdout, taxonomy: Taxonomy, limits: tuple[int | None, ...], longest: int
+) -> pd.DataFrame:
+    """Columns: nodes (a limit, or "any"), k, size and recall, which is expected without labels."""
+    scores, rows = holdout.scores, []
+    budgets = np.unique(
+        [*range(1, min(longest, 5)), *np.geomspace(1, longest, _CURVE_POINTS).round()]
+    )
+    for nodes in limits:
+        for k in budgets.astype(int).tolist()[::-1]:  # The largest search answers the others.
+            rule = Hierarchical(nodes or k, k, taxonomy=taxonomy)
+            result = evaluate(rule.fit().predict(scores), scores)
+            rows.append((str(nodes or "any"), k, result.mean_size, 1 - error_of(result)))
+    return pd.DataFrame(rows, columns=["nodes", "k", "size", "recall"])
