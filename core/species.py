@@ -15,11 +15,18 @@ _RANKS = {
     "subvar": "subvariety", "f": "form", "fo": "form", "forma": "form",
 }  # fmt: skip
 _HYBRID = ("×", "x")
-_QUALIFIERS = ("sp.", "spp.", "sp", "spp", "cf.", "aff.", "agg.")
+_QUALIFIERS = ("sp.", "spp.", "sp", "spp", "cf.", "aff.", "agg.", "s.l.", "s.s.", "s.str.")
 # Lower-case words that belong to an authority.
 _PARTICLES = {"de", "del", "der", "den", "du", "la", "le", "van", "von", "ex", "et", "in", "sensu"}
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_LATIN_ENDING = re.compile(r"(a|ae|ale|ans|ens|ense|es|i|is|or|os|um|us|x)$")
+# “(juvenile)” or “2” tells two labels apart, and is no authority.
+_REMARK = re.compile(r"\([a-z]+\)|\d{1,3}")
+_LATIN_ENDING = re.compile(r"(a|ae|ale|ans|ens|ense|es|i|is|or|os|um|ur|us|x)$")
+# Words in the names of folders and plants that only end like epithets.
+_ENGLISH = {
+    "photos", "images", "pictures", "files", "leaves", "trees", "species", "samples", "series",
+    "data", "extra", "camera", "area", "flora", "herbarium", "branches", "cones", "female", "male",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -40,9 +47,9 @@ class SpeciesName:
         in_cultivar = False
         for at, word in enumerate(words):
             following = words[at + 1] if at + 1 < len(words) else ""
-            in_cultivar |= word[0] in "'‘" and not word.startswith("'t")
+            in_cultivar |= (word[0] in "'‘\"“" and word != "'t") or word == "cv."
             parts.append("marker" if in_cultivar else _part(word, following, words[:at], parts))
-            in_cultivar &= word[-1] not in "'’"
+            in_cultivar &= word[-1] not in "'’\"”"
         return SpeciesName(tuple(zip(words, parts, strict=True)))
 
     @property
@@ -60,16 +67,29 @@ class SpeciesName:
         return " ".join(word for word, _ in self.words[max(named, default=-1) + 1 :])
 
     @property
+    def is_cross(self) -> bool:
+        """A hybrid given by its parents, as in Quercus alba × robur, which is neither of them."""
+        signs = [at for at, (word, _) in enumerate(self.words) if word in _HYBRID]
+        return any([part for _, part in self.words[:at]].count("latin") > 1 for at in signs)
+
+    @property
     def rank(self) -> str:
-        markers = [word.rstrip(".") for word, part in self.words if part == "marker"]
-        by_length = {2: "species", 3: "subspecies"}.get(len(self.latin), "")
+        if self.is_cross:
+            return ""
+        markers = [word.rstrip(".").lower() for word, part in self.words if part == "marker"]
+        by_length = {1: "genus", 2: "species", 3: "subspecies"}.get(len(self.latin), "")
         return next((_RANKS[word] for word in markers[::-1] if word in _RANKS), by_length)
 
     @property
     def key(self) -> str:
         """Equal for two spellings of one name, with or without authority, rank or hybrid sign."""
-        unwritten = (*_RANKS, *_HYBRID)
-        return name_key(" ".join(w for w in self.bare.split() if w.rstrip(".") not in unwritten))
+        words = [word for word in name_key(self.bare).split() if word.rstrip(".") not in _RANKS]
+        sign = ["×"] if self.is_cross else []
+        return " ".join([word for word in words if word not in _HYBRID] + sign)
+
+    @property
+    def species_key(self) -> str:
+        return self.key if self.is_cross else name_key(" ".join(self.latin[:2]))
 
     @property
     def is_binomial(self) -> bool:
@@ -80,7 +100,8 @@ class SpeciesName:
     @property
     def is_scientific(self) -> bool:
         """A binomial whose epithet ends as Latin ones do. That misses a few, such as `negundo`."""
-        return self.is_binomial and bool(_LATIN_ENDING.search(self.latin[1]))
+        epithet = self.latin[1] if self.is_binomial else ""
+        return len(epithet) > 3 and epithet not in _ENGLISH and bool(_LATIN_ENDING.search(epithet))
 
 
 def _part(word: str, following: str, earlier: list[str], parts: list[Part]) -> Part:
@@ -90,7 +111,9 @@ def _part(word: str, following: str, earlier: list[str], parts: list[Part]) -> P
     if n_latin == 0 or (n_latin == 1 and "authority" not in parts and _WORD.fullmatch(word)):
         return "latin"
     # "L. f." is Linnaeus the younger, unless an epithet follows.
-    if word.rstrip(".") in _RANKS and _is_epithet(following):
+    if word.rstrip(".").lower() in _RANKS and _is_epithet(following):
+        return "marker"
+    if _REMARK.fullmatch(word):
         return "marker"
     after_hybrid_sign = earlier[-1] in _HYBRID and bool(_WORD.fullmatch(word))
     if after_hybrid_sign or (parts[-1] != "authority" and _is_epithet(word)):
@@ -126,7 +149,7 @@ class SpeciesIndex:
         for column, name in enumerate(classes if are_scientific(tuple(classes)) else ()):
             parsed = SpeciesName.of(name)
             self._bare.setdefault(parsed.key, []).append(column)
-            self._of_species.setdefault(name_key(" ".join(parsed.latin[:2])), []).append(column)
+            self._of_species.setdefault(parsed.species_key, []).append(column)
 
     def columns(self, name: str) -> list[int]:
         return self._spelt.get(name_key(name)) or self._bare.get(SpeciesName.of(name).key, [])
@@ -139,7 +162,7 @@ class SpeciesIndex:
         ([0], [1])
         """
         parsed = SpeciesName.of(name)
-        species = name_key(" ".join(parsed.latin[:2]))
+        species = parsed.species_key
         wider = self._of_species if parsed.key == species else self._bare
         found = [*self._spelt.get(name_key(name), []), *self._bare.get(parsed.key, [])]
         return sorted({*found, *wider.get(species, [])})

@@ -1,6 +1,8 @@
 """A botanist's spreadsheets: a checklist, and a table that labels photos."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import accumulate
 
 from shortlist.core import InputError
 from shortlist.core.names import some_of
@@ -12,14 +14,16 @@ from shortlist.data.tables import Table, header_key, read_table
 
 _SCIENTIFIC = (
     "scientific name", "scientific name without author", "latin name", "botanical name",
-    "accepted name", "canonical name", "species name", "taxon name", "species", "taxon",
+    "accepted name", "canonical name", "scientific", "latin", "species name", "taxon name",
+    "species", "taxon",
 )  # fmt: skip
 _EPITHET = ("specific epithet", "epithet", "species")
 _SPECIFIC = (*_SCIENTIFIC, *HEADERS["label"])
 _ANY_NAME = (*_SPECIFIC, "class", "classes", "name", "names")
 _PICTURES = (".jpg", ".jpeg", ".png", ".heic", ".tif", ".tiff", ".webp")
 _SPECIMEN = (
-    "specimen", "specimen id", "catalog number", "occurrence id", "observation", "observation id",
+    "specimen", "specimen id", "specimen number", "specimen no", "collection number", "accession",
+    "accession number", "catalog number", "occurrence id", "observation", "observation id",
     "individual", "plant id", "voucher", "barcode", "group",
 )  # fmt: skip
 
@@ -31,11 +35,15 @@ def names_in(table: Table) -> list[str] | None:
     names = None if column is None else table.text(column)
     genus, epithet = table.find("genus"), table.find(*_EPITHET)
     if genus and epithet and not _mostly_binomials(names or []):
-        pairs = zip(table.text(genus[0]), table.text(epithet[0]), strict=True)
+        # A genus is often written once, above its other species.
+        genera: Iterable[str] = accumulate(table.text(genus[0]), lambda above, own: own or above)
         names = [
             second if second.startswith(first) or means_missing(second) else f"{first} {second}"
-            for first, second in pairs
+            for first, second in zip(genera, table.text(epithet[0]), strict=True)
         ]
+        if below := table.find("infraspecific epithet", "subspecies", "variety"):
+            pairs = zip(names, table.text(below[0]), strict=True)
+            names = [name if means_missing(own) else f"{name} {own}" for name, own in pairs]
     return names and ["" if means_missing(name) else " ".join(name.split()) for name in names]
 
 
@@ -71,8 +79,9 @@ def read_checklist(source: Source) -> list[str]:
                 table = _without_false_titles(source, table)
             names = None if column is None else table.text(column)
         names = [" ".join(name.split()) for name in names or ()]
-        if _mostly_binomials(names[1:]) and not SpeciesName.of(names[0]).is_binomial and not headed:
-            names = names[1:] if " " not in names[0] or len(table.names) > 1 else names  # A header.
+        has_columns = len(table.names) > 1 and not headed
+        if has_columns and _mostly_binomials(names[1:]) and not _mostly_binomials(names[:1]):
+            names = names[1:]  # A header in other words.
         if not (distinct := [name for name in dict.fromkeys(names) if name]):
             raise InputError(
                 "No column holds species names. Head one “scientific name”, or give one name on "
@@ -96,14 +105,17 @@ class PhotoTable:
     specimens: list[str]
 
 
-def read_photo_table(source: Source) -> PhotoTable:
+def read_photo_table(source: Source, *, may_guess: bool = True) -> PhotoTable:
+    """With `may_guess`, the second of two columns is the label, whatever its header."""
     with source.blamed():
         table = read_table(source)
         if any(name.lower().endswith(_PICTURES) for name in table.names):
             table = read_table(source, header=False)
         columns = [table.text(at) for at in range(len(table.names))]
         specimen = table.find(*_SPECIMEN)
-        labels = names_in(table) or (columns[1] if len(columns) == 2 and not specimen else None)
+        labels = names_in(table) or (
+            columns[1] if may_guess and len(columns) == 2 and not specimen else None
+        )
         if labels is None or not any(labels) or len(columns) < 2:
             raise InputError(
                 f"Its columns are {some_of(table.names)}. Give one headed “file” and one headed "

@@ -32,6 +32,7 @@ def pick_model() -> str | None:
         "What is in the photos?",
         list(options),
         format_func=options.__getitem__,
+        wrap=True,
         **controls.showing("subject", subject),
     )
     if subject is None:

@@ -1,5 +1,6 @@
 """A specimen's card on Identify, as escaped HTML."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 
@@ -24,7 +25,7 @@ _PHOTOS_SHOWN = 8
 _NAMES_PER_PHOTO = 3
 
 
-def specimen_html(answers: Answers, specimen: int, determination: Determination | None) -> str:
+def specimen_html(answers: Answers, specimen: int, determinations: Sequence[Determination]) -> str:
     survey, verdict = answers.survey, words.verdict_of(answers, specimen)
     rows, name = survey.rows[specimen].tolist(), survey.specimens.ids[specimen]
     classes = survey.unrestricted.classes
@@ -67,8 +68,10 @@ def specimen_html(answers: Answers, specimen: int, determination: Determination 
             f"of all {name_html(str(best), classes)}.</p>"
         )
     parts.append(_paragraph(words.promise(answers, specimen), "sl-summary"))
-    if determination is not None:
-        shown = name_html(determination.name, classes)
+    shown = " and ".join(name_html(own.name, classes) for own in determinations)
+    if len(determinations) > 1:
+        parts.append(f'<p class="sl-caution">Its photos were determined as {shown}.</p>')
+    elif determinations:
         parts.append(f'<p class="sl-determined">✓ Determined as {shown}</p>')
     return "".join([*parts, "</article>"])
 

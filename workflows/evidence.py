@@ -71,6 +71,11 @@ def calibrate_with(workspace: Workspace, dataset: Dataset) -> None:
     if dataset.model is None or len(dataset.scores) < MIN_PHOTOS_TO_FIT:
         raise InputError(f"That takes {MIN_PHOTOS_TO_FIT} photos or more. Score more of them.")
     trained_on = evidence_for(workspace, dataset.model).trained_on
+    if trained_on and dataset.scores.labelled.sum() < MIN_PHOTOS_TO_FIT:
+        raise InputError(
+            f"Fewer than {MIN_PHOTOS_TO_FIT} of them have a label, so they would replace the "
+            "model’s own calibration with a worse one. Put them in a folder for each species."
+        )
     if known := len(trained_on.intersection(dataset.scores.draw_keys or ())):
         raise InputError(
             f"The model was trained on {known:,} of these photos, so they would make it look "

@@ -59,6 +59,7 @@ def joined(parts: Sequence[Scores], groups: Sequence[str] | None = None) -> Scor
     )
 
 
+_FROM_A_CAMERA = re.compile(r"(?i)(^|/)(img|dsc\w?|pxl|image|photo|scan|camera)([ _-]\d{8})?$")
 GROUPINGS = {
     "photo": "One per photo",
     "all": "All photos are one",
@@ -73,6 +74,8 @@ def specimen_names(paths: Sequence[str], grouping: str) -> list[str]:
 
     >>> specimen_names(["trip/K-12_leaf.jpg", "trip/K-12 (2).jpg", "oak.jpg"], "name")
     ['trip/K-12', 'trip/K-12', 'oak']
+    >>> specimen_names(["IMG_0001.jpg", "IMG_0002.jpg"], "name")
+    ['IMG_0001', 'IMG_0002']
     """
     if grouping == "folder":
         return [path.rpartition("/")[0] for path in paths]
@@ -81,7 +84,10 @@ def specimen_names(paths: Sequence[str], grouping: str) -> list[str]:
         # A number that stands alone, as K-12 beside K-12_leaf, is a specimen's whole name.
         shorter = [re.sub(r"(?<=[^/])[ _-]+[^ _/-]+$", "", stem) for stem in stems]
         prefixes = set(shorter)
-        return [own if own in prefixes else cut for own, cut in zip(stems, shorter, strict=True)]
+        return [
+            own if own in prefixes or _FROM_A_CAMERA.search(cut) else cut
+            for own, cut in zip(stems, shorter, strict=True)
+        ]
     return ["Specimen" * (grouping == "all")] * len(paths)
 
 

@@ -1,14 +1,16 @@
 """Which species and which specimen each photo shows, from its folders or from a table."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import PurePosixPath
 from statistics import median
 
 from shortlist.core import InputError
 from shortlist.core.names import name_key
-from shortlist.core.species import SpeciesIndex, SpeciesName, are_scientific
+from shortlist.core.species import SpeciesIndex, SpeciesName
 from shortlist.data import tables
 from shortlist.data.photos import Photo
 from shortlist.data.source import Source
@@ -32,7 +34,7 @@ class Labelling:
 def label_photos(photos: Sequence[Photo], table: Source | None) -> tuple[list[Photo], Labelling]:
     """The photos without any tables among them, and their labels.
 
-    A table among the photos is used if it names them.
+    A table among the photos is used if it gives their species.
     """
     inside = [p for p in photos if PurePosixPath(p.name).suffix.lower() in tables.SUFFIXES]
     pictures = [photo for photo in photos if photo not in inside]
@@ -42,19 +44,21 @@ def label_photos(photos: Sequence[Photo], table: Source | None) -> tuple[list[Ph
     if table is not None:
         return pictures, from_table(paths, table)
     by_folder = from_folders(paths)
+    has_folders = len(set(by_folder.labels) - {""}) > 1
     for photo in inside[:5]:
         try:
-            by_table = from_table(paths, Source(photo.name, photo.read()))
+            source = Source(photo.name, photo.read())
+            return pictures, from_table(paths, source, may_guess=not has_folders)
         except InputError:
-            if len(set(by_folder.labels) - {""}) < 2 and len(inside) == 1:
+            if not has_folders and len(inside) == 1:
                 raise
-        else:
-            return pictures, by_table
     return pictures, by_folder
 
 
 def from_folders(paths: Sequence[str]) -> Labelling:
-    """Species are the first folders that have scientific names or, failing that, that differ.
+    """A photo's species is its first folder with a scientific name.
+
+    If most have none, species are the first level at which folders differ.
 
     >>> found = from_folders(["trip/Acer_rubrum/tree 1/a.jpg", "trip/Fagus sylvatica/b.jpg"])
     >>> found.labels, found.specimens
@@ -64,19 +68,47 @@ def from_folders(paths: Sequence[str]) -> Labelling:
         [part for part in PurePosixPath(path).parts[:-1] if part.casefold() not in _SPLITS]
         for path in paths
     ]
-    levels = [
-        tuple(dict.fromkeys(own[depth] for own in folders if len(own) > depth))
-        for depth in range(max(map(len, folders)))
-    ]
-    scientific = [depth for depth, names in enumerate(levels) if are_scientific(names)]
-    varied = [depth for depth, names in enumerate(levels) if len(names) > 1]
-    at = ([depth for depth in scientific if depth in varied] or scientific or varied or [0])[0]
-    labels = [" ".join(own[at].replace("_", " ").split()) if own[at:] else "" for own in folders]
-    specimens = ["/".join(own[at : at + 2]) if own[at + 1 :] else "" for own in folders]
+    shared = sum(
+        1 for _ in takewhile(lambda level: len({*level}) == 1, zip(*folders, strict=False))
+    )
+    latin = [_scientific_folder(own, shared) for own in folders]
+    depths = Counter(found[0] for found in latin if found)
+    if 2 * depths.total() > len(paths):
+        usual = depths.most_common(1)[0][0]
+    else:
+        latin = [None] * len(paths)
+        levels = [{own[at] for own in folders if own[at:]} for at in range(max(map(len, folders)))]
+        usual = next((at for at, names in enumerate(levels) if len(names) > 1), 0)
+    labels, specimens = [], []
+    for own, found in zip(folders, latin, strict=True):
+        at, label = found or (usual, _tidy(own[usual]) if own[usual:] else "")
+        labels.append(label)
+        specimens.append("/".join(own[at : at + 2]) if own[at + 1 :] else "")
     if any(specimens) and not _could_be_specimens(specimens):
         notice = "The folders inside each species’ hold too many photos to be taken as specimens."
         return Labelling(labels, [""] * len(paths), [notice])
     return Labelling(labels, specimens)
+
+
+def _tidy(folder: str) -> str:
+    return " ".join(folder.replace("_", " ").split())
+
+
+def _scientific_folder(folders: Sequence[str], shared: int) -> tuple[int, str] | None:
+    """Its depth and name. The name may follow a number, be in any case, or span two folders."""
+    # Those that all photos share come last: “Flora iberica” is more likely a title.
+    for at in [*range(shared, len(folders)), *reversed(range(shared))]:
+        name = re.sub(r"^\d+\W+", "", _tidy(folders[at]))
+        if at and name.islower() and name.isalpha():
+            genus = folders[at - 1]
+            name = f"{genus} {name}" if genus.isalpha() and genus.istitle() else name
+        words = name.split()
+        as_latin = SpeciesName.of(" ".join(words[:2]).capitalize())
+        if SpeciesName.of(name).is_scientific:
+            return at, name
+        if as_latin.is_scientific:
+            return at, " ".join([as_latin.bare, *words[2:]])
+    return None
 
 
 def _could_be_specimens(folders: Sequence[str]) -> bool:
@@ -84,8 +116,8 @@ def _could_be_specimens(folders: Sequence[str]) -> bool:
     return median(Counter(filter(None, folders)).values()) <= _MOST_PHOTOS_OF_A_SPECIMEN
 
 
-def from_table(paths: Sequence[str], source: Source) -> Labelling:
-    table = read_photo_table(source)
+def from_table(paths: Sequence[str], source: Source, *, may_guess: bool = True) -> Labelling:
+    table = read_photo_table(source, may_guess=may_guess)
     matched = [(match_ids(column, paths), column) for column in table.files]
     matches, files = max(matched, key=lambda pair: len(set(pair[0].values())))
     if not matches:
@@ -107,23 +139,18 @@ def from_table(paths: Sequence[str], source: Source) -> Labelling:
 
 
 def one_spelling(labels: Sequence[str]) -> list[str]:
-    """Each label under the commonest spelling of its name. Different authorities stay apart.
+    """Each label under the commonest spelling of its name.
 
-    >>> one_spelling(["Acer rubrum L.", "acer rubrum", "Acer rubrum L.", "Fagus sylvatica"])[1]
-    'Acer rubrum L.'
+    Names that differ by more than case and spacing stay apart: what looks like an authority may be
+    a cultivar.
+
+    >>> one_spelling(["Acer rubrum", "acer  rubrum", "Acer rubrum", "Acer rubrum Autumn"])[1::2]
+    ['Acer rubrum', 'Acer rubrum Autumn']
     """
-    spellings = [label for label, _ in Counter(filter(None, labels)).most_common()]
     first: dict[str, str] = {}
-    for label in spellings:
+    for label, _ in Counter(labels).most_common():
         first.setdefault(name_key(label), label)
-    if are_scientific(tuple(first.values())):
-        authored = [label for label in first.values() if SpeciesName.of(label).authority]
-        homonyms = Counter(SpeciesName.of(label).key for label in authored)
-        full = {SpeciesName.of(label).key: label for label in authored}
-        for key, label in first.items():
-            if homonyms[bare := SpeciesName.of(label).key] == 1:
-                first[key] = full[bare]
-    return [first[name_key(label)] if label else "" for label in labels]
+    return [first[name_key(label)] for label in labels]
 
 
 def labels_among(

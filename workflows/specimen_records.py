@@ -11,23 +11,26 @@ from shortlist.workflows import verdict_wording as words
 from shortlist.workflows.survey import Answers, Survey
 
 Row = dict[str, object]
+BySpecimen = Mapping[int, Sequence[Determination]]
+"""A specimen has several if its photos were given different names."""
+
+_DISPUTED = "Its photos were determined differently"
 
 
-def determinations_of(survey: Survey, saved: Iterable[Determined]) -> dict[int, Determination]:
-    """By specimen, where every one of its photos has been given the same name."""
+def determinations_of(survey: Survey, saved: Iterable[Determined]) -> BySpecimen:
     by_photo = {digest: own.determination for own in saved for digest in own.photos}
     found = {}
     for specimen in range(len(survey.rows) if by_photo else 0):
-        given = [by_photo.get(digest) for digest in survey.digests(specimen)]
-        if given[0] and all(own and own.name == given[0].name for own in given):
-            found[specimen] = given[0]
+        given = [by_photo[digest] for digest in survey.digests(specimen) if digest in by_photo]
+        if given:
+            found[specimen] = list({own.name: own for own in given}.values())
     return found
 
 
-def might_be(answers: Answers, name: str, determined: Mapping[int, Determination]) -> list[int]:
+def might_be(answers: Answers, name: str, determined: BySpecimen) -> list[int]:
     """The specimens that have the name in their list, or were given it, likeliest first."""
     scores = answers.survey.specimens
-    found = {specimen: 2.0 for specimen, own in determined.items() if own.name == name}
+    found = {at: 2.0 for at, given in determined.items() if name in (own.name for own in given)}
     if name in scores.classes:
         column = scores.classes.index(name)
         probs = scores.prob_of(np.full(len(scores), column)).tolist()
@@ -37,14 +40,17 @@ def might_be(answers: Answers, name: str, determined: Mapping[int, Determination
 
 
 def specimen_rows(
-    answers: Answers, specimens: Sequence[int], determined: Mapping[int, Determination], model: str
+    answers: Answers, specimens: Sequence[int], determined: BySpecimen, model: str
 ) -> list[Row]:
     survey, rule = answers.survey, answers.rule
     settings = ", ".join(f"{name} {value}" for name, value in rule.parameters.items())
     rows = []
     for specimen in specimens:
         probs = survey.specimens.take([specimen]).to_dense()[0]
-        names, own = survey.specimens.classes, determined.get(specimen)
+        names, given = survey.specimens.classes, determined.get(specimen, ())
+        own, cautions = given[0] if len(given) == 1 else None, words.cautions(survey, specimen)
+        if len(given) > 1:
+            cautions.append(f"{_DISPUTED}: {'; '.join(other.name for other in given)}.")
         listed, verdict = answers.sets[specimen], words.verdict_of(answers, specimen)
         row: Row = {
             "id": survey.specimens.ids[specimen],
@@ -61,7 +67,7 @@ def specimen_rows(
             "set": "; ".join(names[column] for column in listed),
             "probabilities": "; ".join(f"{probs[column]:.6g}" for column in listed),
             "promise": words.promise(answers, specimen),
-            "cautions": " ".join(words.cautions(survey, specimen)),
+            "cautions": " ".join(cautions),
             "next_step": words.next_step(answers, specimen),
             "model": model,
             "rule": f"{rule.name} ({settings})",
@@ -92,19 +98,21 @@ def determination_rows(saved: Iterable[Determined]) -> list[Row]:
 
 
 def darwin_core(rows: Sequence[Row]) -> list[Row]:
-    """A name is given only where a person chose it, or the model has one likely species."""
+    """A name is given if a person chose it, or it is the one likely species, with no caution."""
     records: list[Row] = []
-    scientific = are_scientific(tuple(str(row["best_name"]) for row in rows))
+    suggestions = tuple(str(row["best_name"]) for row in rows)
+    genera = {name.split()[0] for name in suggestions if are_scientific(suggestions) and name}
     for row in rows:
-        confirmed = bool(row["determination"])
-        suggested = row["best_name"] if row.get("rejected") == "false" else ""
+        confirmed, cautions = bool(row["determination"]), row.get("cautions", "")
+        suggested = row["best_name"] if row.get("rejected") == "false" and not cautions else ""
         text = str(row["determination"] or suggested)
         name = SpeciesName.of(text)
-        latin = name.is_scientific or (scientific and name.is_binomial)
-        genus, epithet, below, *_ = [*(name.latin if latin else []), "", "", ""]
+        latin = name.latin if name.is_scientific or genera.intersection(name.latin[:1]) else []
+        genus, epithet, below, *_ = [*(latin[:1] if name.is_cross else latin), "", "", ""]
         remarks = f"Best name from {row['model']}: {row['best_name']}."
         if "verdict" in row:
             remarks += f" Verdict: {row['verdict']}. Candidates: {row['set'] or 'none'}."
+            remarks += f" {cautions}".rstrip()
         records.append(
             {
                 "catalogNumber": row["id"],

@@ -127,6 +127,13 @@ class Survey:
         return pooled.take(usable) if usable.sum() >= MIN_PHOTOS_TO_FIT else None
 
     @cached_property
+    def best_is_untested(self) -> Bools:
+        """Whether the calibration has labels, but none of each specimen's best name."""
+        if self.calibration is None or self.calibration.labels is None:
+            return np.zeros(len(self.rows), bool)
+        return ~np.isin(self.specimens.top(1)[0][:, 0], self.calibration.labels)
+
+    @cached_property
     def unfamiliar_photos(self) -> Bools:
         if (references := self.evidence.references) is None:
             return np.zeros(len(self.photos), bool)
@@ -198,6 +205,8 @@ class Answers:
     _records: tuple[TrackRecord | None, TrackRecord | None]
 
     def track_record(self, specimen: int) -> TrackRecord | None:
+        if self.survey.best_is_untested[specimen]:
+            return None
         return self._records[int(self.survey.is_pooled[specimen])]
 
     def in_short(self, specimen: int) -> tuple[Ints, float] | None:
@@ -220,6 +229,7 @@ class Answers:
         return (
             self.rule.family == "guarantee"
             and not survey.unfamiliar_share[specimen]
+            and not survey.best_is_untested[specimen]
             and (not survey.is_pooled[specimen] or survey.pooled_calibration is not None)
         )
 

@@ -19,6 +19,7 @@ from shortlist.core import (
 )
 from shortlist.core.arrays import Floats, frozen
 from shortlist.core.folds import linked
+from shortlist.core.names import some_of
 from shortlist.core.species import SpeciesName, are_scientific, differing_in_authority
 from shortlist.data import model_folders
 from shortlist.data.determinations import Determined
@@ -113,7 +114,8 @@ class Training:
     @property
     def summary(self) -> list[str]:
         scores = self.scores
-        lines = [f"Trained on {counted(len(scores), 'photo')} of {scores.n_classes:,} species."]
+        species = f"{scores.n_classes:,} species: {some_of(scores.classes, 4)}"
+        lines = [f"Trained on {counted(len(scores), 'photo')} of {species}."]
         if self.top_1_error is None:
             lines.append("None could be held out, so the model is not calibrated. Add more photos.")
         else:
@@ -140,7 +142,7 @@ class Training:
                 self.untested
             ),
             "The same file under two species": [" = ".join(ids) for ids in self.conflicts],
-            "Kept apart, though only their authorities differ": [
+            "Kept apart, though they seem to differ only in their authorities": [
                 " and ".join(names) for names in differing_in_authority(self.scores.classes)
             ],
         }
@@ -197,6 +199,8 @@ def train_model(
 def _photos_to_read(material: Material) -> tuple[list[Photo], Labelling]:
     photos: list[Photo] = []
     given = Labelling([], [])
+    if material.table and not material.photos:
+        raise InputError(f"{material.table.name} has no photos to label. Give the photos too.")
     if material.photos:
         photos, given = label_photos(material.photos, material.table)
     for own in material.determinations:

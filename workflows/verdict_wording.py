@@ -49,12 +49,17 @@ def promise(answers: Answers, specimen: int) -> str:
         return ""
     if answers.survey.unfamiliar_share[specimen]:
         return "No guarantee holds for an unfamiliar photo."
+    if answers.survey.best_is_untested[specimen]:
+        return "No guarantee: no calibration photo is of this species."
     if not answers.is_guaranteed(specimen):
         return "No guarantee: the model was not calibrated on pooled specimens."
     kind = "Approximate guarantee" if answers.survey.evidence.approximate else "Guaranteed"
     allowed = answers.rule.parameters["mean_error"] * 100
-    among = "on the checklist" if answers.survey.checklist else "that the model knows"
-    return f"{kind}: for species {among}, lists miss at most {allowed:g}% on average."
+    listed = " and on the checklist" * (answers.survey.checklist is not None)
+    return (
+        f"{kind}: for plants like the calibration photos{listed}, lists miss at most {allowed:g}% "
+        "on average."
+    )
 
 
 def cautions(survey: Survey, specimen: int) -> list[str]:
@@ -84,6 +89,13 @@ def missing_checks(survey: Survey) -> list[str]:
         )
     if survey.evidence.calibration is not None and survey.calibration is None:
         missing.append("No calibration photo is of a species on this checklist.")
+    if survey.calibration is not None and survey.calibration.labels is not None:
+        n_classes = survey.calibration.n_classes
+        if lacking := n_classes - len(set(survey.calibration.labels.tolist()) - {-1}):
+            missing.append(
+                f"{lacking:,} of the {n_classes:,} species have no calibration photo, so no error "
+                "rate or guarantee covers them."
+            )
     return missing
 
 

@@ -35,7 +35,9 @@ def show(workspace: Workspace, dataset: Dataset | None) -> None:
         if not items:
             st.caption(when_empty)
         for item in items.values():
-            with st.container(horizontal=True, vertical_alignment="center", border=True):
+            # Without a key, an open confirmation would pass to the item that moves up.
+            key = f"stored {kind} {item.id}"
+            with st.container(horizontal=True, vertical_alignment="center", border=True, key=key):
                 st.text(
                     item.name + " (shared with classrooms)" * (item.own and item.shared),
                     width="stretch",
@@ -65,7 +67,7 @@ def show(workspace: Workspace, dataset: Dataset | None) -> None:
 
 def _actions(workspace: Workspace, kind: Kind, item: Item) -> None:
     key = f"{kind} {item.id}"
-    with st.popover("Change or export"):
+    with st.popover("Change or export", key=f"change {key}"):
         name = st.text_input("Name", item.name, key=f"name {key}")
         if st.button("Rename", key=f"rename {key}"):
             workspace.rename(kind, item.id, name)
@@ -78,7 +80,8 @@ def _actions(workspace: Workspace, kind: Kind, item: Item) -> None:
         if not resources.in_classroom() and st.button(label, key=f"share {key}"):
             workspace.share(kind, item.id, not item.shared)
             st.rerun()
-    with st.popover("Delete"):
+    with st.popover("Delete", key=f"confirm {key}"):
+        st.text(f"Delete {item.name}?")
         st.write(_WHAT_GOES[kind])
         if st.button("Yes, delete it", key=f"delete {key}", type="primary"):
             workspace.delete(kind, item.id)

@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from shortlist.core import InputError
+from shortlist.core.names import ClassNames
 from shortlist.data.determinations import Determination, Determined
 from shortlist.data.spreadsheets import csv_bytes, excel_bytes
 from shortlist.ui import resources
@@ -45,9 +46,11 @@ def _best_name(survey: Survey, specimen: int) -> str:
 
 
 def _save(survey: Survey, specimen: int, name: str, model: str) -> None:
+    classes = survey.unrestricted.classes
+    known = ClassNames(classes).columns(name)
     determination = Determination(
         specimen=survey.specimens.ids[specimen],
-        name=" ".join(name.split()),
+        name=classes[known[0]] if known else " ".join(name.split()),
         suggested=_best_name(survey, specimen),
         model=model,
         person=st.session_state.get("person", "").strip(),

@@ -1,14 +1,14 @@
 """The controls, the headline and a card for each specimen."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
 from shortlist.core import PointwiseError, Regrouping, Rule, Scores, Taxonomy, TopK, evaluate
 from shortlist.core.verdicts import Verdict
-from shortlist.data.determinations import Determination, Determined
+from shortlist.data.determinations import Determined
 from shortlist.pages.identify_parts import determinations, scope
 from shortlist.ui import controls, layout, resources, rule_picker, view
 from shortlist.ui.gallery import grid
@@ -21,7 +21,12 @@ from shortlist.workflows.additions import model_title, store_photos
 from shortlist.workflows.evidence import Evidence
 from shortlist.workflows.formatting import counted
 from shortlist.workflows.identify import Batch, lacks
-from shortlist.workflows.specimen_records import determinations_of, might_be, specimen_rows
+from shortlist.workflows.specimen_records import (
+    BySpecimen,
+    determinations_of,
+    might_be,
+    specimen_rows,
+)
 from shortlist.workflows.survey import Answers, Survey
 from shortlist.workflows.wording import sets_sentence
 
@@ -72,9 +77,9 @@ def show(model: str, batch: Batch, photos: Scores, saved: Sequence[Determined]) 
     with card_column:
         shown = _search(answers, determined)
         for specimen in grid(shown):
-            st.html(specimen_html(answers, specimen, determined.get(specimen)))
+            st.html(specimen_html(answers, specimen, determined.get(specimen, ())))
             determinations.buttons(survey, specimen, title, determined=specimen in determined)
-    with control_column:
+    with control_column.popover("Export", icon=":material/download:", width="stretch"):
         if shown:
             rows = partial(specimen_rows, answers, shown, determined, title)
             what = "lists" if len(shown) == len(survey.rows) else f"{len(shown):,} found"
@@ -139,11 +144,14 @@ def _basis(answers: Answers, model: str) -> str:
     )
 
 
-def _search(answers: Answers, determined: Mapping[int, Determination]) -> list[int]:
+def _search(answers: Answers, determined: BySpecimen) -> list[int]:
     shown = list(range(len(answers.sets)))
     if len(shown) < 2:
         return shown
-    names = {*answers.survey.specimens.classes, *(own.name for own in determined.values())}
+    names = {
+        *answers.survey.specimens.classes,
+        *(own.name for given in determined.values() for own in given),
+    }
     name = view.get("species") if view.get("species") in names else None
     by_name, by_verdict = st.columns([2, 1])
     by_name.selectbox(

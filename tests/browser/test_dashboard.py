@@ -6,7 +6,8 @@ import pytest
 from driving import go_to, headline, idle, load_scores, metric, nudge, upload
 from playwright.sync_api import expect
 
-from shortlist.core import FittedRule
+from shortlist.core import FittedRule, Scores
+from shortlist.data.workspace import Workspace
 from shortlist.ui.navigation import PAGES
 
 CHARTS = {"explore": 1, "adaptive-gain": 3, "compare": 1, "reject": 2}
@@ -194,3 +195,32 @@ def test_questions_lead_to_a_rule_that_is_saved_and_applied_to_other_data(open_p
         other.get_by_text("Save or apply a rule").click()
         upload(other, saved)
         expect(other.get_by_text(outcome)).to_be_visible()
+
+
+def test_a_confirmation_to_delete_does_not_pass_to_the_next_dataset(
+    open_page, start_server, tmp_path
+):
+    workspace = Workspace(tmp_path / "home")
+    for name in ("first", "second"):
+        workspace.add_dataset(name, Scores([[1, 0]]), "")
+    with start_server(folder=tmp_path) as url:
+        page = open_page(url + "data?dataset=example-1&tab=stored")
+        page.get_by_role("button", name="Delete").first.click()
+        page.get_by_role("button", name="Yes, delete it").click()
+        expect(page.get_by_text("first", exact=True)).to_be_hidden()
+        idle(page)
+        expect(page.get_by_role("button", name="Yes, delete it")).to_be_hidden()
+    assert list(workspace.dataset_names().values()) == ["second"]
+
+
+def test_the_sunburst_marks_the_answer_on_the_leaves(open_page, url, real_data):
+    page = open_page(url + "data")
+    load_scores(page, real_data / "leaves_scores.npz")
+    go_to(page, "Taxonomy")
+    page.get_by_role("button", name="Load a taxonomy").click()
+    upload(page, real_data / "taxonomies/leaves.csv")
+    expect(page.locator(".sunburstlayer").first).to_contain_text("aceae")
+    page.keyboard.press("Escape")
+    nudge(page, "nodes", "Home")
+    expect(headline(page)).to_contain_text("one taxon")
+    expect(page.locator(".sunburstlayer .slicetext", has_text="✓")).to_have_count(1)

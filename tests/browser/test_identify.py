@@ -32,8 +32,10 @@ def test_a_real_photo_gets_a_set_that_all_three_sliders_change(open_page, url, r
     expect(card.locator("p").first).to_contain_text("Rejected")
 
     nudge(page, "k", "ArrowLeft")
+    page.get_by_role("button", name="Export").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the lists (CSV)").click()
+    page.keyboard.press("Escape")
     (row,) = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert (row["set"], row["rejected"]) == ("cardoon; artichoke", "true")
 
@@ -118,6 +120,7 @@ def test_from_a_zip_to_a_model_a_confirmed_name_and_an_export(
         page.get_by_role("button", name="Save").click()
         expect(page.locator(".sl-determined")).to_have_count(2)
         idle(page)
+        page.get_by_role("button", name="Export").click()
         with page.expect_download() as download:
             page.get_by_role("button", name="Download the lists (Excel)").click()
         download.value.save_as(tmp_path / "lists.xlsx")

@@ -44,7 +44,11 @@ from shortlist.core.species import SpeciesIndex, SpeciesName, are_scientific
             "Linnaeus, 1758",
             "subspecies",
         ),
-        ("Quercus sp. 2", "Quercus sp. 2", "", ""),
+        ("Quercus sp. 2", "Quercus sp. 2", "", "genus"),
+        ("Acer palmatum cv. Bloodgood", "Acer palmatum cv. Bloodgood", "", "species"),
+        ("Acer rubrum (juvenile)", "Acer rubrum (juvenile)", "", "species"),
+        ("Poa annua Subsp. alpina", "Poa annua Subsp. alpina", "", "subspecies"),
+        ("Quercus alba x robur", "Quercus alba x robur", "", ""),
         ("", "", "", ""),
     ],
 )
@@ -59,6 +63,12 @@ def test_a_name_is_told_from_its_authority(text, bare, authority, rank):
 )
 def test_spellings_of_one_name_match(spelling):
     assert SpeciesIndex(["Mentha spicata", "Mentha ×piperita L."]).columns(spelling) == [1]
+
+
+def test_a_cross_is_neither_of_its_parents():
+    assert (
+        SpeciesIndex(["Acer saccharum", "Acer nigrum"]).within("Acer saccharum x Acer nigrum") == []
+    )
 
 
 def test_common_names_lose_no_words():

@@ -25,6 +25,13 @@ TWO = ["Acer rubrum", "Ulmus minor"]
         ("a.csv", "English,Latin\nRed maple,Acer rubrum\nField elm,Ulmus minor", TWO),
         ("a.txt", "Acer rubrum L., 1753\nUlmus minor", ["Acer rubrum L., 1753", "Ulmus minor"]),
         ("a.csv", "Ulmus minor\nAcer rubrum L., 1753", ["Ulmus minor", "Acer rubrum L., 1753"]),
+        ("a.txt", "Taraxacum\nAcer rubrum\nUlmus minor", ["Taraxacum", *TWO]),
+        ("a.csv", "Species,Scientific\nRed maple,Acer rubrum\nField elm,Ulmus minor", TWO),
+        (
+            "a.csv",
+            "genus,species,subspecies\nAcer,rubrum,\n,saccharum,nigrum\nUlmus,minor,",
+            [TWO[0], "Acer saccharum nigrum", TWO[1]],
+        ),
         ("a.txt", "ash\nelm", ["ash", "elm"]),
     ],
 )

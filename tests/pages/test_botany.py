@@ -81,3 +81,15 @@ def test_a_model_from_a_checklist_says_which_checks_it_lacks(visit, settle, tmp_
     app = settle(button(visit(IDENTIFY, subject="own"), "Try a sample").click().run())
     assert "Ulmus minor" in cards(app)[0]
     assert sum("No check for" in caption.value for caption in app.caption) == 2
+
+
+def test_a_pooled_card_shows_what_its_photos_were_determined_as(identify):
+    app = identify()
+    app.button(key="confirm 1").click().run()
+    app.selectbox(key="set_specimens").set_value("name").run()
+    assert "Determined as  Fagus sylvatica" in cards(app)[0]
+    app.selectbox(key="set_specimens").set_value("photo").run()
+    app.button(key="confirm 0").click().run()
+    app.selectbox(key="set_specimens").set_value("name").run()
+    assert "determined as  Acer rubrum  and  Fagus sylvatica" in cards(app)[0]
+    assert "confirm 0" not in [own.key for own in app.button]

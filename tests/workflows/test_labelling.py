@@ -17,6 +17,16 @@ TWO = ["Acer rubrum", "Ulmus minor"]
         (["zip/oak/1/a.jpg", "zip/elm/2/b.jpg", "zip/stray.jpg"], ["oak", "elm", ""]),
         (["Acer rubrum/1/a.jpg", "Acer rubrum/2/b.jpg"], TWO[:1] * 2),
         (["a.jpg"], [""]),
+        (["Flora iberica/Acer rubrum/Acer rubrum 2/a.jpg", "Flora iberica/Ulmus minor/b.jpg"], TWO),
+        (["Acer/rubrum/a.jpg", "Ulmus/minor/b.jpg"], TWO),
+        (["site A/01 Acer rubrum/a.jpg", "site B/02_Ulmus_minor/b.jpg"], TWO),
+        (["Sapindaceae/Acer Rubrum/a.jpg", "Ulmaceae/ULMUS MINOR/b.jpg"], TWO),
+        (["Maples/Acer rubrum/leaves/a.jpg", "Ulmus minor/Old photos/b.jpg"], TWO),
+        (["Field photos/Oak/leaves/a.jpg", "Field photos/Elm/images/b.jpg"], ["Oak", "Elm"]),
+        (
+            ["z/Acer rubrum/a.jpg", "z/Ulmus minor/b.jpg", "z/Acer negundo/c.jpg"],
+            [*TWO, "Acer negundo"],
+        ),
     ],
 )
 def test_species_folders_are_found(paths, labels):
@@ -69,9 +79,10 @@ def test_a_table_among_the_photos_is_used_only_if_it_names_them():
         return label_photos([p for f in files.items() for p in uploaded_photos(*f)], None)[1].labels
 
     assert labels(b"file,species\na.jpg,ash\nb.jpg,yew") == ["ash", "yew"]
+    assert labels(b"file,photographer\na.jpg,One\nb.jpg,Other") == ["oak", "elm"]
     assert labels(b"Taken in May") == ["oak", "elm"]
 
 
-def test_homonyms_stay_apart():
-    names = ["Acer rubrum L.", "Acer rubrum Lam.", "Ulmus minor"]
+def test_homonyms_and_cultivars_stay_apart():
+    names = ["Acer rubrum L.", "Acer rubrum Lam.", "Prunus serrulata", "Prunus serrulata Kanzan"]
     assert one_spelling(names) == names

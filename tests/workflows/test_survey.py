@@ -3,9 +3,9 @@ import pytest
 from media import FLORA, encoded, plant, zipped
 from PIL import Image
 
-from shortlist.core import LAC, Scores, TopK
+from shortlist.core import LAC, Scores, Taxonomy, TopK
 from shortlist.core.verdicts import Verdict
-from shortlist.data.determinations import Determination
+from shortlist.data.determinations import Determination, Determined
 from shortlist.data.photos import uploaded_photos
 from shortlist.workflows import verdict_wording as words
 from shortlist.workflows.checklists import match_checklist
@@ -13,7 +13,12 @@ from shortlist.workflows.classifiers import load_classifier
 from shortlist.workflows.evidence import Evidence, evidence_for
 from shortlist.workflows.identify import Batch
 from shortlist.workflows.score import score_photos
-from shortlist.workflows.specimen_records import darwin_core, might_be, specimen_rows
+from shortlist.workflows.specimen_records import (
+    darwin_core,
+    determination_rows,
+    might_be,
+    specimen_rows,
+)
 from shortlist.workflows.survey import Survey
 
 CLASSES = ["Acer rubrum L.", "Acer saccharum", "Ulmus minor"]
@@ -94,7 +99,7 @@ def test_disagreeing_photos_and_missing_checks_are_named():
 def test_search_and_darwin_core():
     probs = [[0.5, 0.4, 0.1], [0.95, 0.01, 0.04], [0.1, 0.3, 0.6], [0.1, 0.5, 0.4]]
     answers = Survey(batch_of(probs), Evidence()).answer(TopK(2), 0.2)
-    determined = {3: Determination("3.jpg", "Acer rubrum L.", "", "", "Me", "2026-01-01")}
+    determined = {3: [Determination("3.jpg", "Acer rubrum L.", "", "", "Me", "2026-01-01")]}
     assert might_be(answers, "Acer rubrum L.", determined) == [3, 1, 0]
     unnamed, suggested, confirmed = darwin_core(specimen_rows(answers, [0, 1, 3], determined, "m"))
     assert unnamed["scientificName"] == ""
@@ -122,3 +127,42 @@ def test_a_trained_model_knows_its_own_photos_from_strange_ones(flora_model, wor
     assert "trained on this photo" in words.cautions(survey, 0)[0]
     assert survey.similar_pictures(0, 1, 3)[0] == scored.pictures[0]
     assert words.missing_checks(survey) == []
+
+
+def test_no_promise_is_made_for_a_species_without_calibration_photos():
+    known = calibration(1)
+    survey = Survey(batch_of([[1, 0, 0], [0, 0, 1]]), Evidence(known.take(known.labels > 0)))
+    answers = survey.answer(LAC(0.1), 0.2)
+    assert [answers.is_guaranteed(row) for row in (0, 1)] == [False, True]
+    assert answers.track_record(0) is None
+    assert words.missing_checks(survey)[-1].startswith("1 of the 3 species")
+
+
+def test_darwin_core_gives_no_name_that_a_checklist_forced():
+    step = match_checklist(CLASSES, CLASSES[1:]).step
+    answers = Survey(batch_of([[0.9, 0.099, 0.001]]), Evidence(), checklist=step).answer(
+        TopK(1), 0.2
+    )
+    (record,) = darwin_core(specimen_rows(answers, [0], {}, "m"))
+    assert record["scientificName"] == ""
+    assert "not on the checklist" in record["identificationRemarks"]
+
+
+@pytest.mark.parametrize(
+    ("name", "parts"),
+    [
+        ("Acer sp.", ["Acer", "", "genus"]),
+        ("Red maple", [""] * 3),
+        ("Acer rubrum × saccharinum", ["Acer", "", ""]),
+    ],
+)
+def test_darwin_core_splits_only_what_it_understands(name, parts):
+    saved = Determined("", Determination("K1", name, "Acer rubrum", "", "", ""), {})
+    (record,) = darwin_core(determination_rows([saved]))
+    assert [record[key] for key in ("genus", "specificEpithet", "taxonRank")] == parts
+
+
+def test_in_short_backs_off_to_a_genus_until_the_cost_accepts_it():
+    survey = Survey(batch_of([[0.5, 0.4, 0.1]]), Evidence(), taxonomy=Taxonomy.from_names(CLASSES))
+    short = [survey.answer(TopK(1), cost).in_short(0)[0] for cost in (0.6, 0.2)]
+    assert [*map(survey.taxonomy.describe, short)] == ["Acer rubrum L.", "Acer (2 species)"]

@@ -161,6 +161,9 @@ def test_old_scores_cannot_calibrate_a_model_trained_over_the_old_one(train, wor
     )
     assert "trained on 9 of these" in str(seen.problems["They do not calibrate the model"][0])
     new = photos_of({f"{name}/{n}.jpg": plant(name, n) for name in FLORA for n in range(50, 60)})
+    bare = photos_of({f"{n}.jpg": plant("Acer rubrum", n) for n in range(100, 130)})
+    report = additions.add_photos(workspace, "bare", bare, model, SILENT, calibrate=True)
+    assert "have a label" in str(report.problems["They do not calibrate the model"][0])
     additions.add_photos(workspace, "new", new, model, SILENT, calibrate=True)
     evidence = evidence_for(workspace, model)
     assert (len(evidence.calibration), len(evidence.references), evidence.approximate) == (
