@@ -111,6 +111,8 @@ def test_a_workspace_in_format_1_keeps_opening(workspace):
     assert workspace.open_rule(rule_id).predict(dataset.scores).sizes.tolist() == [1, 2]
     (checklist_id,) = workspace.items("checklist")
     assert workspace.record("checklist", checklist_id)["names"] == ["Acer rubrum", "Ulmus minor"]
+    (taxonomy_id,) = workspace.items("taxonomy")
+    assert workspace.open_taxonomy(taxonomy_id).describe([0, 1]) == "x (2 classes)"
     (saved,) = workspace.determinations.all()
     assert (saved.determination.name, saved.determination.suggested) == (
         "Acer rubrum",
