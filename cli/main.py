@@ -8,6 +8,7 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from shortlist.cli import (
+    audit,
     calibrate,
     compare,
     download,
@@ -31,6 +32,7 @@ _COMMANDS = {
     "reject": reject,
     "compare": compare,
     "calibrate": calibrate,
+    "audit": audit,
     "score": score,
     "train": train,
     "zero-shot": zero_shot,

@@ -15,12 +15,13 @@ from shortlist.workflows.datasets import names_dataset, open_dataset
 from shortlist.workflows.taxonomies import LEARNT, NAMES, load_taxonomy, placed
 
 
-def add_input(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
+def add_input(parser: argparse.ArgumentParser, *, optional: bool = False, also: str = "") -> None:
     parser.add_argument(
         "input",
         metavar="INPUT",
         nargs="?" if optional else None,
-        help="a score file, a trained model's folder, or a dataset's id such as digits",
+        help="a score file, a trained model's folder, or a dataset's id such as digits"
+        + f"; or {also}" * bool(also),
     )
     add_reading_flags(parser)
     if not optional:
@@ -71,8 +72,11 @@ def add_calibration(parser: argparse.ArgumentParser) -> None:
 
 
 def input_scores(arguments: argparse.Namespace) -> Scores:
-    """Rolled up if there is a --rank. `arguments.tree` becomes their taxonomy, if one is named."""
-    scores = scores_in(arguments.input, arguments, arguments.labels)
+    return rolled_up(scores_in(arguments.input, arguments, arguments.labels), arguments)
+
+
+def rolled_up(scores: Scores, arguments: argparse.Namespace) -> Scores:
+    """If there is a --rank. `arguments.tree` becomes their taxonomy, if one is named."""
     arguments.tree = None
     if getattr(arguments, "taxonomy", None) or getattr(arguments, "rank", None):
         arguments.tree = taxonomy_for(scores, arguments.taxonomy)
@@ -133,15 +137,8 @@ def scores_in(source: str, arguments: argparse.Namespace, labels: Path | None) -
 
 
 def files_read(arguments: argparse.Namespace) -> list[str | Path]:
-    names = (
-        "input",
-        "calibration",
-        "labels",
-        "classes",
-        "calibration_labels",
-        "checklist",
-        "taxonomy",
-    )
+    names = ["input", "calibration", "labels", "classes", "calibration_labels", "checklist"]
+    names += ["taxonomy", "human_votes", "against"]
     given = [getattr(arguments, name, None) for name in names]
     return [*filter(None, given), *getattr(arguments, "inputs", ())]
 

@@ -16,7 +16,7 @@ from shortlist.data.source import Source
 from shortlist.data.workspace import Workspace
 from shortlist.models.catalogue import BACKBONE
 from shortlist.models.example_photos import COLLECTIONS
-from shortlist.workflows import additions
+from shortlist.workflows import additions, training_jobs
 from shortlist.workflows.taxonomies import load_taxonomy, placed
 from shortlist.workflows.train import Material, train_model
 
@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> None:
         top_down = partial(placed, load_taxonomy(Source.at(arguments.taxonomy)))
     photos = []
     if str(images) in COLLECTIONS and not images.exists():
-        photos = additions.download_example(workspace, str(images), progress)
+        photos = training_jobs.download_example(workspace, str(images), progress)
     elif not is_own_model(images):
         photos = find_photos(images)
         if images.is_dir() and out.is_relative_to(images.resolve()):

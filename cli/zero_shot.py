@@ -10,7 +10,7 @@ from shortlist.data.species_tables import read_checklist
 from shortlist.data.workspace import Workspace
 from shortlist.models.catalogue import BIOCLIP
 from shortlist.workflows.additions import register_model
-from shortlist.workflows.train import zero_shot_model
+from shortlist.workflows.zero_shot import zero_shot_model
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,5 +1,7 @@
 """The engine: arrays in, arrays out, no I/O. The names below are Shortlist's public library."""
 
+from shortlist.core.audit.merges import Merge, suggest_merges
+from shortlist.core.audit.suspects import LabelCheck, check_labels
 from shortlist.core.breakdown import Group, by_class, by_size
 from shortlist.core.criteria import CRITERIA, doubts
 from shortlist.core.ensembles import EntropySplit, combine, split_entropy
@@ -70,8 +72,10 @@ __all__ = [
     "HybridError",
     "HybridSize",
     "InputError",
+    "LabelCheck",
     "LinearHeads",
     "MeanUtility",
+    "Merge",
     "Overlap",
     "PlantNet",
     "PointwiseError",
@@ -94,6 +98,7 @@ __all__ = [
     "adaptive_gain",
     "by_class",
     "by_size",
+    "check_labels",
     "combine",
     "dispersion",
     "doubts",
@@ -108,4 +113,5 @@ __all__ = [
     "reject_curve",
     "reliability",
     "split_entropy",
+    "suggest_merges",
 ]

@@ -74,7 +74,7 @@ def combine(parts: Sequence[Scores]) -> Scores:
     for number, part in enumerate(parts, start=1):
         try:
             columns = np.array(matching_columns(part.classes, first.classes, need_names=True))
-            part = part.take(_matching_rows(part, first))
+            part = part.take(matching_rows(part, first))
         except InputError as error:
             raise InputError(f"Member {number} does not match the others. {error}") from error
         shape = (-1, len(first), first.n_classes)
@@ -102,12 +102,13 @@ def combine(parts: Sequence[Scores]) -> Scores:
     )
 
 
-def _matching_rows(part: Scores, first: Scores) -> Ints:
+def matching_rows(part: Scores, first: Scores) -> Ints:
+    """For each row of `first`, its row in `part`: by id where both have ids, else by position."""
     if len(part) != len(first):
         raise InputError(
             f"It has {len(part):,} samples, not {len(first):,}. Score the same samples with each."
         )
-    if not part.has_ids or part.ids == first.ids:
+    if not (part.has_ids and first.has_ids) or part.ids == first.ids:
         return np.arange(len(part))
     row_of = {name: row for row, name in enumerate(part.ids)}
     if row_of.keys() != set(first.ids) or len(row_of) < len(part):

@@ -1,14 +1,16 @@
 """Cross-validation folds that never part a specimen's photos, or copies of one file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from shortlist.core.arrays import Ints
 
 
-def linked(*keys: Sequence[str]) -> Ints:
-    """A number for each row, shared by rows that any chain of equal keys joins. "" joins nothing.
+def linked(*keys: Sequence[str], pairs: Iterable[tuple[int, int]] = ()) -> Ints:
+    """A number for each row, shared by rows that a chain of equal keys or `pairs` joins.
+
+    An empty key joins nothing.
 
     >>> linked(["tree 1", "tree 1", "", ""], ["a.jpg", "b.jpg", "b.jpg", "c.jpg"])
     array([0, 0, 0, 1])
@@ -22,6 +24,8 @@ def linked(*keys: Sequence[str]) -> Ints:
         for row, key in enumerate(column):
             if key:
                 joined.merge(first.setdefault(key, row), row)
+    for pair in pairs:
+        joined.merge(*pair)
     numbers: dict[int, int] = {}
     return np.array([numbers.setdefault(joined[row], len(numbers)) for row in rows])
 

@@ -155,6 +155,15 @@ PARAMETERS = {
             start=0.2,
         ),
         Parameter(
+            "false_alarms",
+            "False alarms allowed",
+            "The share of the flagged labels that may be right after all.",
+            _SHARE,
+            lambda value: 0 <= value < 1,
+            start=0.2,
+            percent=True,
+        ),
+        Parameter(
             "rate",
             "Share to reject",
             "The least certain samples are rejected, up to this share.",

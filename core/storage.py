@@ -5,15 +5,19 @@ meant, so that splits share one storage and one sort. Nothing but `dense` has th
 class list, so a storage can be sparse, or larger than memory.
 """
 
+import os
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from shortlist.core.arrays import Bools, Floats, Ints
 
 _BLOCK_ENTRIES = 1 << 21
+_MOST_THREADS = 4
+_Result = TypeVar("_Result")
 
 
 def row_blocks(n: int, width: int) -> Iterator[slice]:
@@ -21,6 +25,15 @@ def row_blocks(n: int, width: int) -> Iterator[slice]:
     step = max(1, _BLOCK_ENTRIES // max(width, 1))
     for start in range(0, n, step):
         yield slice(start, min(start + step, n))
+
+
+def map_blocks(work: Callable[[slice], _Result], n: int, width: int) -> list[_Result]:
+    """`work` for each of `row_blocks`, on a few threads, which NumPy lets run side by side."""
+    blocks = list(row_blocks(n, width))
+    if len(blocks) < 2:
+        return list(map(work, blocks))
+    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+        return list(pool.map(work, blocks))
 
 
 class Storage(Protocol):
@@ -88,9 +101,14 @@ class DenseStorage:
 
     @cached_property
     def _sorted(self) -> Floats:
-        falling = np.negative(self._probs, order="C")
-        falling.sort(axis=1)
-        np.negative(falling, out=falling)
+        falling = np.empty(self.shape, self.precision)
+
+        def sort(rows: slice) -> None:
+            block = np.negative(self._probs[rows], out=falling[rows])
+            block.sort(axis=1)
+            np.negative(block, out=block)
+
+        map_blocks(sort, *self.shape)
         return falling
 
     @cached_property
@@ -98,9 +116,12 @@ class DenseStorage:
         """Column j is the mass of each row's j·STRIDE largest entries."""
         n, width = self.shape
         sums = np.zeros((n, width // self._STRIDE + 1))
-        for block in row_blocks(n, width):
-            running = np.cumsum(self._sorted[block], axis=1, dtype=np.float64)
-            sums[block, 1:] = running[:, self._STRIDE - 1 :: self._STRIDE]
+
+        def add_up(rows: slice) -> None:
+            running = np.cumsum(self._sorted[rows], axis=1, dtype=np.float64)
+            sums[rows, 1:] = running[:, self._STRIDE - 1 :: self._STRIDE]
+
+        map_blocks(add_up, len(self._sorted), width)
         return sums
 
     def dense(self, rows: Ints) -> Floats:
@@ -125,14 +146,20 @@ class DenseStorage:
         columns = np.empty((len(rows), k), dtype=np.intp)
         if k == 0:
             return columns
-        for block in row_blocks(len(rows), self.shape[1]):
-            values = self._probs[rows[block]]
-            last = self._sorted[rows[block], k - 1][:, None]
-            above, tied = values > last, values == last
-            room = k - above.sum(axis=1, keepdims=True)
-            kept = above | (tied & (tied.cumsum(axis=1) <= room))
-            order = np.argsort(-values[kept].reshape(-1, k), axis=1, kind="stable")
-            columns[block] = np.take_along_axis(np.nonzero(kept)[1].reshape(-1, k), order, axis=1)
+        lasts = self._sorted[rows, k - 1][:, None]
+
+        def find(block: slice) -> None:
+            values, last = self._probs[rows[block]], lasts[block]
+            kept = values >= last
+            if np.count_nonzero(kept) > k * len(values):
+                above, tied = values > last, values == last
+                room = k - above.sum(axis=1, keepdims=True)
+                kept = above | (tied & (tied.cumsum(axis=1) <= room))
+            places = np.flatnonzero(kept).reshape(-1, k)
+            order = np.argsort(-values.ravel()[places], axis=1, kind="stable")
+            columns[block] = np.take_along_axis(places % self.shape[1], order, axis=1)
+
+        map_blocks(find, len(rows), self.shape[1])
         return columns
 
     def ranked(self, rows: Ints, ranks: slice | Ints) -> Floats:

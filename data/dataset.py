@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from shortlist.core import Scores
+from shortlist.core.arrays import Ints
 from shortlist.data.pictures import Pictures
 
 
@@ -19,6 +20,12 @@ class Dataset:
     """The model that scored it here, if one did."""
     exact: bool = False
     """Whether the probabilities are the true ones, as in a constructed example."""
+    all_labels: Ints | None = None
+    """Where `scores` leaves out the labels of photos that could not be scored out of fold."""
+
+    @property
+    def labels(self) -> Ints | None:
+        return self.scores.labels if self.all_labels is None else self.all_labels
 
     @property
     def digest(self) -> str:

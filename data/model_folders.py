@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError
+from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save
 
 from shortlist.core import InputError, Scores, Taxonomy, TopDownHeads
@@ -125,6 +125,15 @@ def read_references(folder: Path, scores: Scores, pictures: Pictures) -> Referen
         if not len(tensors["features"]) == len(tensors["labels"]) == len(scores):
             raise ValueError("its features do not fit its scores")
         return ReferencePhotos(scores, tensors["features"], tensors["labels"], pictures)
+
+
+def read_labels(folder: Path) -> Ints | None:
+    """The labels beside a folder's features, if it has any."""
+    if not (folder / FEATURES).is_file():
+        return None
+    with _explaining_damage(folder), safe_open(folder / FEATURES, "numpy") as tensors:
+        labels: Ints = tensors.get_tensor("labels")
+    return labels if (labels >= 0).any() else None
 
 
 def write_tensors(path: Path, tensors: Mapping[str, Floats | Ints]) -> None:

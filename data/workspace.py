@@ -18,13 +18,20 @@ import numpy as np
 import platformdirs
 
 from shortlist.core import FittedRule, InputError, Scores, Taxonomy
-from shortlist.core.arrays import Floats
+from shortlist.core.arrays import Floats, Ints
 from shortlist.data.array_files import write_scores
 from shortlist.data.atomic import atomic_file, atomic_folder, remove_folder
 from shortlist.data.dataset import Dataset
 from shortlist.data.determinations import Determinations
-from shortlist.data.model_folders import FEATURES, ReferencePhotos, read_references, write_tensors
+from shortlist.data.model_folders import (
+    FEATURES,
+    ReferencePhotos,
+    read_labels,
+    read_references,
+    write_tensors,
+)
 from shortlist.data.pictures import PictureFile
+from shortlist.data.reviews import Review
 from shortlist.data.rule_files import read_rule
 from shortlist.data.score_files import read_scores
 
@@ -79,6 +86,12 @@ class Workspace:
     @property
     def determinations(self) -> Determinations:
         return Determinations(self.root / "determinations.sqlite")
+
+    def review_of(self, dataset_id: str) -> Review:
+        """It outlives the dataset, and comes back if the same scores are loaded again."""
+        if not _ID.fullmatch(dataset_id):
+            raise InputError(f"There is no dataset “{dataset_id}” here. Add it again.")
+        return Review(self.root / "reviews" / f"{dataset_id}.json")
 
     # Any kind of item
 
@@ -152,6 +165,7 @@ class Workspace:
             scores=read_scores(folder / "scores.npz", values="probabilities"),
             pictures=PictureFile(folder / "pictures.sqlite"),
             model=record["model"],
+            all_labels=read_labels(folder),
         )
 
     def add_dataset(
@@ -163,6 +177,7 @@ class Workspace:
         pictures: Mapping[int, bytes] | None = None,
         model: str | None = None,
         features: Floats | None = None,
+        all_labels: Ints | None = None,
     ) -> str:
         """Store a dataset and give its id. The same name and scores give the same id anywhere."""
         dataset_id = f"{_slug(name)}-{scores.digest[:10]}"
@@ -173,7 +188,8 @@ class Workspace:
                 PictureFile(draft / "pictures.sqlite").add(pictures or {})
                 _write_record(draft / "dataset.json", name=name, provenance=provenance, model=model)
         if features is not None:
-            labels = np.full(len(scores), -1) if scores.labels is None else scores.labels
+            known = scores.labels if all_labels is None else all_labels
+            labels = np.full(len(scores), -1) if known is None else known
             write_tensors(folder / FEATURES, {"features": features, "labels": labels})
         return dataset_id
 

@@ -40,9 +40,8 @@ with teacher:
     navigation.GAIN.link("See the adaptive gain")
 with auditor:
     st.markdown("**I am checking a dataset**")
-    st.write(
-        "Load scores or a folder of images, and find the samples that are ambiguous or missed."
-    )
+    st.write("Tell ambiguous samples from mislabelled ones, and see which classes to merge.")
+    navigation.AUDIT.link("Audit a dataset")
     navigation.DATA.link("Load my data")
 
 sets = AverageK(k).fit(scores).predict(scores).keep_top()

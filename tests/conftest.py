@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import sys
 from pathlib import Path
 
@@ -43,6 +44,12 @@ def real_data():
 @pytest.fixture(scope="session")
 def expected(real_data):
     return json.loads((real_data / "expected.json").read_text())
+
+
+@pytest.fixture(scope="session")
+def workload(real_data):
+    """Makes n rows of the simulated workload, whose generator lies beside the data folder."""
+    return runpy.run_path(real_data.parent / "synthetic_scores.py")["make"]
 
 
 @pytest.fixture(scope="session")

@@ -24,7 +24,7 @@ def show_current_page() -> None:
         with st.sidebar:
             _dataset_picker()
     with st.container():
-        if page is not navigation.DATA:
+        if page not in (navigation.DATA, navigation.AUDIT):  # They show it themselves.
             _long_work()
     try:
         chosen.run()

@@ -15,6 +15,7 @@ class Page:
     script: str
     title: str
     icon: str
+    """For links. With icons, the menu would not fit a laptop's screen."""
     url: str
     settings: tuple[str, ...] = ()
 
@@ -22,7 +23,6 @@ class Page:
         return st.Page(
             _FOLDER / self.script,
             title=self.title,
-            icon=f":material/{self.icon}:",
             url_path=self.url or None,
             default=not self.url,
         )
@@ -30,7 +30,8 @@ class Page:
     def link(self, label: str, **settings: str) -> None:
         """With `settings`, the link changes those and keeps the rest of the view."""
         query = view.carried() | settings if settings else None
-        st.page_link(self.for_streamlit(), label=label, query_params=query)
+        icon = f":material/{self.icon}:"
+        st.page_link(self.for_streamlit(), label=label, icon=icon, query_params=query)
 
 
 HOME = Page("home.py", "Home", "home", "")
@@ -60,8 +61,15 @@ COMPARE = Page(
     ("tab", "match", "match_mean_size", "match_mean_error", "limit", "scope", "labels", "effect"),
 )
 TAXONOMY = Page("taxonomy.py", "Taxonomy", "account_tree", "taxonomy", ("goal", "sample"))
+AUDIT = Page(
+    "audit.py",
+    "Audit",
+    "fact_check",
+    "audit",
+    ("tab", "page", "class", "own", "rival", "ordered", "order", "review", "votes", "against"),
+)
 DATA = Page(
     "data_and_models.py", "Data and models", "database", "data", ("subject", "model", "tab")
 )
 
-PAGES = (HOME, IDENTIFY, EXPLORE, GAIN, COMPARE, REJECT, TAXONOMY, DATA)
+PAGES = (HOME, IDENTIFY, EXPLORE, GAIN, COMPARE, REJECT, TAXONOMY, AUDIT, DATA)

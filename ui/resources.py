@@ -13,6 +13,7 @@ from shortlist.data.dataset import Dataset
 from shortlist.data.workspace import Workspace
 from shortlist.ui import view
 from shortlist.workflows import datasets
+from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.evidence import Evidence, evidence_for
 from shortlist.workflows.holdout import Holdout, Outcome
 from shortlist.workflows.hosting import mode_for
@@ -103,6 +104,18 @@ def evidence_of(model: str) -> Evidence:
 @st.cache_resource(max_entries=4, show_spinner="Opening the reference photos")
 def _evidence(_workspace: Workspace, model: str, calibration: Path | None, made: int) -> Evidence:
     return evidence_for(_workspace, model)
+
+
+def audit_of(dataset: Dataset) -> Audit:
+    """Pictures can be attached later, and are private to the workspace that holds them."""
+    return _audit(
+        dataset, dataset.name, len(dataset.pictures), getattr(dataset.pictures, "path", None)
+    )
+
+
+@_per_dataset
+def _audit(dataset: Dataset, name: str, n_pictures: int, pictures: Path | None) -> Audit:
+    return Audit(dataset)
 
 
 @_per_dataset

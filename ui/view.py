@@ -24,7 +24,8 @@ SLIDERS = PARAMETERS | {
     for name, label in (("mean_size", "Names per list, at most"), ("mean_error", "Misses, at most"))
 }
 _EVERY_PAGE = ("dataset", "rule", *PARAMETERS, "scaling", "keep_top", "taxonomy")
-_ABOUT_ONE_DATASET = ("class", "sample", "page", "shortest", "longest", "find")
+_ABOUT_ONE_DATASET: tuple[str, ...] = ("class", "sample", "page", "shortest", "longest", "find")
+_ABOUT_ONE_DATASET += ("own", "rival", "order", "votes", "against")
 
 
 def _values() -> dict[str, str]:

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from shortlist.core import InputError, Scores, combine
+from shortlist.core import InputError, Regrouping, Scores, combine
+from shortlist.core.names import some_of
 from shortlist.data.dataset import Dataset
 from shortlist.data.model_folders import ReferencePhotos, has_training_photos, read_training_photos
 from shortlist.data.photos import Photo
@@ -12,7 +13,6 @@ from shortlist.data.pictures import all_pictures
 from shortlist.data.source import Source
 from shortlist.data.workspace import Workspace, id_of_model
 from shortlist.models.catalogue import BACKBONE, BIOCLIP
-from shortlist.models.example_photos import COLLECTIONS, example_photos
 from shortlist.models.hub import short_name
 from shortlist.workflows.attach import attach_pictures
 from shortlist.workflows.classifiers import download_model, load_classifier
@@ -22,7 +22,6 @@ from shortlist.workflows.formatting import counted
 from shortlist.workflows.identify import Batch
 from shortlist.workflows.progress import Progress
 from shortlist.workflows.score import ScoredPhotos, score_photos
-from shortlist.workflows.train import Material, train_model, zero_shot_model
 
 
 @dataclass(frozen=True)
@@ -91,49 +90,37 @@ def register_model(
     model = str(folder.resolve())
     workspace.disown_scores_of(model)
     workspace.add_model(model, name)
-    if photos is None:
-        return None
+    provenance = f"The photos that {name} was trained on."
+    return None if photos is None else add_out_of_fold(workspace, name, photos, provenance)
+
+
+def add_out_of_fold(
+    workspace: Workspace, name: str, photos: ReferencePhotos, provenance: str
+) -> str:
     return workspace.add_dataset(
         name,
         photos.scores,
-        f"The photos that {name} was trained on.",
+        provenance,
         pictures=all_pictures(photos.pictures, len(photos.scores)),
+        features=photos.features,
+        all_labels=photos.labels,
     )
 
 
-def add_trained_model(
-    workspace: Workspace, name: str, material: Material, backbone: str | None, progress: Progress
-) -> Report:
-    folder = workspace.new_model_folder(name)
-    training = train_model(
-        material, folder, progress, backbone=backbone, cache_folder=workspace.feature_cache
+def add_merged(workspace: Workspace, dataset: Dataset, groups: Sequence[Sequence[int]]) -> str:
+    """The dataset with each group of columns as one class. A later one may contain an earlier."""
+    classes = dataset.scores.classes
+    names = list(classes)
+    for group in groups:
+        for column in group:
+            names[column] = " + ".join(classes[own] for own in group)
+    merged = [name for name in dict.fromkeys(names) if name not in classes]
+    return workspace.add_dataset(
+        f"{dataset.name.removesuffix(', merged')}, merged",
+        Regrouping.renaming(classes, names).apply(dataset.scores),
+        f"{dataset.name}, with these classes merged: {some_of(merged)}.",
+        pictures=all_pictures(dataset.pictures, len(dataset.scores)),
     )
-    dataset_id = register_model(workspace, name, folder, training.photos)
-    return Report(" ".join(training.summary), dataset_id, training.problems, str(folder))
-
-
-def add_checklist_model(
-    workspace: Workspace, name: str, names: Sequence[str], progress: Progress
-) -> Report:
-    folder = workspace.new_model_folder(name)
-    classes = zero_shot_model(names, folder, progress)
-    register_model(workspace, name, folder)
-    summary = (
-        f"{name} chooses among {len(classes):,} species. Until it is calibrated with labelled "
-        "photos, nothing says how often it is right."
-    )
-    return Report(summary, model=str(folder))
-
-
-def add_example(workspace: Workspace, key: str, progress: Progress) -> Report:
-    material = Material(download_example(workspace, key, progress))
-    return add_trained_model(workspace, COLLECTIONS[key].title, material, None, progress)
-
-
-def download_example(workspace: Workspace, key: str, progress: Progress) -> list[Photo]:
-    collection = COLLECTIONS[key]
-    progress.step(f"Downloading {collection.title} ({collection.megabytes} MB)")
-    return example_photos(collection, workspace.cache_path("examples"))
 
 
 def model_title(workspace: Workspace, model: str) -> str:

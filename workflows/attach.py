@@ -18,16 +18,25 @@ _Parts = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Attached:
-    count: int
+    pictures: dict[int, bytes]
     ids_without_picture: list[str]
     unused_files: list[str]
     unreadable: list[Unreadable]
+
+    @property
+    def count(self) -> int:
+        return len(self.pictures)
 
 
 def attach_pictures(
     workspace: Workspace, dataset: Dataset, photos: Sequence[Photo], progress: Progress = SILENT
 ) -> Attached:
-    ids = dataset.scores.ids
+    attached = pictures_for(dataset.scores.ids, photos, progress)
+    workspace.add_pictures(dataset.id, attached.pictures)
+    return attached
+
+
+def pictures_for(ids: Sequence[str], photos: Sequence[Photo], progress: Progress) -> Attached:
     matches = match_ids(ids, [photo.name for photo in photos])
     chosen = [photos[index] for index in matches.values()]
     pictures, unreadable = {}, []
@@ -38,10 +47,9 @@ def attach_pictures(
             unreadable.append(item)
         else:
             pictures[row] = item
-    workspace.add_pictures(dataset.id, pictures)
     used = set(matches.values())
     return Attached(
-        count=len(pictures),
+        pictures=pictures,
         ids_without_picture=[name for row, name in enumerate(ids) if row not in matches],
         unused_files=[photo.name for index, photo in enumerate(photos) if index not in used],
         unreadable=unreadable,

@@ -1,43 +1,35 @@
-"""From labelled photos, or from a list of names, to a model folder."""
+"""From labelled photos to a model folder."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from shortlist.core import (
-    AverageK,
     InputError,
     Scores,
     Taxonomy,
     TopDownHeads,
-    TopK,
-    evaluate,
     training,
 )
 from shortlist.core.arrays import Floats, frozen
 from shortlist.core.folds import linked
-from shortlist.core.names import some_of
-from shortlist.core.species import SpeciesName, are_scientific, differing_in_authority
 from shortlist.data import model_folders
 from shortlist.data.determinations import Determined
 from shortlist.data.model_folders import OwnModel, ReferencePhotos
 from shortlist.data.photos import Photo
 from shortlist.data.source import Source
 from shortlist.models import hub
-from shortlist.models.catalogue import BACKBONE, BIOCLIP
-from shortlist.models.devices import choose_device
+from shortlist.models.catalogue import BACKBONE
 from shortlist.workflows import classifiers
 from shortlist.workflows.decoding import Unreadable
 from shortlist.workflows.evidence import OUT_OF_FOLD
 from shortlist.workflows.features import encode_photos
-from shortlist.workflows.formatting import counted, percent
 from shortlist.workflows.labelling import Labelling, label_photos, one_spelling
 from shortlist.workflows.progress import SILENT, Progress
-
-FEW_PHOTOS = 2
+from shortlist.workflows.training_report import Omissions, Training
 
 TaxonomyOf = Callable[[Sequence[str]], Taxonomy]
 
@@ -63,94 +55,9 @@ class _Example:
     picture: bytes | None
 
 
-@dataclass(eq=False)
-class Omissions:
-    unreadable: list[Unreadable] = field(default_factory=list)
-    unlabelled: list[str] = field(default_factory=list)
-    rows_without_photo: list[str] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-    knows_specimens: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Training:
-    photos: ReferencePhotos
-    omissions: Omissions
-    device: str
-
-    @property
-    def scores(self) -> Scores:
-        return self.photos.scores
-
-    @property
-    def top_1_error(self) -> float | None:
-        return evaluate(TopK(1).fit().predict(self.scores), self.scores).error
-
-    @property
-    def average_2_error(self) -> float | None:
-        return evaluate(AverageK(2).fit(self.scores).predict(self.scores), self.scores).error
-
-    @property
-    def few_photos(self) -> dict[str, int]:
-        counts = np.bincount(self.photos.labels).tolist()
-        pairs = zip(self.scores.classes, counts, strict=True)
-        return {name: count for name, count in pairs if count <= FEW_PHOTOS}
-
-    @property
-    def untested(self) -> list[str]:
-        """Species of which no photo could be held out, as there is only one specimen."""
-        tested = set(self.photos.labels[self.scores.labelled].tolist())
-        return [name for column, name in enumerate(self.scores.classes) if column not in tested]
-
-    @property
-    def conflicts(self) -> list[list[str]]:
-        """Copies of one file that stand under different species."""
-        copies: dict[str, list[int]] = {}
-        for row, digest in enumerate(self.scores.draw_keys or ()):
-            copies.setdefault(digest, []).append(row)
-        clashing = [rows for rows in copies.values() if len(set(self.photos.labels[rows])) > 1]
-        return [[self.scores.ids[row] for row in rows] for rows in clashing]
-
-    @property
-    def summary(self) -> list[str]:
-        scores = self.scores
-        species = f"{scores.n_classes:,} species: {some_of(scores.classes, 4)}"
-        lines = [f"Trained on {counted(len(scores), 'photo')} of {species}."]
-        if self.top_1_error is None:
-            lines.append("None could be held out, so the model is not calibrated. Add more photos.")
-        else:
-            lines.append(
-                f"On photos held out in turn, the best name is wrong {percent(self.top_1_error)} "
-                f"of the time; two names on average miss {percent(self.average_2_error)}."
-            )
-        if self.top_1_error is not None and not self.omissions.knows_specimens:
-            lines.append(
-                "That is too optimistic if several photos show one plant: then give each plant a "
-                "folder inside its species’ folder, or a specimen column in a table."
-            )
-        return lines + self.omissions.notices
-
-    @property
-    def problems(self) -> dict[str, Sequence[object]]:
-        few = [f"{name} ({count})" for name, count in self.few_photos.items()]
-        return {
-            "Left out, as they could not be read": self.omissions.unreadable,
-            "Left out, as they have no label": self.omissions.unlabelled,
-            "Rows of the table that match no photo, or several": self.omissions.rows_without_photo,
-            "Species with only one or two photos, which need more": few,
-            "Species with only one specimen, for which no error rate or promise holds": (
-                self.untested
-            ),
-            "The same file under two species": [" = ".join(ids) for ids in self.conflicts],
-            "Kept apart, though they seem to differ only in their authorities": [
-                " and ".join(names) for names in differing_in_authority(self.scores.classes)
-            ],
-        }
-
-
 def train_model(
     material: Material,
-    out: Path,
+    out: Path | None,
     progress: Progress = SILENT,
     *,
     backbone: str | None = None,
@@ -158,8 +65,12 @@ def train_model(
     cache_folder: Path | None = None,
     top_down: TaxonomyOf | None = None,
 ) -> Training:
-    """`top_down` gives the taxonomy of the classes, for a classifier that follows it."""
-    model_folders.check_destination(out)
+    """`top_down` gives the taxonomy of the classes, for a classifier that follows it.
+
+    Without `out`, only the out-of-fold scores are kept.
+    """
+    if out is not None:
+        model_folders.check_destination(out)
     if material.earlier_model and backbone:
         raise InputError("An earlier model’s photos go with its own backbone. Leave out the other.")
     photos, given = _photos_to_read(material)
@@ -185,9 +96,10 @@ def train_model(
     model, references = _fitted(examples, top_down, progress)
     if isinstance(model.heads, TopDownHeads):
         given.notices.extend([*model.heads.taxonomy.notices, *model.heads.taxonomy.notes])
-    progress.step("Saving the model")
-    name, files = _backbone_to_keep(source)
-    model_folders.write_model(out, replace(model, backbone=name), references, files)
+    if out is not None:
+        progress.step("Saving the model")
+        name, files = _backbone_to_keep(source)
+        model_folders.write_model(out, replace(model, backbone=name), references, files)
     unlabelled = [
         photo.name for photo, label in zip(photos, given.labels, strict=True) if not label
     ]
@@ -312,38 +224,3 @@ def _backbone_to_keep(source: str) -> tuple[str, list[Path]]:
     if hub.library_of(folder) == "open_clip":
         return name, []
     return hub.short_name(name), hub.files_in(folder)
-
-
-def zero_shot_model(
-    names: Sequence[str],
-    out: Path,
-    progress: Progress = SILENT,
-    *,
-    backbone: str | None = None,
-    device: str = "auto",
-) -> tuple[str, ...]:
-    """Write a model that chooses among these names, and give its classes."""
-    model_folders.check_destination(out)
-    classes = tuple(dict.fromkeys(one_spelling(names)))
-    if len(classes) < 2:
-        raise InputError("A model needs two or more names to choose from. Add to the checklist.")
-    source = hub.canonical_name(backbone or BIOCLIP.id)
-    folder = classifiers.download_model(source, progress)
-    if model_folders.is_own_model(folder) or hub.library_of(folder) != "open_clip":
-        raise InputError(f"{source} cannot read names. Choose an open_clip model, such as BioCLIP.")
-    prompts = (
-        [SpeciesName.of(name).bare for name in classes] if are_scientific(classes) else classes
-    )
-    progress.step("Loading the model")
-    with classifiers.LOADING:
-        from shortlist.models.clip import heads_for_names
-
-    heads = heads_for_names(
-        source,
-        folder,
-        prompts,
-        choose_device(device),
-        lambda done: progress.step("Reading the names", done, len(classes)),
-    )
-    model_folders.write_model(out, OwnModel(classes, heads, source))
-    return classes

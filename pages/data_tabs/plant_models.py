@@ -17,7 +17,7 @@ from shortlist.ui import navigation, resources
 from shortlist.ui.checklist_input import checklist_input
 from shortlist.ui.model_picker import describe, own_models
 from shortlist.ui.text import plain
-from shortlist.workflows import additions
+from shortlist.workflows import additions, training_jobs
 from shortlist.workflows.formatting import counted
 from shortlist.workflows.progress import Progress
 from shortlist.workflows.train import Material
@@ -79,7 +79,7 @@ def _train(workspace: Workspace) -> None:
     def train(progress: Progress) -> additions.Report:
         material = Material(source[1]() if source else (), table, earlier, determinations)
         chosen = None if earlier else (backbone or "").strip() or None
-        return additions.add_trained_model(workspace, name, material, chosen, progress)
+        return training_jobs.add_trained_model(workspace, name, material, chosen, progress)
 
     work.start_button("Train", "Training", train if source or earlier or determinations else None)
 
@@ -95,7 +95,7 @@ def _ready_made(workspace: Workspace) -> None:
 def _from_checklist(workspace: Workspace) -> None:
     given, job = checklist_input("zero_shot"), None
     if given is not None:
-        job = partial(additions.add_checklist_model, workspace, Path(given[0]).stem, given[1])
+        job = partial(training_jobs.add_checklist_model, workspace, Path(given[0]).stem, given[1])
     work.start_button("Make the model", "Making the model", job)
 
 
@@ -108,5 +108,5 @@ def examples(workspace: Workspace, dataset: Dataset | None) -> None:
         with column:
             st.markdown(f"**{own.title}**")
             st.caption(plain(f"{own.holds}. {own.credit}."))
-            job = partial(additions.add_example, workspace, key)
+            job = partial(training_jobs.add_example, workspace, key)
             work.start_button(f"Get {own.title} ({own.megabytes} MB)", own.title, job)

@@ -113,6 +113,10 @@ def test_a_workspace_in_format_1_keeps_opening(workspace):
     assert workspace.record("checklist", checklist_id)["names"] == ["Acer rubrum", "Ulmus minor"]
     (taxonomy_id,) = workspace.items("taxonomy")
     assert workspace.open_taxonomy(taxonomy_id).describe([0, 1]) == "x (2 classes)"
+    assert vars(workspace.review_of("digits").decisions()[3]) == {
+        "action": "relabel",
+        "label": "one",
+    }
     (saved,) = workspace.determinations.all()
     assert (saved.determination.name, saved.determination.suggested) == (
         "Acer rubrum",

@@ -14,7 +14,7 @@ from shortlist.models.hub import is_downloaded
 from shortlist.workflows.classifiers import load_classifier
 from shortlist.workflows.progress import Cancelled, Progress
 from shortlist.workflows.score import score_photos
-from shortlist.workflows.train import zero_shot_model
+from shortlist.workflows.zero_shot import zero_shot_model
 
 
 @pytest.fixture

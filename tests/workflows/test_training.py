@@ -13,7 +13,7 @@ from shortlist.data.determinations import Determination
 from shortlist.data.model_folders import read_model, read_training_photos
 from shortlist.data.photos import uploaded_photos
 from shortlist.data.workspace import Workspace
-from shortlist.workflows import additions, features
+from shortlist.workflows import additions, features, training_jobs
 from shortlist.workflows.classifiers import load_classifier
 from shortlist.workflows.evidence import evidence_for
 from shortlist.workflows.exports import exports_of
@@ -178,7 +178,7 @@ def test_old_scores_cannot_calibrate_a_model_trained_over_the_old_one(train, wor
 def test_a_model_made_in_the_workspace_moves_exports_and_is_deleted(
     workspace, tiny_model, tmp_path
 ):
-    additions.add_trained_model(
+    training_jobs.add_trained_model(
         workspace, "Mine", Material(photos_of(flora(3))), tiny_model, SILENT
     )
     moved = Workspace(workspace.root.rename(tmp_path / "elsewhere"))

@@ -1,0 +1,66 @@
+"""Check the audit beside cleanlab, on scores whose labels are all right.
+
+    python benchmarks/against_cleanlab.py SMALL.npz LARGE.npz
+
+Suspects are counted on SMALL, as it is and with 5% of its labels randomised. LARGE is timed.
+"""
+
+import argparse
+import time
+
+import numpy as np
+from cleanlab.dataset import health_summary
+from cleanlab.filter import find_label_issues
+
+from shortlist.core import Scores, check_labels
+from shortlist.data import read_scores
+from shortlist.data.dataset import Dataset
+from shortlist.workflows.audit.audit import Audit
+from shortlist.workflows.audit.documents import Dossier, as_json
+
+
+def flags(probs, labels):
+    return {
+        "Shortlist": check_labels(Scores(probs, labels=labels)).flagged(0.2),
+        "cleanlab": np.flatnonzero(find_label_issues(labels, probs)),
+    }
+
+
+def count_suspects(probs, labels):
+    for name, rows in flags(probs, labels).items():
+        print(f"{name}, clean labels: flags {len(rows) / len(labels):.2%}")
+    rng, noisy = np.random.default_rng(0), labels.copy()
+    changed = rng.choice(len(labels), len(labels) // 20, replace=False)
+    noisy[changed] = rng.integers(probs.shape[1], size=len(changed))
+    wrong = noisy != labels
+    for name, rows in flags(probs, noisy).items():
+        precision, recall = wrong[rows].mean(), wrong[rows].sum() / wrong.sum()
+        print(f"{name}, 5% randomised: precision {precision:.2f}, recall {recall:.2f}")
+
+
+def time_audits(probs, labels):
+    """From raw arrays to every figure of the JSON. Taken in turn, and the median of five."""
+    jobs = {
+        "Shortlist": lambda: as_json(
+            Dossier(Audit(Dataset("", "", "", Scores(probs, labels=labels))))
+        ),
+        "cleanlab": lambda: health_summary(labels, probs, verbose=False),
+    }
+    times = {name: [] for name in jobs}
+    for _ in range(5):
+        for name, job in jobs.items():
+            start = time.perf_counter()
+            job()
+            times[name].append(time.perf_counter() - start)
+    ours, theirs = (np.median(own) for own in times.values())
+    print(f"Shortlist {ours:.2f} s, cleanlab {theirs:.2f} s, ratio {ours / theirs:.2f}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("small")
+    parser.add_argument("large")
+    arguments = parser.parse_args()
+    for measure, path in ((count_suspects, arguments.small), (time_audits, arguments.large)):
+        scores = read_scores(path)
+        measure(scores.to_dense(), np.array(scores.labels))

@@ -1,0 +1,159 @@
+"""Say how ambiguous a dataset is, which classes to merge and which labels to check."""
+
+import argparse
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from shortlist.cli import arguments as shared
+from shortlist.cli import reading
+from shortlist.cli.output import report, terminal_progress
+from shortlist.core import InputError
+from shortlist.core.names import some_of
+from shortlist.core.parameters import PARAMETERS
+from shortlist.data import read_scores
+from shortlist.data.atomic import atomic_file
+from shortlist.data.dataset import Dataset
+from shortlist.data.model_folders import is_own_model, read_training_photos
+from shortlist.data.photos import find_photos
+from shortlist.data.source import Source
+from shortlist.data.workspace import Workspace
+from shortlist.workflows import training_jobs
+from shortlist.workflows.attach import pictures_for
+from shortlist.workflows.audit import comparisons, documents, findings
+from shortlist.workflows.audit.agreement import TwoModels, Votes
+from shortlist.workflows.audit.audit import Audit, class_order
+from shortlist.workflows.audit.report import report_html
+from shortlist.workflows.datasets import names_dataset, open_dataset
+from shortlist.workflows.train import Material
+
+_WRITERS = {
+    ".html": report_html,
+    ".json": lambda dossier: json.dumps(documents.as_json(dossier), allow_nan=False).encode(),
+    ".csv": documents.samples_csv,
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    reading.add_input(parser, also="a folder or zip of labelled images")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="the report as .html, its figures as .json or every sample as .csv; may be repeated",
+    )
+    shared.add_parameter(parser, "false_alarms")
+    parser.set_defaults(false_alarms=PARAMETERS["false_alarms"].start)
+    parser.add_argument("--images", type=Path, metavar="PATH", help="a score file's pictures")
+    parser.add_argument("--human-votes", metavar="FILE", help="people's votes, a column per class")
+    parser.add_argument("--against", metavar="INPUT", help="another model's scores, to compare")
+    parser.add_argument("--ordered", action="store_true", help="merge only neighbouring classes")
+    parser.add_argument(
+        "--order",
+        nargs="+",
+        default=[],
+        metavar="CLASS",
+        help="every class in order; implies --ordered",
+    )
+    parser.add_argument("--backbone", metavar="ID", help="for images, as in train")
+    shared.add_device(parser)
+    shared.add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    for out in arguments.out:
+        if out.suffix.lower() not in _WRITERS:
+            raise InputError(f"The output must be an .html, .json or .csv file, not {out}.")
+        shared.check_output(out, out.suffix.lower(), arguments)
+    if arguments.rank and (arguments.human_votes or arguments.against):
+        raise InputError("--rank cannot be combined with --human-votes or --against. Leave it out.")
+    workspace = Workspace.default()
+    audit = Audit(_dataset(arguments, workspace))
+    ordered = arguments.ordered or arguments.order
+    dossier = documents.Dossier(
+        audit,
+        arguments.false_alarms,
+        class_order(audit.scores.classes, arguments.order) if ordered else None,
+        arguments.human_votes and Votes(audit, _beside(arguments.human_votes, workspace)),
+        arguments.against and TwoModels(audit, _beside(arguments.against, workspace)),
+        workspace.review_of(audit.dataset.id).decisions() if audit.dataset.id else {},
+    )
+    lines = [findings.TRAINED_ON] * audit.looks_trained_on
+    lines += [*findings.summary(audit, dossier.false_alarms, dossier.order), findings.MIXTURE]
+    if suspects := audit.suspects(dossier.false_alarms):
+        lines.append(
+            f"Suspects, worst first: {some_of([audit.scores.ids[row] for row in suspects], 10)}."
+        )
+    elif audit.label_check is not None:
+        first = [audit.scores.ids[row] for row in audit.label_check.rows[:5]]
+        lines.append(f"The queue starts with: {some_of(first)}.")
+    if dossier.votes:
+        lines += [comparisons.people(dossier.votes), comparisons.people_basis(dossier.votes)]
+    if dossier.other:
+        lines += [
+            comparisons.two_models(dossier.other),
+            comparisons.two_models_basis(dossier.other),
+        ]
+    lines += [f"Left out: {what}" for what in findings.left_out(audit)]
+    steps = findings.actions(audit, dossier.false_alarms, dossier.order)
+    lines += ["", "What to do:", *(f"  {at}. {step}" for at, step in enumerate(steps, start=1))]
+    for out in arguments.out:
+        content = _WRITERS[out.suffix.lower()](dossier)
+        with atomic_file(out) as file:
+            file.write(content)
+        lines.append(f"Wrote {out}.")
+    report(documents.as_json(dossier), lines, as_json=arguments.json)
+
+
+def _dataset(arguments: argparse.Namespace, workspace: Workspace) -> Dataset:
+    path, progress = Path(arguments.input), terminal_progress()
+    if is_own_model(path):
+        own = read_training_photos(path)
+        dataset = Dataset(
+            "",
+            path.name,
+            "A model’s training photos.",
+            own.scores,
+            own.pictures,
+            all_labels=own.labels,
+        )
+    elif path.is_dir() or path.suffix.lower() == ".zip":
+        added = training_jobs.add_labelled_photos(
+            workspace,
+            path.resolve().name.removesuffix(".zip"),
+            Material(find_photos(path), arguments.labels and Source.at(arguments.labels)),
+            progress,
+            backbone=arguments.backbone,
+            device=arguments.device,
+        )
+        problems = [
+            f"{what}: {some_of(items, 3)}" for what, items in added.problems.items() if items
+        ]
+        print(added.summary, *problems, sep="\n", file=sys.stderr)
+        dataset = workspace.open_dataset(str(added.dataset_id))
+    elif names_dataset(workspace, arguments.input) and arguments.labels is None:
+        dataset = open_dataset(workspace, arguments.input)
+    else:
+        scores = reading.scores_in(arguments.input, arguments, arguments.labels)
+        dataset = Dataset("", path.stem, f"Read from {path.name}.", scores)
+    if arguments.images:
+        attached = pictures_for(dataset.scores.ids, find_photos(arguments.images), progress)
+        print(
+            f"{len(attached.pictures):,} of {len(dataset.scores):,} samples have a picture.",
+            file=sys.stderr,
+        )
+        dataset = replace(dataset, pictures=attached.pictures)
+    progress.step("")
+    if (scores := reading.rolled_up(dataset.scores, arguments)) is not dataset.scores:
+        dataset = replace(dataset, id="", scores=scores, all_labels=None)
+    return dataset
+
+
+def _beside(source: str, workspace: Workspace) -> Dataset:
+    """Flags on how to read INPUT do not apply: votes are no logits."""
+    if names_dataset(workspace, source):
+        return open_dataset(workspace, source)
+    return Dataset("", Path(source).stem, "", read_scores(source))

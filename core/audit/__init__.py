@@ -1,0 +1,1 @@
+"""What scores say about a dataset: its ambiguity, its look-alike classes and its labels."""

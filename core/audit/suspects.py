@@ -1,0 +1,159 @@
+"""Which labels are too improbable to put down to ambiguity."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from shortlist.core.arrays import Floats, Ints
+from shortlist.core.errors import InputError
+from shortlist.core.exact import TOLERANCE
+from shortlist.core.parameters import PARAMETERS
+from shortlist.core.scores import Scores
+from shortlist.core.storage import map_blocks
+
+_TEMPERATURES = (0.05, 20.0)
+# Two numbers need no more rows than these. Every row is then scaled and ranked.
+_LEAST_ROWS_FITTED, _ENTRIES_FITTED = 5000, 5_000_000
+_NOISE_RATES = (1e-9, 0.99)
+# A label's own entry must count as at most its probability, whatever float32 makes of the two.
+_SLACK = 1 + 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class LabelCheck:
+    """Every labelled sample, least probable label first."""
+
+    rows: Ints
+    label_probs: Floats
+    """After the temperature."""
+    false_alarms: Floats
+    """The expected share of right labels among those flagged, were the line drawn after each."""
+    temperature: float
+    noise_rate: float
+    """The share of labels that the fit takes to be drawn at random."""
+
+    @property
+    def n_impossible(self) -> int:
+        """Labels of probability zero. They are always flagged, and no rate holds for them."""
+        return int((self.label_probs == 0).sum())
+
+    def flagged(self, false_alarms: float = 0.2) -> Ints:
+        """The rows over the line, worst first."""
+        within = np.flatnonzero(
+            self.false_alarms <= PARAMETERS["false_alarms"].checked(false_alarms)
+        )
+        return self.rows[: within.max(initial=-1) + 1]
+
+
+def check_labels(scores: Scores) -> LabelCheck:
+    """If all labels were right, the expected number with p ≤ t would be the sum of entries ≤ t.
+
+    The scores must come from a model that was not trained on these samples.
+
+    >>> labels = [0] * 50 + [1] * 49 + [0]
+    >>> check_labels(Scores([[1, 0]] * 50 + [[0, 1]] * 50, labels=labels)).flagged()
+    array([99])
+    """
+    if scores.labels is None:
+        raise InputError("There are no labels to check. Add labels.")
+    rows = np.flatnonzero(scores.labelled)
+    labelled = scores.take(rows)
+    count = max(_LEAST_ROWS_FITTED, _ENTRIES_FITTED // scores.n_classes)
+    sample = np.sort(np.random.default_rng(0).permutation(len(rows))[:count])
+    temperature = _best_temperature(_Logs(labelled.take(sample)), scores.n_classes)
+    scaled = _Logs(labelled).scaled(temperature, in_place=True)
+    label_probs = scaled.label_probs
+    order = np.argsort(label_probs, kind="stable")
+    rising = label_probs[order]
+    expected = scaled.mass_up_to(rising * _SLACK)
+    flagged = np.searchsorted(rising, rising, side="right")
+    noise_rate = _best_noise_rate(label_probs, scores.n_classes)[0]
+    return LabelCheck(rows[order], rising, expected / flagged, temperature, noise_rate)
+
+
+@dataclass(frozen=True, eq=False)
+class _Scaled:
+    listed: Floats
+    filler: Floats
+    """The probability of each of a row's zero entries."""
+    zeros: Ints
+    label_probs: Floats
+
+    def mass_up_to(self, levels: Floats) -> Floats:
+        """For each of these rising levels, the sum of all entries that are at most it."""
+        single = levels.astype(np.float32)
+
+        def in_block(rows: slice) -> Floats:
+            entries = np.sort(self.listed[rows], axis=None)
+            reached = np.searchsorted(entries, single, side="right")
+            return np.where(reached > 0, entries.cumsum(dtype=np.float64)[reached - 1], 0)
+
+        places = np.searchsorted(levels, self.filler)
+        spread = np.bincount(places, self.filler * self.zeros, len(levels) + 1).cumsum()[:-1]
+        return np.asarray(sum(map_blocks(in_block, *self.listed.shape), spread))
+
+
+class _Logs:
+    """Log probabilities less each row's greatest, with a row's missing mass on its zero entries.
+
+    The zero entries of a row are all alike, so they are kept as one value and a count.
+    """
+
+    def __init__(self, scores: Scores) -> None:
+        self._zeros = scores.n_classes - scores.support
+        filler = np.zeros(len(scores))
+        if self._zeros.any():
+            missing = np.where(scores.total_mass < 1 - TOLERANCE, 1 - scores.total_mass, 0)
+            np.divide(missing, self._zeros, out=filler, where=self._zeros > 0)
+        label_probs = np.where(scores.label_prob > 0, scores.label_prob, filler)
+        depth = max(int(scores.support.max()), 1)
+        self._listed = np.empty((len(scores), depth), np.float32)
+        with np.errstate(divide="ignore"):
+            top = np.log(np.maximum(scores.ordered(1), filler))
+            self._filler, self._label = np.log(filler) - top, np.log(label_probs) - top
+
+        def fill(rows: slice) -> None:
+            with np.errstate(divide="ignore"):
+                np.log(scores.take(rows).top_probs(depth), out=self._listed[rows])
+            self._listed[rows] -= top[rows, None].astype(np.float32)
+
+        map_blocks(fill, len(scores), depth)
+
+    def scaled(self, temperature: float, *, in_place: bool = False) -> _Scaled:
+        listed = self._listed if in_place else np.empty_like(self._listed)
+        filler = np.exp(self._filler / temperature)
+        totals = filler * self._zeros
+
+        def scale(rows: slice) -> None:
+            block = np.multiply(self._listed[rows], np.float32(1 / temperature), out=listed[rows])
+            totals[rows] += np.exp(block, out=block).sum(axis=1)
+            block /= totals[rows, None].astype(np.float32)
+
+        map_blocks(scale, *listed.shape)
+        return _Scaled(
+            listed, filler / totals, self._zeros, np.exp(self._label / temperature) / totals
+        )
+
+
+def _best_noise_rate(label_probs: Floats, n_classes: int) -> tuple[float, float]:
+    """The ρ that maximises the likelihood of (1 − ρ)·p + ρ/C, and the log loss there."""
+    from scipy.optimize import minimize_scalar
+
+    best = minimize_scalar(
+        lambda rate: -np.log((1 - rate) * label_probs + rate / n_classes).sum(),
+        bounds=_NOISE_RATES,
+        options={"xatol": 1e-6},
+    )
+    return float(best.x), float(best.fun)
+
+
+def _best_temperature(logs: _Logs, n_classes: int) -> float:
+    """Fitted together with the noise rate, or wrong labels would pass for overconfidence."""
+    from scipy.optimize import minimize_scalar
+
+    best = minimize_scalar(
+        lambda log: _best_noise_rate(logs.scaled(np.exp(log)).label_probs, n_classes)[1],
+        bounds=tuple(np.log(_TEMPERATURES)),
+        options={"xatol": 2e-3},
+    )
+    return float(np.exp(best.x))

@@ -1,0 +1,36 @@
+import csv
+
+from driving import idle
+from playwright.sync_api import expect
+
+
+def test_a_click_on_the_map_a_relabelling_and_the_report_offline(open_page, url, browser, tmp_path):
+    page = open_page(url + "audit?tab=classes")
+    page.locator("[aria-label*='Also in its list: three; Class: eight']").click()
+    expect(page.get_by_role("combobox", name="Samples of")).to_have_value("eight")
+    expect(page.get_by_role("combobox", name="Whose list holds")).to_have_value("three")
+    expect(page.locator(".sl-label").first).to_contain_text("eight")
+
+    page.get_by_text("Labels", exact=True).click()
+    page.get_by_role("button", name="Relabel").first.click()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".sl-determined")).to_contain_text("Relabelled as")
+    idle(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the corrected labels").click()
+    rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert [row["decision"] for row in rows if row["label"] != row["original_label"]] == ["relabel"]
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
+    download.value.save_as(tmp_path / "report.html")
+    offline, asked = browser.new_context(offline=True), []
+    offline.on("request", lambda request: asked.append(request.url))
+    report = offline.new_page()
+    report.goto((tmp_path / "report.html").as_uri())
+    expect(report.get_by_role("heading", name="What to do")).to_be_visible()
+    assert report.evaluate(
+        "document.images.length > 48 && [...document.images].every(i => i.naturalWidth)"
+    )
+    assert [address for address in asked if not address.startswith(("file:", "data:"))] == []
+    offline.close()

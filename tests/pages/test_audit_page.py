@@ -1,0 +1,51 @@
+import pytest
+from media import picture
+from reading import AWKWARD, button, cards, headline
+
+from shortlist.ui.navigation import AUDIT, GAIN
+
+TABS = ["ambiguity", "classes", "merges", "labels", "copies", "people", "models"]
+
+
+@pytest.mark.parametrize("kind", AWKWARD)
+def test_every_tab_copes_with_awkward_data(visit, workspace, kind):
+    pictures = {0: picture(), len(AWKWARD[kind]) - 1: picture()}
+    dataset = workspace.add_dataset(kind, AWKWARD[kind], "", pictures=pictures)
+    other = workspace.add_dataset("other", AWKWARD[kind], "")
+    app = visit(AUDIT, dataset=dataset, votes=other, against=other, ordered="yes", own=99)
+    for tab in TABS:
+        app.button_group(key="set_tab").set_value(tab).run()
+        assert not app.exception
+        assert not app.error
+        assert "nan" not in headline(app)
+
+
+def test_a_queue_with_no_suspect_still_shows_and_keeps_decisions(visit, workspace):
+    app = visit(AUDIT, dataset="example-4", tab="labels")
+    assert "none can be told from ambiguity" in headline(app)
+    assert len(cards(app)) == 12
+    button(button(app, "Drop").click().run(), "Keep").click().run()
+    again = visit(AUDIT, dataset="example-4", tab="labels", review="decided")
+    assert [card.split()[-1] for card in cards(again)] == ["Dropped", "Kept"]
+    assert len(cards(button(again, "Undo").click().run())) == 1
+
+
+def test_trying_a_merge_changes_every_page_and_can_be_taken_back(visit):
+    app = visit(AUDIT, dataset="example-2", tab="merges")
+    assert headline(app).startswith("Merging B with C")
+    merged = button(app, "Try these steps").click().run().sidebar.selectbox[0].value
+    assert "top-1 list misses 22.2%" in headline(visit(GAIN, dataset=merged, k=1))
+    assert button(app, "Go back").click().run().sidebar.selectbox[0].value == "example-2"
+
+
+def test_the_samples_behind_a_cell(visit):
+    app = visit(AUDIT, dataset="example-2", tab="classes", own=3, rival=5)
+    assert "200 samples." in [caption.value for caption in app.caption]
+    assert all("Label: D" in card for card in cards(app))
+
+
+def test_votes_for_other_samples_are_refused_and_not_stored(visit, workspace):
+    app = visit(AUDIT, dataset="example-2", tab="people")
+    app.file_uploader(key="votes_file").set_value(("v.csv", b"A,B\n3,2\n1,4", "text/csv")).run()
+    assert "does not match" in app.error[0].value
+    assert workspace.items("dataset") == {}

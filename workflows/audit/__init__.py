@@ -1,0 +1,1 @@
+"""Auditing a dataset, for the page, the command and the report alike."""

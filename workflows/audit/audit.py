@@ -1,0 +1,172 @@
+"""`Audit`: each answer about a dataset, worked out when it is first asked for."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from shortlist.core import (
+    AverageK,
+    Evaluation,
+    Gain,
+    InputError,
+    Reliability,
+    TopK,
+    adaptive_gain,
+    dispersion,
+    evaluate,
+    reliability,
+)
+from shortlist.core.arrays import Ints
+from shortlist.core.audit.lengths import Length, length_needed
+from shortlist.core.audit.lookalikes import ClassSummary, Lookalikes
+from shortlist.core.audit.merges import Merge, suggest_merges
+from shortlist.core.audit.suspects import LabelCheck, check_labels
+from shortlist.core.names import ClassNames
+from shortlist.core.species import differing_in_authority
+from shortlist.data.copies import Copies, find_copies
+from shortlist.data.dataset import Dataset
+from shortlist.workflows.evidence import OUT_OF_FOLD
+
+ERRORS = (0.1, 0.05, 0.01)
+_LEAST_TO_JUDGE = 100
+
+Order = tuple[int, ...] | None
+
+
+class Audit:
+    def __init__(self, dataset: Dataset, *, of_votes: bool = False) -> None:
+        self.dataset, self.scores, self.of_votes = dataset, dataset.scores, of_votes
+        self._merges: dict[Order, list[Merge]] = {}
+
+    @property
+    def has_labels(self) -> bool:
+        return self.scores.labels is not None
+
+    # How ambiguous is it?
+
+    @cached_property
+    def top_1(self) -> Evaluation:
+        return evaluate(TopK(1).fit().predict(self.scores), self.scores)
+
+    @cached_property
+    def lengths(self) -> list[Length]:
+        return [length_needed(self.scores, error) for error in ERRORS]
+
+    @cached_property
+    def gain(self) -> Gain:
+        return adaptive_gain(self.scores, min(2, self.scores.n_classes - 1))
+
+    @cached_property
+    def dispersion(self) -> list[float]:
+        return [order.strength for order in dispersion(self.scores, self.gain.k)]
+
+    @cached_property
+    def reliability(self) -> Reliability | None:
+        return reliability(self.scores) if self.has_labels else None
+
+    @cached_property
+    def looks_trained_on(self) -> bool:
+        """Almost no errors at all, or few and under a third of those that the model expects."""
+        result, known_otherwise = (
+            self.top_1,
+            OUT_OF_FOLD in self.scores.notices or self.dataset.exact,
+        )
+        if (
+            result.error is None
+            or result.n_labelled < _LEAST_TO_JUDGE
+            or known_otherwise
+            or self.of_votes
+        ):
+            return False
+        return result.error < 0.005 or result.error < min(0.03, result.expected_error / 3)
+
+    # Which classes?
+
+    @cached_property
+    def list_error(self) -> float | None:
+        """The lists behind the look-alikes miss this share; None if they are average-2 lists.
+
+        It is 5% unless that leaves no room for look-alikes to show, or cannot be reached.
+        """
+        roomy = (own.error for own in self.lengths[1:] if own.adaptive and own.adaptive > 1.1)
+        return next(roomy, None)
+
+    @cached_property
+    def list_sizes(self) -> Ints:
+        for length in self.lengths:
+            if length.error == self.list_error and length.threshold is not None:
+                return self.scores.count_at_least(length.threshold).clip(1)
+        return AverageK(self.gain.k).fit(self.scores).predict(self.scores).sizes.clip(1)
+
+    @cached_property
+    def lookalikes(self) -> Lookalikes:
+        return Lookalikes(self.scores, self.list_sizes)
+
+    @cached_property
+    def classes(self) -> list[ClassSummary]:
+        """In column order."""
+        return self.lookalikes.summaries()
+
+    @property
+    def hardest_classes(self) -> list[ClassSummary]:
+        return sorted((own for own in self.classes if own.n), key=lambda own: -(own.error or 0))
+
+    # Which should be merged?
+
+    def merges(self, order: Order = None) -> list[Merge]:
+        if order not in self._merges:
+            self._merges[order] = suggest_merges(self.scores, order=order)
+        return self._merges[order]
+
+    @cached_property
+    def same_names(self) -> list[list[str]]:
+        return differing_in_authority(self.scores.classes)
+
+    # Which labels are wrong?
+
+    @cached_property
+    def label_check(self) -> LabelCheck | None:
+        return check_labels(self.scores) if self.has_labels else None
+
+    def suspects(self, false_alarms: float) -> list[int]:
+        return self.label_check.flagged(false_alarms).tolist() if self.label_check else []
+
+    @property
+    def can_find_copies(self) -> bool:
+        return bool(self.scores.draw_keys or len(self.dataset.pictures))
+
+    @cached_property
+    def copies(self) -> list[Copies]:
+        dataset = self.dataset
+        return find_copies(
+            len(self.scores), self.scores.draw_keys, dataset.pictures, dataset.labels
+        )
+
+    def copies_within(self, merge: Merge) -> int:
+        """How many pictures stand under two of the classes that the merge joins."""
+        labels = self.dataset.labels
+        if labels is None:
+            return 0
+        return sum(
+            len({*labels[list(own.rows)].tolist()} & {*merge.columns}) > 1 for own in self.copies
+        )
+
+    def label_of(self, row: int) -> str:
+        labels = self.dataset.labels
+        return "" if labels is None or labels[row] < 0 else self.scores.classes[labels[row]]
+
+
+def class_order(classes: Sequence[str], names: Sequence[str] = ()) -> tuple[int, ...]:
+    """The columns in the order named; else by the number in each name; else as they stand.
+
+    >>> class_order(["stage 10", "stage 2"]), class_order(["bud", "seed"], ["Seed", "bud"])
+    ((1, 0), (1, 0))
+    """
+    if not names:
+        numbers = [re.search(r"\d+(\.\d+)?", name) for name in classes]
+        keys = [float(own[0]) for own in numbers if own]
+        return tuple(sorted(range(len(classes)), key=keys.__getitem__ if all(numbers) else None))
+    index = ClassNames(classes)
+    if strangers := [name for name in names if not index.columns(name)]:
+        raise InputError(f"There is no class “{strangers[0]}” to order. Check its spelling.")
+    return tuple(index.columns(name)[0] for name in names)

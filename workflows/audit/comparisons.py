@@ -1,0 +1,101 @@
+"""Sentences and tables on a model beside people's votes, or beside another model."""
+
+from shortlist.core.names import some_of
+from shortlist.workflows.audit.agreement import ALLOWED_ERROR, QUEUE_COMPARED, TwoModels, Votes
+from shortlist.workflows.audit.audit import Audit
+from shortlist.workflows.audit.findings import Table, group_name
+from shortlist.workflows.compare import error_of, settings_of
+from shortlist.workflows.formatting import percent, with_interval
+
+
+def side_by_side(audits: dict[str, Audit], false_alarms: float) -> Table:
+    def column(audit: Audit) -> dict[str, str]:
+        merged, gain, checked = audit.merges(), audit.gain, audit.reliability
+        figures = {
+            "Best name wrong": with_interval(error_of(audit.top_1), audit.top_1.error_interval)
+        }
+        for length in audit.lengths:
+            figures[f"Names to miss {length.error:.0%}"] = (
+                f"{length.adaptive:.2f}" if length.adaptive else "out of reach"
+            )
+        return figures | {
+            "Gain from adaptive lists": (
+                f"{100 * (gain.expected_gain if gain.gain is None else gain.gain):.2f} points"
+            ),
+            "Dispersion strength": f"{100 * sum(audit.dispersion):.2f} points",
+            "Confidence off by": f"{100 * checked.ece:.1f} points" if checked else "needs labels",
+            "Hardest class": some_of([own.name for own in audit.hardest_classes[:1]]),
+            "First merge": group_name(merged[0]) if merged else "none",
+            "Suspect labels": f"{len(audit.suspects(false_alarms)):,}"
+            if checked
+            else "needs labels",
+        }
+
+    columns = {title: column(audit) for title, audit in audits.items()}
+    names = next(iter(columns.values()))
+    return [
+        {"Figure": name} | {title: own[name] for title, own in columns.items()} for name in names
+    ]
+
+
+def people(votes: Votes) -> str:
+    split = votes.split
+    theirs, ours = split["both"] + split["people_only"], split["both"] + split["model_only"]
+    return (
+        f"People are divided on {percent(theirs)} of the samples, the model on {percent(ours)}, "
+        f"and both on {percent(split['both'])}."
+    )
+
+
+def people_basis(votes: Votes) -> str:
+    basis = "Divided means that the best name has under 80%."
+    if votes.correlation is None:
+        return basis
+    return (
+        f"{basis} The rank correlation between the model’s doubt and people’s is "
+        f"{votes.correlation:.2f}."
+    )
+
+
+def true_errors_table(votes: Votes) -> Table:
+    return [
+        {
+            "Rule": f"{own.rule.title} ({settings_of(own.rule)})",
+            "Names per list": f"{own.mean_size:.2f}",
+            "The model expects to miss": percent(own.expected_error),
+            "Votes left out": percent(own.true_error),
+            f"Lists that leave out over {ALLOWED_ERROR:.0%}": percent(own.over_limit),
+        }
+        for own in votes.true_errors
+    ]
+
+
+def two_models(pair: TwoModels) -> str:
+    sentence = (
+        f"The two give the same best name for {percent(float(pair.same_best_name.mean()))} of the "
+        "samples"
+    )
+    if pair.error_difference is None:
+        return f"{sentence}."
+    difference, (low, high) = pair.error_difference
+    if low <= 0 <= high:
+        return f"{sentence}, and their errors differ by no more than chance."
+    better = pair.second if difference > 0 else pair.first
+    return f"{sentence}; {better.dataset.name} makes {100 * abs(difference):.1f} points less error."
+
+
+def two_models_basis(pair: TwoModels) -> str:
+    if not pair.first.has_labels:
+        return "Without labels, neither can be called the better."
+    return (
+        f"Both are measured on the labels of {pair.first.dataset.name}. "
+        f"{len(pair.doubted_by_both):,} samples are in the first {QUEUE_COMPARED} of both queues, "
+        "with the same other name from each model: check those first."
+    )
+
+
+def titles_of(pair: TwoModels) -> dict[str, Audit]:
+    return {
+        f"1. {pair.first.dataset.name}": pair.first,
+        f"2. {pair.second.dataset.name}": pair.second,
+    }

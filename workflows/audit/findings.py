@@ -1,0 +1,248 @@
+"""An audit in plain sentences and small tables, for the page, the command and the report alike."""
+
+from shortlist.core.audit.merges import Merge
+from shortlist.core.names import some_of
+from shortlist.workflows.audit.audit import Audit, Order
+from shortlist.workflows.compare import error_of
+from shortlist.workflows.formatting import counted, percent, with_interval
+
+Table = list[dict[str, str]]
+
+MIXTURE = (
+    "A model’s scores mix real ambiguity with its own weakness: a better model would find the same "
+    "data less ambiguous."
+)
+TRAINED_ON = (
+    "These scores look as though the model was trained on these very samples: it is almost never "
+    "wrong. If so, the audit understates ambiguity and cannot see wrong labels. Use held-out or "
+    "out-of-fold scores, or audit the folder of images."
+)
+_WELL_CALIBRATED, _BADLY_CALIBRATED = 0.03, 0.1
+
+
+def ambiguity(audit: Audit) -> str:
+    error, length = percent(error_of(audit.top_1)), audit.lengths[1]
+    opening = f"The best name is wrong {error} of the time"
+    if not audit.has_labels:
+        opening = f"The model expects its best name to be wrong {error} of the time"
+    if length.adaptive is None:
+        return f"{opening}, and no list of the names scored misses as little as 5%."
+    if length.fixed == 1:
+        return f"{opening}, so one name is enough to miss at most 5%."
+    return (
+        f"{opening}; missing only 5% takes {counted(length.adaptive, 'name')} per list on average."
+    )
+
+
+def trust(audit: Audit) -> str:
+    if audit.reliability is None:
+        return (
+            "Without labels, nothing checks the model’s probabilities: every figure rests on them."
+        )
+    ece, too_sure = audit.reliability.ece, error_of(audit.top_1) > audit.top_1.expected_error
+    gap = f"confidence is off by {100 * ece:.1f} points on average"
+    if ece < _WELL_CALIBRATED:
+        return f"The scores are well calibrated ({gap}), so they are a fair guide."
+    return (
+        f"The scores are {'badly' if ece > _BADLY_CALIBRATED else 'only roughly'} calibrated "
+        f"({gap}; mostly too {'sure' if too_sure else 'modest'}). Errors, list lengths and merges "
+        "are measured on labels and hold; take the probabilities and the dispersion strength as "
+        "rough."
+    )
+
+
+def adaptive(audit: Audit) -> str:
+    gain = audit.gain
+    lists = f"Lists of {counted(gain.k, 'name')} on average"
+    if gain.gain is None or gain.gain_interval is None:
+        figure = f"are expected to miss {100 * gain.expected_gain:.1f} points less"
+        return f"{lists} {figure} than a fixed top-{gain.k}."
+    low, high = (100 * end for end in gain.gain_interval)
+    return (
+        f"{lists} miss {percent(gain.average_k_error)}, where a fixed top-{gain.k} list misses "
+        f"{percent(gain.top_k_error)}: a gain of {100 * gain.gain:.1f} points (95% interval "
+        f"{low:.1f} to {high:.1f})."
+    )
+
+
+def spread(audit: Audit) -> str:
+    return (
+        f"Dispersion strength, which is how unevenly ambiguity falls on the samples, is "
+        f"{100 * sum(audit.dispersion):.2f} points: a floor under the gain that the model expects."
+    )
+
+
+def lengths_note(audit: Audit) -> str:
+    short = any(own.adaptive and own.adaptive < 1 for own in audit.lengths)
+    return "An average under 1 means that the least certain samples get no name at all." * short
+
+
+def lengths_table(audit: Audit) -> Table:
+    return [
+        {
+            "To miss at most": f"{length.error:.0%}",
+            "Names in a fixed list": f"{length.fixed:,}" if length.fixed else "out of reach",
+            "On average, if lists vary": f"{length.adaptive:.2f}"
+            if length.adaptive
+            else "out of reach",
+        }
+        for length in audit.lengths
+    ]
+
+
+def classes(audit: Audit) -> str:
+    hardest = [own for own in audit.hardest_classes[:3] if own.error]
+    if not hardest:
+        return "No class has any error."
+    named = "; ".join(f"{own.name} ({percent(own.error, 0)} of {own.n:,})" for own in hardest)
+    return (
+        f"The classes most often {'wrong' if audit.has_labels else 'expected to be wrong'}: "
+        f"{named}."
+    )
+
+
+def lists_used(audit: Audit) -> str:
+    by = "its label" if audit.has_labels else "its best name, as there are no labels"
+    lists = f"hold {counted(audit.gain.k, 'name')} on average"
+    if audit.list_error is not None:
+        lists = f"miss {audit.list_error:.0%} overall"
+    return f"A sample’s class is {by}. The lists {lists}; the first ten names of each are counted."
+
+
+def group_name(merge: Merge) -> str:
+    return " + ".join(merge.classes)
+
+
+def merges(audit: Audit, order: Order) -> str:
+    if not (found := audit.merges(order)):
+        return "No merge is suggested: " + (
+            "there are only two classes."
+            if audit.scores.n_classes < 3
+            else "no classes are confused."
+        )
+    first, error = found[0], error_of(audit.top_1)
+    removed = f"{100 * first.error_removed:.2g} of the {100 * error:.3g} points of error"
+    sentence = f"Merging {' with '.join(first.classes)} would remove {removed}."
+    if shared := audit.copies_within(first):
+        return f"{sentence} But they share {counted(shared, 'picture')}, so fix the labels first."
+    return sentence
+
+
+def merges_basis(audit: Audit, order: Order) -> str:
+    basis = {
+        "held_out": "Merges are chosen on one half of the samples, and measured on the other.",
+        "in_sample": "There are too few samples to split, so these figures are flattering.",
+        "expected": "There are no labels, so these are the errors that the model expects.",
+    }[found[0].basis if (found := audit.merges(order)) else "held_out"]
+    if order is not None:
+        names = some_of([audit.scores.classes[column] for column in order], 12)
+        basis += f" Only neighbours merge, in the order {names}."
+    return f"{basis} Large groups collect errors by chance: trust a step that is mostly beyond it."
+
+
+def merges_table(audit: Audit, order: Order) -> Table:
+    return [
+        {
+            "Step": str(step),
+            "Group": group_name(merge),
+            "Further error removed": with_interval(
+                merge.error_removed, merge.error_removed_interval, 2
+            ),
+            "Beyond chance": percent(merge.beyond_chance, 0),
+        }
+        for step, merge in enumerate(audit.merges(order), start=1)
+    ]
+
+
+def same_names(audit: Audit) -> str:
+    if not audit.same_names:
+        return ""
+    groups = some_of([" and ".join(names) for names in audit.same_names], 3)
+    return f"These differ only by authority, and may be one species entered twice: {groups}"
+
+
+def labels(audit: Audit, false_alarms: float) -> str:
+    if not audit.has_labels:
+        return "There are no labels to check."
+    if not (count := len(audit.suspects(false_alarms))):
+        return "Some labels may be wrong, but none can be told from ambiguity."
+    return (
+        f"{counted(count, 'label')} of {audit.top_1.n_labelled:,} {'is' if count == 1 else 'are'} "
+        f"suspect; up to about {false_alarms:.0%} of those may be right after all."
+    )
+
+
+def labels_basis(audit: Audit) -> str:
+    if (check := audit.label_check) is None:
+        return ""
+    basis = (
+        "Every sample is ranked by its label’s probability, so the first are worth a look even "
+        "under the line. A wrong label that the model has learnt to expect cannot be seen."
+    )
+    if check.n_impossible:
+        basis += (
+            f" The false-alarm rate does not hold for the {counted(check.n_impossible, 'label')} "
+            "of probability zero."
+        )
+    return basis
+
+
+def copies(audit: Audit) -> str:
+    if not audit.can_find_copies:
+        return ""
+    if not audit.copies:
+        return "No copies of a picture were found."
+    conflicting = sum(own.conflicting for own in audit.copies)
+    found = (
+        f"{counted(len(audit.copies), 'picture')} {'has' if len(audit.copies) == 1 else 'have'} "
+        "copies or near-copies"
+    )
+    if audit.dataset.labels is None:
+        return f"{found}."
+    return f"{found}; {conflicting:,} of those stand under different labels."
+
+
+def left_out(audit: Audit) -> list[str]:
+    missing = []
+    if not audit.has_labels:
+        missing.append("Measured errors, calibration and suspect labels, which need labels.")
+    if not audit.can_find_copies:
+        missing.append("Copies of a picture, which need the pictures.")
+    elif not len(audit.dataset.pictures):
+        missing.append("Near-copies of a picture, which need the pictures.")
+    return missing
+
+
+def actions(audit: Audit, false_alarms: float, order: Order) -> list[str]:
+    """What a curator should do, most urgent first."""
+    steps = [
+        "Score the samples again with a model that has not seen them."
+    ] * audit.looks_trained_on
+    if conflicting := sum(own.conflicting for own in audit.copies):
+        steps.append(
+            f"Settle the {counted(conflicting, 'picture')} filed under more than one label."
+        )
+    if suspects := len(audit.suspects(false_alarms)):
+        steps.append(f"Review the {counted(suspects, 'suspect label')}, from the top of the queue.")
+    elif audit.has_labels:
+        steps.append("Spot-check the top of the queue, where wrong labels are likeliest.")
+    if audit.same_names:
+        steps.append(
+            f"Check the {counted(len(audit.same_names), 'name')} entered with two authorities."
+        )
+    for merge in audit.merges(order)[:1]:
+        if (merge.beyond_chance or 0) > 0.5 and not audit.copies_within(merge):
+            steps.append(
+                f"Ask whether {' and '.join(merge.classes)} can be told apart, or should be one "
+                "class."
+            )
+    if spare := sum(not own.conflicting for own in audit.copies):
+        steps.append(f"Keep copies on one side of any split ({counted(spare, 'picture')}).")
+    if (audit.lengths[1].fixed or 0) > 1:
+        steps.append("Judge models on lists of names too, since one name often cannot be enough.")
+    return steps or ["Add labels, so that the model’s own estimates can be checked."]
+
+
+def summary(audit: Audit, false_alarms: float, order: Order) -> list[str]:
+    found = [ambiguity(audit), adaptive(audit), trust(audit), classes(audit), merges(audit, order)]
+    return [*filter(None, [*found, same_names(audit), labels(audit, false_alarms), copies(audit)])]
