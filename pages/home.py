@@ -37,6 +37,7 @@ with botanist:
 with teacher:
     st.markdown("**I am teaching uncertainty**")
     st.write("Show why lists that vary in length miss less. A link brings back your exact view.")
+    navigation.LEARN.link("Open the lessons")
     navigation.GAIN.link("See the adaptive gain")
 with auditor:
     st.markdown("**I am checking a dataset**")

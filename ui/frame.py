@@ -19,8 +19,8 @@ def show_current_page() -> None:
     st.set_page_config(page_title=f"{page.title} · Shortlist")
     st.html(_STYLES)
     link_problems = view.sync(page.url, page.settings)
-    # Identify judges photos by their own model alone, and needs the width on a phone.
-    if page is not navigation.IDENTIFY:
+    # Identify judges photos by their own model alone, and lessons bring their own data.
+    if page not in (navigation.IDENTIFY, navigation.LEARN):
         with st.sidebar:
             _dataset_picker()
     with st.container():

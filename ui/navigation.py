@@ -68,8 +68,14 @@ AUDIT = Page(
     "audit",
     ("tab", "page", "class", "own", "rival", "ordered", "order", "review", "votes", "against"),
 )
+# What a lesson's Reset clears.
+LESSON_SETTINGS = (
+    "guess", "reveal", "size", "photo", "first", "second", "weight", "magnitude", "pairs", "kind",
+    "amount", "refusal", "temperature", "calibration", "allowed", "step", "patience",
+)  # fmt: skip
+LEARN = Page("learn.py", "Learn", "school", "learn", ("lesson", "projector", *LESSON_SETTINGS))
 DATA = Page(
     "data_and_models.py", "Data and models", "database", "data", ("subject", "model", "tab")
 )
 
-PAGES = (HOME, IDENTIFY, EXPLORE, GAIN, COMPARE, REJECT, TAXONOMY, AUDIT, DATA)
+PAGES = (HOME, IDENTIFY, EXPLORE, GAIN, COMPARE, REJECT, TAXONOMY, AUDIT, LEARN, DATA)

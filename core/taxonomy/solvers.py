@@ -6,6 +6,7 @@ classifier unevaluated. Each gives the set's columns, in order.
 
 import heapq
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,19 @@ if TYPE_CHECKING:
 _MOST_LISTED = 20_000_000
 # HiGHS stops within 1e-6 of the best objective.
 _OBJECTIVE_SCALE = 1e6
+
+
+@dataclass(frozen=True)
+class SearchStep:
+    """RTS just after it has taken a node from a queue. Nodes are numbered as in `Tree`."""
+
+    node: int
+    fits: bool
+    taken: tuple[int, ...]
+    """The nodes that outer levels have put in the set."""
+    queue: tuple[int, ...]
+    """Those still waiting at this level, heaviest first."""
+    best: tuple[int, ...]
 
 
 class _Solver:
@@ -48,15 +62,25 @@ class RTS(_Solver):
     """
 
     def solve(self, probs: ArrayLike) -> Ints:
+        return self._search(*self._branches(probs))
+
+    def trace(self, probs: ArrayLike) -> list[SearchStep]:
+        steps: list[SearchStep] = []
+        self._search(*self._branches(probs), steps)
+        return steps
+
+    def _branches(self, probs: ArrayLike) -> tuple[Branches, float]:
         masses, children = self._tree.masses(self._row(probs)).tolist(), self._tree.children
-        return self._search(lambda g: [(masses[c], c) for c in children[g]], masses[-1])
+        return lambda group: [(masses[child], child) for child in children[group]], masses[-1]
 
     def solve_top_down(self, heads: TopDownHeads, features: Floats) -> Ints:
         if heads.taxonomy is not self._taxonomy and heads.taxonomy != self._taxonomy:
             raise InputError("The classifier has another taxonomy. Build the solver on its own.")
         return self._search(cache(heads.branches(features)), 1.0)
 
-    def _search(self, branches: Branches, total: float) -> Ints:
+    def _search(
+        self, branches: Branches, total: float, steps: list[SearchStep] | None = None
+    ) -> Ints:
         sizes, n_classes = self._tree.sizes, self._tree.n_classes
         best: tuple[float, tuple[int, ...]] = (-1.0, ())
 
@@ -66,11 +90,14 @@ class RTS(_Solver):
             nonlocal best
             while queue:
                 lightness, node = heapq.heappop(queue)
-                if sizes[node] <= room:
-                    if mass - lightness > best[0]:
-                        best = mass - lightness, (*taken, node)
-                    if len(taken) + 1 < self._r and sizes[node] < room:
-                        extend([*queue], (*taken, node), mass - lightness, room - sizes[node])
+                fits = bool(sizes[node] <= room)
+                if fits and mass - lightness > best[0]:
+                    best = mass - lightness, (*taken, node)
+                if steps is not None:
+                    waiting = tuple(other for _, other in sorted(queue))
+                    steps.append(SearchStep(node, fits, taken, waiting, best[1]))
+                if len(taken) + 1 < self._r and sizes[node] < room:
+                    extend([*queue], (*taken, node), mass - lightness, room - sizes[node])
                 if node < n_classes:
                     return
                 for child_mass, child in branches(node):

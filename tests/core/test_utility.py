@@ -19,7 +19,9 @@ def plateau(size):
 
 
 @pytest.mark.parametrize("kind", [smooth, votes])
-@pytest.mark.parametrize("rule", [*REWARDS, Utility(plateau)], ids=str)
+@pytest.mark.parametrize(
+    "rule", [*REWARDS, Utility(plateau)], ids=lambda rule: repr(rule).partition(" at 0x")[0]
+)
 def test_the_set_is_the_smallest_of_the_best_among_all_subsets(kind, rule):
     probs, scores = problem(kind, 0, 40, 9)
     reward = np.array([0, *map(REWARDS.get(rule, plateau), range(1, 10))])

@@ -3,12 +3,22 @@ from media import picture, write_files
 from reading import AWKWARD, button, cards, headline
 
 from shortlist.core import RULES
-from shortlist.ui.navigation import COMPARE, DATA, EXPLORE, GAIN, HOME, IDENTIFY, PAGES, REJECT
+from shortlist.ui.navigation import (
+    COMPARE,
+    DATA,
+    EXPLORE,
+    GAIN,
+    HOME,
+    IDENTIFY,
+    LEARN,
+    PAGES,
+    REJECT,
+)
 
 
 @pytest.mark.parametrize("kind", AWKWARD)
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if page is not IDENTIFY], ids=lambda page: page.title
+    "page", [page for page in PAGES if page not in (IDENTIFY, LEARN)], ids=lambda page: page.title
 )
 def test_every_page_copes_with_awkward_data_and_sliders_at_both_ends(visit, workspace, page, kind):
     dataset = workspace.add_dataset(kind, AWKWARD[kind], "Made up.")

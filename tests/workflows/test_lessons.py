@@ -1,0 +1,161 @@
+"""Each lesson's claim, in numbers."""
+
+import itertools
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from shortlist.ui.navigation import LESSON_SETTINGS
+from shortlist.workflows.lessons import (
+    ambiguity,
+    gain,
+    guarantee,
+    refusing,
+    regret,
+    rules,
+    trees,
+    uncertainty,
+)
+from shortlist.workflows.lessons.course import LESSONS
+from shortlist.workflows.lessons.mixture import FIVE_CLASSES, SIZES
+
+
+def test_the_mixtures_truth_is_what_its_labels_follow():
+    points, labels = FIVE_CLASSES.draw(50_000, seed=9)
+    truth = FIVE_CLASSES.truth(points)
+    for low in (0, 0.2, 0.5, 0.8):
+        rows = (truth[:, 0] >= low) & (truth[:, 0] < low + 0.2)
+        assert (labels[rows] == 0).mean() == pytest.approx(truth[rows, 0].mean(), abs=0.025)
+
+
+@pytest.mark.parametrize("photo", ["three", "two", "one"])
+def test_data_shrinks_the_cloud_onto_the_truth_and_leaves_the_ambiguity(photo):
+    few, many = uncertainty.study(15, photo), uncertainty.study(3000, photo)
+    assert many.model_uncertainty < few.model_uncertainty / 20
+    assert np.abs(many.members - many.truth).max() < 0.08
+    assert many.ambiguity == pytest.approx(stats.entropy(many.truth, base=2), abs=0.06)
+
+
+def test_rules_differ_on_one_photo_and_top_2_pads_a_certain_one():
+    sets = rules.study(0.6, 0.55)
+    assert (sets["top-k"], sets["pointwise-error"], sets["utility"]) == ("AB", "ABC", "A")
+    certain = rules.study(1, 0.5)
+    assert (certain["top-k"], certain["average-k"]) == ("AB", "A")
+
+
+@pytest.mark.parametrize(
+    ("preset", "top", "average", "strength"),
+    [(1, 0, 0, 0), (2, 1 / 9, 0, 1 / 27), (3, 1 / 9, 0.1011, 0.00333), (4, 1 / 9, 0.1078, 0.00111)],
+)
+def test_the_presets_are_the_theses_examples(preset, top, average, strength):
+    settings = {"weight": "0.1", "magnitude": "0.1"} | gain.LESSON.presets[f"Example {preset}"]
+    found = gain.study(**settings)
+    figures = (
+        found.gain.expected_top_k_error,
+        found.gain.expected_average_k_error,
+        found.dispersion.strength,
+    )
+    assert figures == pytest.approx((top, average, strength), abs=4e-5)
+
+
+def test_overlap_dispersion_and_gain_move_together_and_variance_does_not():
+    for weight, magnitude in itertools.product(*(own.stops for own in gain.LESSON.controls)):
+        found = gain.study(weight, magnitude)
+        assert (
+            found.overlap.exists
+            == (found.dispersion.strength > 0)
+            == (found.gain.expected_gain > 1e-9)
+        )
+        assert found.dispersion.strength <= found.gain.expected_gain + 1e-12
+    pairs, third = gain.study("0", "0", "yes"), gain.study("0.03", "1/3")
+    assert pairs.variance > third.variance
+    assert pairs.gain.expected_gain < 1e-9 < third.gain.expected_gain
+
+
+def test_uneven_groups_gain_far_more_than_even_ones():
+    even, uneven = (
+        [ambiguity.study(kind, n).gain.relative_gain for n in range(1, 5)]
+        for kind in ("even", "uneven")
+    )
+    assert 2 * max(even) < min(uneven)
+
+
+@pytest.mark.parametrize("kind", ["resolution", "training"])
+def test_more_damage_gives_more_error(kind):
+    errors = [ambiguity.study(kind, amount).top_1_error for amount in range(5)]
+    assert errors == sorted(errors)
+    assert errors[-1] > 5 * errors[0]
+
+
+def test_disagreement_fails_as_data_grows_and_confidence_does_not():
+    few, many = refusing.study(100, 0.3), refusing.study(3000, 0.3)
+    assert many.skill("disagreement") < few.skill("disagreement") / 2
+    assert many.skill("confidence") >= few.skill("confidence")
+    assert many.risk < many.risk_of_answering_all
+
+
+def test_the_models_own_error_vanishes_and_the_unavoidable_stays():
+    few, many = refusing.study(30, 1), refusing.study(3000, 1)
+    assert few.unavoidable == many.unavoidable
+    assert many.own < few.own / 50
+    measured = (refusing.estimates(30).label_rank > 1).mean()
+    assert few.unavoidable + few.own == pytest.approx(measured, abs=0.02)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_every_regret_is_within_its_bound(size):
+    for temperature in (0.25, 1, 4):
+        found = regret.study(size, temperature)
+        assert all(-1e-9 <= own.regret <= own.bound for own in found)
+        assert found[0].bound <= found[2].bound
+
+
+def test_the_losses_are_proper():
+    losses = np.array([regret.losses_by_temperature(size) for size in SIZES])
+    assert (losses > 0).all()
+    assert (losses[1].min(axis=0) < losses[1, regret.TEMPERATURES.index(1)]).all()
+    assert regret.excess_losses(refusing.held_out()[2]) == (0, 0)
+    _, labels, truth = refusing.held_out()
+    scores = refusing.estimates(100)
+    measured = np.log(truth[np.arange(len(labels)), labels] / scores.label_prob).mean()
+    assert regret.excess_losses(scores.to_dense())[0] == pytest.approx(measured, abs=0.02)
+
+
+@pytest.mark.parametrize("size", [20, 1000])
+def test_coverage_follows_its_beta_law(size):
+    misses = (size + 1) // 10
+    coverages = guarantee.study(size, 0.1).coverages
+    assert stats.kstest(coverages, stats.beta(size + 1 - misses, misses).cdf).pvalue > 0.01
+
+
+def test_half_fall_short_and_only_a_cut_per_class_covers_the_rare_one():
+    found = guarantee.study(1000, 0.1)
+    assert 0.4 < (found.coverages < 0.9).mean() < 0.6
+    assert found.by_class["One cut for all"][-1] < 0.7
+    assert found.by_class["A cut for each class"].min() > 0.88
+
+
+def test_the_f1_example_and_the_search_on_the_slides():
+    earned, size = trees.utilities(1)
+    assert (earned[:3].round(3).tolist(), size) == ([0.5, 0.6, 0.465], 2)
+    names = trees.TAXONOMY.tree.names
+    assert [names[step.node] for step in trees.steps()[1:6]] == [
+        "Apocynaceae",
+        "Vinca",
+        "Catharanthus",
+        "Rosaceae",
+        "Catharanthus trichophyllus",
+    ]
+    assert [names[node] for node in trees.steps()[2].queue] == ["Catharanthus", "Rosaceae"]
+    assert (
+        "of all is Vinca with Catharanthus trichophyllus, at 0.90345"
+        in trees.scene("1", "8").conclusion
+    )
+
+
+def test_every_setting_is_kept_in_the_url():
+    names = {
+        name for own in LESSONS.values() for name in (*(c.name for c in own.controls), *own.hidden)
+    }
+    assert names == set(LESSON_SETTINGS) - {"guess", "reveal"}

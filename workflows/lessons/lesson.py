@@ -1,0 +1,57 @@
+"""What a lesson is made of."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+
+import altair as alt
+
+
+@dataclass(frozen=True)
+class Control:
+    name: str
+    """Its parameter in the URL."""
+    label: str
+    stops: Mapping[str, str]
+    """Each value as the URL has it, and as people read it."""
+    start: str
+    slides: bool = True
+    """If not, its values have no order, and are offered as a choice."""
+
+
+def stops(values: Iterable[float], shown: str) -> dict[str, str]:
+    """
+    >>> stops([0.05, 1], "{:.0%}")
+    {'0.05': '5%', '1': '100%'}
+    """
+    return {f"{value:g}": shown.format(value) for value in values}
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What one setting of the controls shows."""
+
+    conclusion: str
+    charts: tuple[alt.TopLevelMixin, ...] = ()
+    html: str = ""
+    """Drawn above the charts. It holds none of the user's text."""
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    id: str
+    title: str
+    question: str
+    setting: str
+    """What the class is looking at."""
+    prediction: str
+    guesses: tuple[str, ...]
+    right_guess: int
+    source: str
+    """Where the data comes from, starting with “Simulated” if it is."""
+    controls: tuple[Control, ...]
+    scene: Callable[..., Scene]
+    """Takes each control's value by name."""
+    presets: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    hidden: tuple[str, ...] = ()
+    """Settings that only a preset makes. Moving a control clears them."""
