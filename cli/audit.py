@@ -77,8 +77,8 @@ def run(arguments: argparse.Namespace) -> None:
         audit,
         arguments.false_alarms,
         class_order(audit.scores.classes, arguments.order) if ordered else None,
-        arguments.human_votes and Votes(audit, _beside(arguments.human_votes, workspace)),
-        arguments.against and TwoModels(audit, _beside(arguments.against, workspace)),
+        arguments.human_votes and Votes(audit, _votes(arguments.human_votes, workspace)),
+        arguments.against and TwoModels(audit, _rival(arguments)),
         workspace.review_of(audit.dataset.id).decisions() if audit.dataset.id else {},
     )
     lines = [findings.TRAINED_ON] * audit.looks_trained_on
@@ -90,6 +90,8 @@ def run(arguments: argparse.Namespace) -> None:
     elif audit.label_check is not None:
         first = [audit.scores.ids[row] for row in audit.label_check.rows[:5]]
         lines.append(f"The queue starts with: {some_of(first)}.")
+    if dossier.order:
+        lines.append(findings.merges_basis(audit, dossier.order))
     if dossier.votes:
         lines += [comparisons.people(dossier.votes), comparisons.people_basis(dossier.votes)]
     if dossier.other:
@@ -148,11 +150,22 @@ def _dataset(arguments: argparse.Namespace, workspace: Workspace) -> Dataset:
         dataset = replace(dataset, pictures=attached.pictures)
     progress.step("")
     if (scores := reading.rolled_up(dataset.scores, arguments)) is not dataset.scores:
-        dataset = replace(dataset, id="", scores=scores, all_labels=None)
+        dataset = Dataset(
+            "",
+            f"{dataset.name} by {arguments.rank}",
+            " ".join([dataset.provenance, f"Added up by {arguments.rank}.", *arguments.tree.notes]),
+            scores,
+            dataset.pictures,
+        )
     return dataset
 
 
-def _beside(source: str, workspace: Workspace) -> Dataset:
+def _rival(arguments: argparse.Namespace) -> Dataset:
+    scores = reading.scores_in(arguments.against, arguments, None)
+    return Dataset("", Path(arguments.against).stem, "", scores)
+
+
+def _votes(source: str, workspace: Workspace) -> Dataset:
     """Flags on how to read INPUT do not apply: votes are no logits."""
     if names_dataset(workspace, source):
         return open_dataset(workspace, source)

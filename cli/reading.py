@@ -93,6 +93,8 @@ def taxonomy_for(scores: Scores, source: str | None) -> Taxonomy:
         taxonomy = (
             Taxonomy.from_names(scores.classes) if source == NAMES else learn_taxonomy(scores)
         )
+    elif not Path(source).exists():
+        raise InputError(f"There is no file at {source}. Give a file, {NAMES} or {LEARNT}.")
     else:
         taxonomy = placed(load_taxonomy(Source.at(source)), scores.classes)
     for notice in (*taxonomy.notices, *taxonomy.notes):

@@ -140,7 +140,7 @@ def run(arguments: argparse.Namespace) -> None:
         nodes = [len(taxonomy.tree.fewest_nodes(own)) for own in sets]
         figures |= {"mean_nodes": sum(nodes) / len(nodes), "max_nodes": max(nodes)}
         figures |= {"unplaced": taxonomy.unplaced, "taxonomy_learnt": taxonomy.learnt}
-        lines.append(f"They take {figures['mean_nodes']:.3g} nodes of the taxonomy on average.")
+        lines.append(f"They take {counted(sum(nodes) / len(nodes), 'node')} on average.")
     if arguments.breakdown:
         for name, groups in (("class", by_class(sets)), ("size", by_size(sets))):
             figures[f"by_{name}"] = [asdict(group) for group in groups]
@@ -201,7 +201,10 @@ def _saved(arguments: argparse.Namespace) -> FittedRule:
     fixed |= {"pool": True} if arguments.pool else {}
     if extra := tuple(name for name in fixed if name not in _REWARD):
         raise InputError(f"A saved rule is already fitted. Leave out {_flags(extra)}.")
-    return read_rule(arguments.load_rule)
+    fitted = read_rule(arguments.load_rule)
+    if fitted.rule.taxonomic and arguments.taxonomy:
+        raise InputError("The saved rule brings its own taxonomy. Leave out --taxonomy.")
+    return fitted
 
 
 def _seed(text: str) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from shortlist.core import InputError
-from shortlist.core.names import some_of
+from shortlist.core.names import name_key, some_of
 from shortlist.core.species import SpeciesName
 from shortlist.core.validation import means_missing
 from shortlist.data.roles import HEADERS
@@ -38,7 +38,9 @@ def names_in(table: Table) -> list[str] | None:
         # A genus is often written once, above its other species.
         genera: Iterable[str] = accumulate(table.text(genus[0]), lambda above, own: own or above)
         names = [
-            second if second.startswith(first) or means_missing(second) else f"{first} {second}"
+            second
+            if name_key(second).startswith(f"{name_key(first)} ") or means_missing(second)
+            else f"{first} {second}"
             for first, second in zip(genera, table.text(epithet[0]), strict=True)
         ]
         if below := table.find("infraspecific epithet", "subspecies", "variety"):

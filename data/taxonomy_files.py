@@ -1,5 +1,6 @@
 """A taxonomy from a table of ranks, or from parent,child rows."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -35,11 +36,8 @@ def read_taxonomy(path: str | PathLike[str], classes: Sequence[str] | None = Non
 def taxonomy_in(source: Source) -> Taxonomy:
     with source.blamed():
         table = read_table(source)
-        if parent := table.find(*_PARENTS):
-            others = [at for at in range(len(table.names)) if at != parent[0]]
-            child = [*table.find(*_CHILDREN, "name", "id"), *others]
-            if child:
-                return _from_edges(_cells(table, parent[0]), _cells(table, child[0]))
+        if (parent := table.find(*_PARENTS)) and len(table.names) > 1:
+            return _from_edges(*_edges_in(table, parent[0]))
         known = table.find(*_RANKS, "species", "scientific name", "label", "name", "group")
         if not known and source.suffix != ".parquet":
             rows = read_table(source, header=False)
@@ -57,6 +55,26 @@ def _cells(table: Table, column: int) -> list[str]:
     names = [" ".join(cell.split()) for cell in table.text(column)]
     first = {name_key(name): name for name in reversed(names)}
     return ["" if means_missing(name) or name == "-" else first[name_key(name)] for name in names]
+
+
+def _edges_in(table: Table, parent: int) -> tuple[list[str], list[str]]:
+    """Parents and children, by name even where a parent is given by its id."""
+    parents = _cells(table, parent)
+    likeliest = [*table.find(*_CHILDREN, "name", "id"), *range(len(table.names))]
+    columns = {at: _cells(table, at) for at in likeliest if at != parent}
+    key = max(columns, key=lambda at: len({*columns[at]} & {*parents} - {""}))
+    named = table.find("name", "scientific name", "child name")
+    if not named or key in named:
+        return parents, columns[key]
+    uses = Counter(columns[named[0]])
+    name_of = {
+        own: name if name and uses[name] == 1 else f"{name} ({own})"
+        for own, name in zip(columns[key], columns[named[0]], strict=True)
+        if own
+    }
+    return [name_of.get(own, own) for own in parents], [
+        name_of.get(own, "") for own in columns[key]
+    ]
 
 
 def _from_edges(parents: list[str], children: list[str]) -> Taxonomy:
@@ -126,6 +144,8 @@ def _from_ranks(table: Table) -> Taxonomy:
     ignored = [table.names[at] or "(unnamed)" for at in others if at not in ranks]
     notices = (*table.notices, *_first_kept(twice))
     notices += (f"Columns not taken as ranks: {some_of(ignored)}.",) * bool(ignored)
+    if blank := sum(not any(own) for own in lineages.values()):
+        notices += (f"Every rank is blank for {blank:,} of the classes. Fill in any merged cells.",)
     titles = tuple(table.names[at].lower() for at in ranks)
     return Taxonomy(tuple(lineages), titles, tuple(lineages.values()), notices=notices)
 
@@ -139,6 +159,8 @@ def _is_coarser(at: int, cells: dict[int, list[str]]) -> bool:
 
 
 def _could_be_a_rank(header: str, column: list[str]) -> bool:
+    if re.search(r"(?i:[ _.-](id|key|code|no))$|[a-z](ID|Id|Key)$", header):
+        return False
     repeats = _distinct(column) < sum(map(bool, column))
     return (
         repeats

@@ -133,6 +133,8 @@ class Taxonomy:
         ('Acer', 'Ulmus')
         """
         paths = self._paths_at(self._depth_of(rank))
+        if len(set(paths)) == len(paths):
+            raise InputError(f"No two classes share a {rank}. Choose another rank or taxonomy.")
         uses = Counter(path[-1] for path in set(paths))
         names = [
             f"{path[-1]} ({', '.join(filter(None, path[:-1])) or 'unplaced'})"

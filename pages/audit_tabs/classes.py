@@ -72,6 +72,7 @@ def _table(audit: Audit) -> None:
     ]
     formats = {
         error: st.column_config.NumberColumn(format="percent", step=0.001),
+        "Look-alikes": st.column_config.TextColumn(width="large"),
         "Names per list": st.column_config.NumberColumn(format="%.2f"),
     }
     st.dataframe(

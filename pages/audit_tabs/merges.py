@@ -80,5 +80,10 @@ def _try(audit: Audit, groups: Sequence[Sequence[int]]) -> None:
 def offer_the_way_back(audit: Audit) -> None:
     if before := st.session_state.get("merged from", {}).get(audit.dataset.id):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.info(plain(f"You are trying a merge. {audit.dataset.provenance}"))
+            st.info(
+                plain(
+                    f"You are trying a merge. {audit.dataset.provenance} Review decisions stay "
+                    "with the original."
+                )
+            )
             st.button("Go back", on_click=view.update, args=({"dataset": before},))

@@ -39,6 +39,19 @@ def groups(taxonomy):
             *((*row, "L.", str(n)) for n, row in enumerate(ROWS)),
         ],
         [("family", "genus", "species"), ("", *ROWS[0][1:]), ("FAGACEAE", *ROWS[1][1:]), *ROWS[2:]],
+        [
+            ("family", "family_id", "genus", "genusKey", "species"),
+            *((f, str(len(f)), g, str(len(g)), s) for f, g, s in ROWS),
+        ],
+        [
+            ("genus", "family", "species"),
+            *((g, f, s.lower().replace(" ", "_")) for f, g, s in ROWS),
+        ],
+        [
+            ("id", "parent_id", "name"),
+            *((f"#{len(c)}{c[-2:]}", f"#{len(p)}{p[-2:]}", c) for p, c in dict.fromkeys(EDGES)),
+            ("#8ae", "", "Fagaceae"),
+        ],
         ROWS,
         EDGES,
         [edge[::-1] for edge in EDGES],
@@ -79,6 +92,13 @@ def test_one_name_under_two_parents():
     )
     assert groups(diamond) == {"pet": [0, 1]}
     assert "cat" in diamond.notices[0]
+
+
+def test_merged_cells_are_pointed_out_and_cannot_be_rolled_up():
+    taxonomy = read(("genus", "species"), ("Acer", "Acer rubrum"), ("", "Acer negundo"))
+    assert "merged cells" in taxonomy.notices[0]
+    with pytest.raises(InputError, match="No two classes share a genus"):
+        taxonomy.roll_up("genus")
 
 
 def test_a_class_may_be_a_whole_genus():

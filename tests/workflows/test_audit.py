@@ -234,3 +234,15 @@ def test_ordered_classes_on_the_command_line(command, tmp_path):
     assert command(tmp_path / "s.npz", "--order", "seed", "fruit", "bud", "flower")["merges"][
         0
     ] == ["fruit", "bud"]
+
+
+def test_a_second_model_that_saw_the_samples_is_not_called_better():
+    labels = np.arange(200) % 3
+    honest = Audit(dataset(Scores(np.full((200, 3), 1 / 3), labels=labels)))
+    pair = TwoModels(honest, dataset(Scores(np.eye(3)[labels]), "leak"))
+    assert "leak looks trained on these samples" in comparisons.two_models(pair)
+
+
+def test_a_report_says_that_it_is_rolled_up(command, real_data, tmp_path):
+    command(real_data / "leaves_scores.npz", "--rank", "genus", "--out", tmp_path / "r.html")
+    assert "Audit of leaves_scores by genus" in (tmp_path / "r.html").read_text()

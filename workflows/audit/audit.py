@@ -21,6 +21,7 @@ from shortlist.core.audit.lengths import Length, length_needed
 from shortlist.core.audit.lookalikes import ClassSummary, Lookalikes
 from shortlist.core.audit.merges import Merge, suggest_merges
 from shortlist.core.audit.suspects import LabelCheck, check_labels
+from shortlist.core.intervals import wilson
 from shortlist.core.names import ClassNames
 from shortlist.core.species import differing_in_authority
 from shortlist.data.copies import Copies, find_copies
@@ -109,7 +110,12 @@ class Audit:
 
     @property
     def hardest_classes(self) -> list[ClassSummary]:
-        return sorted((own for own in self.classes if own.n), key=lambda own: -(own.error or 0))
+        """By the low end of each error's interval, so that one unlucky sample does not lead."""
+
+        def least_error(own: ClassSummary) -> float:
+            return (wilson(round((own.error or 0) * own.n), own.n) or (0, 0))[0]
+
+        return sorted((own for own in self.classes if own.n), key=least_error, reverse=True)
 
     # Which should be merged?
 
@@ -161,9 +167,11 @@ def class_order(classes: Sequence[str], names: Sequence[str] = ()) -> tuple[int,
 
     >>> class_order(["stage 10", "stage 2"]), class_order(["bud", "seed"], ["Seed", "bud"])
     ((1, 0), (1, 0))
+    >>> class_order(["5 C", "-10 C", "day-7"])
+    (1, 0, 2)
     """
     if not names:
-        numbers = [re.search(r"\d+(\.\d+)?", name) for name in classes]
+        numbers = [re.search(r"((?<!\w)-)?\d+(\.\d+)?", name.replace("−", "-")) for name in classes]
         keys = [float(own[0]) for own in numbers if own]
         return tuple(sorted(range(len(classes)), key=keys.__getitem__ if all(numbers) else None))
     index = ClassNames(classes)

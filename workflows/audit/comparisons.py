@@ -75,6 +75,11 @@ def two_models(pair: TwoModels) -> str:
         f"The two give the same best name for {percent(float(pair.same_best_name.mean()))} of the "
         "samples"
     )
+    if seen := [own.dataset.name for own in (pair.first, pair.second) if own.looks_trained_on]:
+        return (
+            f"{sentence}. {seen[0]} looks trained on these samples, so their errors cannot be "
+            "compared."
+        )
     if pair.error_difference is None:
         return f"{sentence}."
     difference, (low, high) = pair.error_difference

@@ -109,6 +109,7 @@ def samples_csv(dossier: Dossier) -> bytes:
                 "best_probability": float(f"{probs[row]:.6g}"),
                 "list_size": int(audit.list_sizes[row]),
                 "copy_group": copy_group.get(row, ""),
+                "new_label": dossier.decisions[row].label if row in dossier.decisions else "",
                 "decision": dossier.decisions[row].action if row in dossier.decisions else "",
             }
             for rank, row in enumerate(dict.fromkeys([*queued, *range(len(scores))]), start=1)

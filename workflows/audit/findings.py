@@ -115,11 +115,9 @@ def group_name(merge: Merge) -> str:
 
 def merges(audit: Audit, order: Order) -> str:
     if not (found := audit.merges(order)):
-        return "No merge is suggested: " + (
-            "there are only two classes."
-            if audit.scores.n_classes < 3
-            else "no classes are confused."
-        )
+        if audit.scores.n_classes < 3:
+            return "No merge is suggested: there are only two classes."
+        return f"No merge is suggested: no {'neighbours' if order else 'classes'} were confused."
     first, error = found[0], error_of(audit.top_1)
     removed = f"{100 * first.error_removed:.2g} of the {100 * error:.3g} points of error"
     sentence = f"Merging {' with '.join(first.classes)} would remove {removed}."
@@ -191,7 +189,10 @@ def copies(audit: Audit) -> str:
     if not audit.can_find_copies:
         return ""
     if not audit.copies:
-        return "No copies of a picture were found."
+        return (
+            "No copies were found among "
+            f"{counted(len(audit.dataset.pictures) or len(audit.scores), 'picture')}."
+        )
     conflicting = sum(own.conflicting for own in audit.copies)
     found = (
         f"{counted(len(audit.copies), 'picture')} {'has' if len(audit.copies) == 1 else 'have'} "
@@ -210,6 +211,8 @@ def left_out(audit: Audit) -> list[str]:
         missing.append("Copies of a picture, which need the pictures.")
     elif not len(audit.dataset.pictures):
         missing.append("Near-copies of a picture, which need the pictures.")
+    elif lacking := len(audit.scores) - len(audit.dataset.pictures):
+        missing.append(f"Copies among the {counted(lacking, 'sample')} without a picture.")
     return missing
 
 
