@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run install test lint
+.PHONY: run install test lint bench
 
 run: install
 	$(BIN)/shortlist $(ARGS)
@@ -17,6 +17,16 @@ lint: .venv/.installed-dev
 	mkdir -p .mypy_path && ln -sfn .. .mypy_path/shortlist
 	cd .mypy_path && ../$(BIN)/mypy --config-file ../pyproject.toml --cache-dir ../.mypy_cache
 	$(BIN)/lint-imports
+
+# WORKLOAD is a Python file whose make(n) gives probabilities and labels. ARGS names some parts.
+bench: .venv/.installed-dev .venv/peers
+	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/bench.py $(WORKLOAD) $(ARGS)
+
+# Apart, and without their own requirements, which would change Shortlist's.
+.venv/peers: .venv/.installed
+	$(BIN)/python -m pip install --no-deps --upgrade --target $@ \
+		cleanlab==2.9.0 mapie==1.6.0 termcolor torchcp==1.2.1
+	touch $@
 
 .venv/.installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Shortlist needs Python 3.11 or newer: run make PYTHON=python3.12, or use uv (see the README).")'

@@ -14,6 +14,8 @@ from shortlist.data.workspace import Workspace
 from shortlist.workflows.datasets import names_dataset, open_dataset
 from shortlist.workflows.taxonomies import LEARNT, NAMES, load_taxonomy, placed
 
+_MAP_ABOVE_MB = 256
+
 
 def add_input(parser: argparse.ArgumentParser, *, optional: bool = False, also: str = "") -> None:
     parser.add_argument(
@@ -29,6 +31,13 @@ def add_input(parser: argparse.ArgumentParser, *, optional: bool = False, also: 
             "--taxonomy",
             metavar="FILE",
             help=f"a table of ranks, or of parent,child rows; or {NAMES} or {LEARNT}",
+        )
+        parser.add_argument(
+            "--map-above",
+            type=float,
+            default=_MAP_ABOVE_MB,
+            metavar="MB",
+            help=f"read a larger NumPy matrix from disk in chunks; default: {_MAP_ABOVE_MB}",
         )
         parser.add_argument("--rank", metavar="NAME", help="add up the classes, such as by genus")
 
@@ -131,6 +140,7 @@ def scores_in(source: str, arguments: argparse.Namespace, labels: Path | None) -
             labels_from_1=arguments.labels_from_1,
             columns=dict(arguments.column),
             sheet=arguments.sheet,
+            map_above=arguments.map_above * 1e6 if "map_above" in arguments else None,
         )
         scores = read_source(Source.at(source), options)
     for notice in scores.notices:

@@ -7,14 +7,16 @@ from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli.output import report, terminal_progress
-from shortlist.core import combine
+from shortlist.core import InputError, combine
 from shortlist.core.names import matching_columns, some_of
 from shortlist.data import write_scores
 from shortlist.data.photos import find_photos
+from shortlist.data.shards import column_in
 from shortlist.data.source import Source
 from shortlist.data.workspace import Workspace
 from shortlist.models.catalogue import CARDS
 from shortlist.workflows.classifiers import load_classifier
+from shortlist.workflows.distributed import Cluster, score_on_ray
 from shortlist.workflows.formatting import counted
 from shortlist.workflows.score import ScoredPhotos, score_photos
 
@@ -36,17 +38,43 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         f"in a folder ({offered}); repeat it for an ensemble",
     )
     parser.add_argument(
-        "--out", required=True, type=Path, metavar="FILE.npz", help="the score file"
+        "--out",
+        required=True,
+        type=Path,
+        metavar="FILE.npz",
+        help="the score file or, with Ray, a folder for the shards",
     )
     shared.add_photo_table(parser)
     parser.add_argument(
         "--no-cache", action="store_true", help="neither use nor keep the photos' features"
     )
     shared.add_device(parser)
+    parser.add_argument(
+        "--engine", choices=("local", "ray"), default="local", help="default: local"
+    )
+    ray = parser.add_argument_group("with --engine ray")
+    ray.add_argument(
+        "--ray-address", metavar="HOST:PORT", help="default: start Ray on this computer"
+    )
+    ray.add_argument(
+        "--actors", type=_count, metavar="N", help="default: one per GPU, or per two CPUs"
+    )
+    ray.add_argument(
+        "--shard-size",
+        type=_count,
+        default=Cluster.shard_size,
+        metavar="N",
+        help=f"photos; default: {Cluster.shard_size}",
+    )
     shared.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    if arguments.engine == "ray":
+        _run_on_ray(arguments)
+        return
+    if arguments.ray_address or arguments.actors:
+        raise InputError("--ray-address and --actors go with --engine ray. Add that.")
     shared.check_output(arguments.out, ".npz", arguments)
     photos = find_photos(arguments.images)
     progress = terminal_progress()
@@ -91,3 +119,45 @@ def run(arguments: argparse.Namespace) -> None:
         "unmatched_folders": scored.unmatched_folders,
     }
     report(figures, [*lines, f"Wrote {arguments.out}."], as_json=arguments.json)
+
+
+def _run_on_ray(arguments: argparse.Namespace) -> None:
+    out, images = arguments.out, arguments.images
+    if len(arguments.model) > 1:
+        raise InputError("Ray takes one model. Score with each, and join them with “ensemble”.")
+    if out.suffix.lower() == ".npz" or out.resolve().is_relative_to(images.resolve()):
+        raise InputError(f"With Ray, --out is a folder outside the photos, not {out}.")
+    cluster = Cluster(
+        arguments.ray_address, arguments.actors, arguments.shard_size, arguments.device
+    )
+    progress, table = terminal_progress(), arguments.labels and Source.at(arguments.labels)
+    done = score_on_ray(images, arguments.model[0], out, cluster, progress, table)
+    progress.step("")
+    if not done.n_scored + done.n_earlier:
+        raise InputError(f"No photo could be read. {done.unreadable[0]}")
+    for skipped in done.unreadable:
+        print(f"Skipped {skipped}", file=sys.stderr)
+    figures = {
+        "n": done.n_scored + done.n_earlier,
+        "n_scored": done.n_scored,
+        "n_labelled": sum(map(bool, column_in(out, "label"))),
+        "n_classes": done.n_classes,
+        "models": arguments.model,
+        "device": "GPU" if done.on_gpus else "CPU",
+        "actors": done.actors,
+        "out": str(out),
+        "unreadable": [asdict(skipped) for skipped in done.unreadable],
+        "unmatched_folders": done.unmatched_folders,
+    }
+    lines = [
+        f"Scored {counted(done.n_scored, 'photo')} on {counted(done.actors, 'actor')}; "
+        f"{done.n_earlier:,} were there already.",
+        f"Open them with: shortlist {out}",
+    ]
+    report(figures, lines, as_json=arguments.json)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number from 1, not {text}")
+    return int(text)

@@ -23,7 +23,7 @@ from shortlist.core.rejection import (
 )
 from shortlist.core.reliability import Reliability, reliability
 from shortlist.core.rules.base import FittedRule, Rule
-from shortlist.core.rules.conformal import APS, LAC, RAPS, SAPS, Classwise
+from shortlist.core.rules.conformal import APS, LAC, RAPS, SAPS, Classwise, conformal_curve
 from shortlist.core.rules.error import AverageError, HybridError, PlantNet, PointwiseError
 from shortlist.core.rules.hierarchical import (
     Hierarchical,
@@ -100,6 +100,7 @@ __all__ = [
     "by_size",
     "check_labels",
     "combine",
+    "conformal_curve",
     "dispersion",
     "doubts",
     "evaluate",

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from shortlist.core import draws, inputs, validation
 from shortlist.core.arrays import Floats, Ints, Keys, frozen
+from shortlist.core.chunked_storage import ChunkedStorage, RowSource
 from shortlist.core.errors import InputError
 from shortlist.core.exact import TOLERANCE
 from shortlist.core.sparse_storage import SparseStorage
@@ -30,7 +31,7 @@ class Contents:
     groups: tuple[str, ...] | None
     draw_keys: tuple[str, ...] | None
     notices: tuple[str, ...]
-    logits: Floats | None = None
+    logits: Floats | RowSource | None = None
     members: Floats | None = None
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
@@ -40,8 +41,15 @@ class Contents:
             return draws.keys_from_text(texts)
         n, width = self.storage.shape
         rows = np.arange(n)
+        if isinstance(self.storage, SparseStorage):
+            return draws.keys_from_lists(n, *self.storage.listed(rows), self.classes)
         blocks = (self.storage.dense(rows[block]) for block in row_blocks(n, width))
         return draws.keys_from_values(blocks, self.classes)
+
+    def logits_of(self, rows: Ints) -> Floats | None:
+        if self.logits is None or isinstance(self.logits, np.ndarray):
+            return None if self.logits is None else self.logits[..., rows, :]
+        return self.logits.read(rows)
 
 
 def from_matrix(probs: ArrayLike | None, logits: ArrayLike | None, **given: Any) -> Contents:
@@ -68,6 +76,34 @@ def from_matrix(probs: ArrayLike | None, logits: ArrayLike | None, **given: Any)
     members = matrix if matrix.ndim == 3 else None
     mean = matrix if members is None else frozen(members.mean(axis=0, dtype=np.float64))
     return _described(DenseStorage(mean), names, described, logits=kept_logits, members=members)
+
+
+@dataclass(frozen=True)
+class _Softmax:
+    logits: RowSource
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.logits.shape
+
+    def read(self, rows: Ints) -> Floats:
+        return validation.softmax(self.logits.read(rows), first_row=int(rows[0]))
+
+
+def from_chunks(probs: RowSource | None, logits: RowSource | None, **described: Any) -> Contents:
+    source = probs or (logits and _Softmax(logits))
+    if source is None or (logits is not None and logits.shape != source.shape):
+        raise InputError("Give probabilities, logits, or both in one shape.")
+    n, width = source.shape
+    classes = described.get("classes")
+    names = validation.as_names(
+        range(width) if classes is None else classes, width, "class names", "column"
+    )
+    for block in row_blocks(n, width):
+        validation.check_probabilities(
+            source.read(np.arange(block.start, block.stop)), names, block.start
+        )
+    return _described(ChunkedStorage(source), names, described, logits=logits)
 
 
 def from_lists(

@@ -12,6 +12,7 @@ from shortlist.core.arrays import Floats, frozen
 from shortlist.core.ensembles import entropy, split_entropy
 from shortlist.core.errors import InputError
 from shortlist.core.scores import Scores
+from shortlist.core.storage import map_blocks
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,25 @@ def chance_of_error(scores: Scores) -> Floats:
 
 def _max_logit(scores: Scores) -> Floats:
     """For an ensemble, of the members' mean logits."""
-    logits = np.asarray(scores.unscaled.logits)
-    best: Floats = logits.reshape(-1, len(scores), scores.n_classes).mean(axis=0).max(axis=1)
-    return -best.astype(np.float64)
+    unscaled = scores.unscaled
+
+    def best(rows: slice) -> Floats:
+        logits = np.asarray(unscaled.take(rows).logits)
+        return np.asarray(logits.reshape(-1, *logits.shape[-2:]).mean(axis=0).max(axis=1))
+
+    return -np.concatenate(map_blocks(best, len(scores), scores.n_classes)).astype(np.float64)
+
+
+def _entropy(scores: Scores) -> Floats:
+    if scores.cut_short:
+        lengths, _, probs = scores.to_lists()
+        rows = np.repeat(np.arange(len(scores)), lengths)
+        return np.bincount(rows, -probs * np.log(probs), len(scores)).astype(np.float64)
+    return np.concatenate(
+        map_blocks(
+            lambda rows: entropy(scores.take(rows).to_dense()), len(scores), scores.n_classes
+        )
+    )
 
 
 def _over_members(measure: Callable[[Floats, Floats], Floats]) -> Callable[[Scores], Floats]:
@@ -85,7 +102,7 @@ _CRITERIA = (
         "entropy",
         "Entropy",
         "How evenly the probability is spread over all names.",
-        lambda scores: np.concatenate([entropy(block) for block in scores.blocks()]),
+        _entropy,
     ),
     Criterion(
         "max-logit", "Largest logit", "How low the best raw score is.", _max_logit, needs="logits"

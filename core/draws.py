@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from shortlist.core.arrays import Floats, Keys
+from shortlist.core.arrays import Floats, Ints, Keys
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -27,6 +27,15 @@ def hash_rows(block: Floats, names: Sequence[str]) -> Keys:
 
 def keys_from_values(blocks: Iterable[Floats], classes: Sequence[str]) -> Keys:
     return number_repeats(np.concatenate([hash_rows(block, classes) for block in blocks]))
+
+
+def keys_from_lists(
+    n: int, rows: Ints, columns: Ints, probs: Floats, classes: Sequence[str]
+) -> Keys:
+    """What `keys_from_values` would give, in which a zero counts for nothing."""
+    sums, weights = np.zeros(n, np.uint64), keys_from_text(classes) | np.uint64(1)
+    np.add.at(sums, rows, probs.astype(np.float32).view(np.uint32) * weights[columns])
+    return number_repeats(_scramble(sums))
 
 
 def number_repeats(keys: Keys) -> Keys:

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from shortlist.core import contents, draws
 from shortlist.core.arrays import Bools, Floats, Ints, frozen
+from shortlist.core.chunked_storage import RowSource
 from shortlist.core.contents import Contents
 from shortlist.core.errors import InputError
 from shortlist.core.exact import TOLERANCE, floor_count
@@ -100,6 +101,13 @@ class Scores:
         return cls._of(contents.from_lists(lengths, columns, probs, classes, **described))
 
     @classmethod
+    def from_chunks(
+        cls, probs: RowSource | None, logits: RowSource | None, **described: Any
+    ) -> Scores:
+        """For a reader to call: a matrix that is read some rows at a time, and never held whole."""
+        return cls._of(contents.from_chunks(probs, logits, **described))
+
+    @classmethod
     def _of(
         cls, shared: Contents, rows: Ints | None = None, made_by: _Change | None = None
     ) -> Scores:
@@ -115,6 +123,7 @@ class Scores:
         self._rows = frozen(np.arange(shared.storage.shape[0]) if rows is None else rows)
         self._made_by = made_by
         self._pool: tuple[int, Floats] = (0, np.empty(0))
+        self._draws: tuple[int | None, Floats] = (None, np.empty(0))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -193,7 +202,7 @@ class Scores:
     @property
     def logits(self) -> Floats | None:
         """A copy of the logits, in the shape they were given."""
-        return None if self._contents.logits is None else self._contents.logits[..., self._rows, :]
+        return self._contents.logits_of(self._rows)
 
     @property
     def members(self) -> Floats | None:
@@ -209,10 +218,12 @@ class Scores:
         digest = hashlib.sha256(json.dumps(described).encode())
         for block in self.to_lists() if self.cut_short else self.blocks():
             digest.update(block.data)
-        for extra in (self._contents.logits, self._contents.members):
-            if extra is not None:
-                for rows in row_blocks(len(self), self.n_classes):
-                    digest.update(np.take(extra, self._rows[rows], axis=-2).data)
+        for rows in row_blocks(len(self), self.n_classes):
+            if (logits := self._contents.logits_of(self._rows[rows])) is not None:
+                digest.update(np.ascontiguousarray(logits).data)
+        if (members := self._contents.members) is not None:
+            for rows in row_blocks(len(self), self.n_classes):
+                digest.update(np.take(members, self._rows[rows], axis=-2).data)
         return digest.hexdigest()
 
     def _pick(self, values: tuple[str, ...] | None) -> tuple[str, ...] | None:
@@ -423,8 +434,11 @@ class Scores:
 
     def draws(self, seed: int = 0) -> Floats:
         """One uniform number per sample, the same whatever batch or view the sample is in."""
-        original = self.original
-        return draws.uniform(original._contents.keys[original._rows], seed)
+        if (known := self._draws)[0] != seed:
+            original = self.original
+            keys = original._contents.keys[original._rows]
+            self._draws = known = seed, frozen(draws.uniform(keys, seed))
+        return known[1]
 
     @cached_property
     def seen(self) -> Seen:

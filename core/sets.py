@@ -63,7 +63,9 @@ class Sets(ABC):
         if levels.shape != (scores.n_classes,):
             raise InputError(f"Give {scores.n_classes} thresholds, one for each class.")
         if scores.cut_short:
-            levels = np.maximum(levels, np.finfo(np.float64).tiny)
+            lengths, columns, probs = scores.to_lists()
+            rows, kept = np.repeat(np.arange(len(scores)), lengths), probs >= levels[columns]
+            return _ListedSets(scores, rows[kept], columns[kept])
         return _ThresholdSets(scores, levels, with_top=False)
 
     @property

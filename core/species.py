@@ -146,7 +146,8 @@ class SpeciesIndex:
         for column, name in enumerate(classes):
             self._spelt.setdefault(name_key(name), []).append(column)
         # In common names, a third word is no authority.
-        for column, name in enumerate(classes if are_scientific(tuple(classes)) else ()):
+        scientific = are_scientific(tuple(name[:1].upper() + name[1:] for name in classes))
+        for column, name in enumerate(classes if scientific else ()):
             parsed = SpeciesName.of(name)
             self._bare.setdefault(parsed.key, []).append(column)
             self._of_species.setdefault(parsed.species_key, []).append(column)

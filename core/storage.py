@@ -83,6 +83,7 @@ class DenseStorage:
     # Running sums are kept for every eighth rank: in float64 they would otherwise be twice the
     # size of a float32 matrix.
     _STRIDE = 8
+    _HEAD = 32
 
     def __init__(self, probs: Floats) -> None:
         self._probs = probs
@@ -110,6 +111,14 @@ class DenseStorage:
 
         map_blocks(sort, *self.shape)
         return falling
+
+    @cached_property
+    def _head_masses(self) -> Floats:
+        """Column j is the mass of each row's j largest entries, up to the size of most sets."""
+        head = self._sorted[:, : self._HEAD]
+        sums = np.zeros((len(head), head.shape[1] + 1))
+        np.cumsum(head, axis=1, dtype=np.float64, out=sums[:, 1:])
+        return sums
 
     @cached_property
     def _checkpoints(self) -> Floats:
@@ -163,7 +172,9 @@ class DenseStorage:
         return columns
 
     def ranked(self, rows: Ints, ranks: slice | Ints) -> Floats:
-        return self._sorted[rows, ranks]
+        if isinstance(ranks, slice):
+            return self._sorted[rows, ranks]
+        return self._sorted.take(rows * self.shape[1] + ranks)
 
     def count(self, rows: Ints, threshold: float, *, strict: bool) -> Ints:
         # Compared in the matrix's own precision, so that a float32 0.7 is at least 0.7.
@@ -173,11 +184,18 @@ class DenseStorage:
         return _leading(self._sorted, rows, lambda entry: entry >= level)
 
     def mass(self, rows: Ints, sizes: Ints) -> Floats:
+        head = self._head_masses
+        mass: Floats = head.ravel()[rows * head.shape[1] + np.minimum(sizes, head.shape[1] - 1)]
+        if len(deep := np.flatnonzero(sizes >= head.shape[1])):
+            mass[deep] = self._deep_mass(rows[deep], sizes[deep])
+        return mass
+
+    def _deep_mass(self, rows: Ints, sizes: Ints) -> Floats:
         checkpoint, rest = np.divmod(sizes, self._STRIDE)
         mass = self._checkpoints[rows, checkpoint]
-        for offset in range(int(rest.max(initial=0))):
-            at = np.flatnonzero(rest > offset)
-            mass[at] += self._sorted[rows[at], checkpoint[at] * self._STRIDE + offset]
+        flat, starts = self._sorted.ravel(), rows * self.shape[1] + checkpoint * self._STRIDE
+        for offset in range(int(rest.max())):
+            mass += np.where(rest > offset, flat.take(starts + offset, mode="clip"), 0)
         return mass
 
     def size_for_mass(self, rows: Ints, target: float) -> Ints:

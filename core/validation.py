@@ -1,6 +1,7 @@
 """Checks that turn what a caller passes to `Scores` into trusted arrays."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from shortlist.core.arrays import Bools, Floats, Ints, frozen
 from shortlist.core.errors import InputError
 from shortlist.core.inputs import untensored
 from shortlist.core.names import ClassNames
-from shortlist.core.storage import Storage, row_blocks
+from shortlist.core.storage import Storage, map_blocks, row_blocks
 
 _SUM_SLACK = 0.01
 _ROWS_TO_TELL = 3
@@ -48,9 +49,11 @@ def as_names(values: Iterable[Any], count: int, what: str, per: str) -> tuple[st
     return names
 
 
-def check_probabilities(probs: Floats, classes: Sequence[str]) -> None:
+def check_probabilities(probs: Floats, classes: Sequence[str], first_row: int = 0) -> None:
     for index, matrix in enumerate(probs if probs.ndim == 3 else [probs]):
         member = f" of member {index + 1}" if probs.ndim == 3 else ""
+        if all(map_blocks(partial(_plainly_valid, matrix), *matrix.shape)):
+            continue
         if not (matrix.min() >= 0 and matrix.max() <= 1 + _SUM_SLACK):
             row, column = np.argwhere(~((matrix >= 0) & (matrix <= 1 + _SUM_SLACK)))[0]
             value = matrix[row, column]
@@ -61,8 +64,8 @@ def check_probabilities(probs: Floats, classes: Sequence[str]) -> None:
                 "divide each row by its total."
             )
             raise InputError(
-                f"Row {row + 1}{member}, class “{classes[column]}” holds {value:g}, which is not "
-                f"a probability between 0 and 1. {remedy}"
+                f"Row {first_row + row + 1}{member}, class “{classes[column]}” holds {value:g}, "
+                f"which is not a probability between 0 and 1. {remedy}"
             )
         sums = matrix.sum(axis=1, dtype=np.float64)
         off = np.flatnonzero(np.abs(sums - 1) > _SUM_SLACK)
@@ -70,10 +73,17 @@ def check_probabilities(probs: Floats, classes: Sequence[str]) -> None:
             wrong = off[block][~_explained_by_rounding(matrix[off[block]], sums[off[block]])]
             if len(wrong):
                 raise InputError(
-                    f"Row {wrong[0] + 1}{member} sums to {sums[wrong[0]]:.4g}, not 1. Check that "
-                    "there is a column for every class and for nothing else. If these scores are "
-                    "logits, say so."
+                    f"Row {first_row + wrong[0] + 1}{member} sums to {sums[wrong[0]]:.4g}, not 1. "
+                    "Check that there is a column for every class and for nothing else. If these "
+                    "scores are logits, say so."
                 )
+
+
+def _plainly_valid(matrix: Floats, rows: slice) -> bool:
+    """The quick check that nearly every file passes. NaN fails it."""
+    return bool(
+        matrix[rows].min() >= 0 and np.abs(matrix[rows].sum(axis=1) - 1).max() < _SUM_SLACK / 2
+    )
 
 
 def _explained_by_rounding(rows: Floats, sums: Floats) -> Bools:
@@ -88,7 +98,7 @@ def _explained_by_rounding(rows: Floats, sums: Floats) -> Bools:
     return explained
 
 
-def softmax(logits: Floats) -> Floats:
+def softmax(logits: Floats, first_row: int = 0) -> Floats:
     """Probabilities from logits, worked out in float64. A logit of −∞ is probability zero."""
     table = logits.reshape(-1, logits.shape[-1])
     probs = np.empty_like(table)
@@ -97,7 +107,7 @@ def softmax(logits: Floats) -> Floats:
         if not np.isfinite(top).all():
             row = block.start + int(np.argmin(np.isfinite(top)))
             raise InputError(
-                f"Row {row % logits.shape[-2] + 1} of the logits, column "
+                f"Row {first_row + row % logits.shape[-2] + 1} of the logits, column "
                 f"{table[row].argmax() + 1}, is missing or infinite. Fill it in, or remove the row."
             )
         weights = np.exp(table[block] - top)

@@ -18,6 +18,7 @@ from shortlist.core.arrays import frozen
 from shortlist.data import limits
 from shortlist.data.atomic import atomic_file
 from shortlist.data.draft import Draft
+from shortlist.data.mapped import mapped
 from shortlist.data.source import Source
 
 _DESCRIPTIONS = ("classes", "labels", "ids", "groups", "draw_keys")
@@ -30,12 +31,31 @@ def read_npy(source: Source, within: limits.ScoreLimits) -> NDArray[Any]:
         return _read_array(file, "The array", within)
 
 
-def draft_from_npz(source: Source, within: limits.ScoreLimits) -> Draft:
-    arrays: dict[str, Any] = {}
-    with source.open(within.array_bytes) as file, _explaining_damage():
+def draft_from_npy(source: Source, within: limits.ScoreLimits, map_above: float | None) -> Draft:
+    with source.open(math.inf), _explaining_damage():
+        matrix = mapped(source.content, map_above)
+    return Draft(matrix or read_npy(source, within))
+
+
+def draft_from_npz(
+    source: Source, within: limits.ScoreLimits, map_above: float | None = None
+) -> Draft:
+    with (
+        source.open(within.array_bytes if map_above is None else math.inf) as file,
+        _explaining_damage(),
+    ):
         archive = zipfile.ZipFile(file)
         entries = {entry.filename.removesuffix(".npy"): entry for entry in archive.infolist()}
         wanted = {key: entry for key, entry in entries.items() if key in _KEYS}
+        matrices = {
+            key: mapped(source.content, map_above, wanted[key])
+            for key in ("probs", "logits")
+            if key in wanted
+        }
+        arrays: dict[str, Any] = (
+            {str(key): own for key, own in matrices.items()} if all(matrices.values()) else {}
+        )
+        wanted = {key: entry for key, entry in wanted.items() if key not in arrays}
         unpacked = sum(entry.file_size for entry in wanted.values())
         limits.check(unpacked, within.array_bytes, "bytes when unpacked", "Split it into parts.")
         for key, entry in wanted.items():

@@ -25,6 +25,6 @@ PERSONAL = ScoreLimits()
 CLASSROOM = ScoreLimits(500_000_000, 50_000_000, 100_000_000, 10_000_000)
 
 
-def check(amount: int, limit: int, what: str, remedy: str) -> None:
+def check(amount: int, limit: float, what: str, remedy: str) -> None:
     if amount > limit:
         raise InputError(f"It has {amount:,} {what}, and the limit is {limit:,}. {remedy}")

@@ -47,6 +47,13 @@ def find_photos(path: Path) -> list[Photo]:
     return [_on_disk(path, path.parent)]
 
 
+def photo_finder(path: Path) -> Callable[[str], Photo]:
+    """Gives one of `find_photos(path)` by name, without walking a folder of millions again."""
+    if path.is_dir():
+        return lambda name: _on_disk(path / name, path)
+    return {photo.name: photo for photo in find_photos(path)}.__getitem__
+
+
 def uploaded_photos(name: str, data: bytes) -> list[Photo]:
     """An uploaded photo, or the files in an uploaded zip."""
     if name.lower().endswith(".zip"):

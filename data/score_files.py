@@ -7,11 +7,12 @@ from pathlib import Path
 
 from shortlist.core import InputError, Scores
 from shortlist.data import label_files, limits, tables
-from shortlist.data.array_files import draft_from_npz, read_npy
+from shortlist.data.array_files import draft_from_npy, draft_from_npz
 from shortlist.data.draft import Draft
 from shortlist.data.plantnet import draft_from_replies
 from shortlist.data.roles import Layout, lay_out
 from shortlist.data.score_tables import draft_from_table
+from shortlist.data.shards import draft_from_shards, is_sharded
 from shortlist.data.source import Source
 
 SUFFIXES = (".npz", ".npy", *tables.SUFFIXES, ".json", ".zip")
@@ -27,6 +28,8 @@ class ReadOptions:
     columns: Mapping[str | int, str] = field(default_factory=dict)
     sheet: str | None = None
     within: limits.ScoreLimits = limits.PERSONAL
+    map_above: float | None = None
+    """A matrix of more bytes stays on disk, if it can."""
 
 
 def read_scores(
@@ -39,10 +42,12 @@ def read_scores(
     labels_from_1: bool = False,
     columns: Mapping[str | int, str] | None = None,
     sheet: str | None = None,
+    map_above: float | None = None,
 ) -> Scores:
     """Read a score file. What was skipped or assumed is in the result's `notices`.
 
     `labels` and `classes` are files of their own. `columns` gives roles by header or position.
+    A NumPy matrix of over `map_above` bytes stays on disk, and is read in chunks.
     """
     options = ReadOptions(
         values="logits" if logits else values,
@@ -51,6 +56,7 @@ def read_scores(
         labels_from_1=labels_from_1,
         columns=columns or {},
         sheet=sheet,
+        map_above=map_above,
     )
     return read_source(Source.at(path), options)
 
@@ -83,12 +89,15 @@ def _draft(source: Source, options: ReadOptions, on_layout: Callable[[Layout], N
     if isinstance(source.content, Path) and not source.content.exists():
         raise InputError(f"There is no file at {source.content}. Check the path.")
     is_folder = isinstance(source.content, Path) and source.content.is_dir()
+    if isinstance(source.content, Path) and is_sharded(source.content):
+        return draft_from_shards(source.content, options.within)
     if is_folder or source.suffix in (".json", ".zip"):
         return draft_from_replies(source, options.within)
+    map_above = None if options.values in ("votes", "percent") else options.map_above
     if source.suffix == ".npz":
-        return draft_from_npz(source, options.within)
+        return draft_from_npz(source, options.within, map_above)
     if source.suffix == ".npy":
-        return Draft(read_npy(source, options.within))
+        return draft_from_npy(source, options.within, map_above)
     logits = options.values == "logits"
     table = tables.read_table(source, sheet=options.sheet, within=options.within)
     layout = lay_out(table, options.columns, logits=logits)

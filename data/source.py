@@ -28,7 +28,7 @@ class Source:
         return Path(self.name).suffix.lower()
 
     @contextmanager
-    def open(self, most_bytes: int) -> Iterator[BinaryIO]:
+    def open(self, most_bytes: float) -> Iterator[BinaryIO]:
         content = self.content
         try:
             with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as file:

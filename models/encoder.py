@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+import numpy as np
 import torch
 from PIL import Image
 
@@ -18,7 +19,8 @@ class Encoder:
         self.key = key
         """Equal keys mean equal features for equal photos."""
         self.device_name = describe_device(device)
-        self.batch_size = 8 if device == "cpu" else 32
+        self.batch_size = 8 if device == "cpu" else 64
+        """Halved for good whenever the device runs out of memory."""
         self._network, self._device = network, device
         # Apple's GPU backend fails on some channels-last views.
         self._layout = torch.contiguous_format if device == "mps" else torch.channels_last
@@ -31,9 +33,31 @@ class Encoder:
 
     def features(self, prepared: Sequence[torch.Tensor]) -> Floats:
         """One row per photo. In float32: half precision moves probabilities by several points."""
+        rows: list[Floats] = []
+        done = 0
         with self._one_batch_at_a_time, torch.inference_mode():
-            batch = torch.stack(list(prepared)).to(self._device, memory_format=self._layout)
-            return self._network.vectors_of(self._network.module(batch)).float().cpu().numpy()
+            while done < len(prepared):
+                batch = prepared[done : done + self.batch_size]
+                try:
+                    rows.append(self._forward(batch))
+                    done += len(batch)
+                except torch.OutOfMemoryError as error:
+                    if len(batch) == 1:
+                        raise InputError(
+                            f"The {self.device_name} has too little memory for this model. Close "
+                            "other programs that use it, or use the CPU."
+                        ) from error
+                    self.batch_size = len(batch) // 2
+        return np.concatenate(rows)
+
+    def _forward(self, prepared: Sequence[torch.Tensor]) -> Floats:
+        # From pinned memory, the copy to the GPU needs no staging on the way.
+        batch = torch.empty((len(prepared), *prepared[0].shape), pin_memory=self._device == "cuda")
+        torch.stack(list(prepared), out=batch)
+        batch = batch.to(
+            self._device, memory_format=self._layout, non_blocking=self._device == "cuda"
+        )
+        return self._network.vectors_of(self._network.module(batch)).float().cpu().numpy()
 
     def probe(self) -> Floats:
         """The features of a test card."""

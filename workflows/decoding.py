@@ -14,7 +14,7 @@ from shortlist.data.images import load_image
 from shortlist.data.photos import Photo
 
 _Made = TypeVar("_Made")
-_READ_AHEAD = 64
+_READ_AHEAD = 128  # Two of a GPU's batches, so that the next is decoded while it works.
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def read_each(
         except InputError as error:
             return Unreadable(photo.name, str(error))
 
-    pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
+    pool = ThreadPoolExecutor(min(16, os.cpu_count() or 1))
     try:
         pending = deque(pool.submit(decode, photo) for photo in photos[:_READ_AHEAD])
         for photo in photos[_READ_AHEAD:]:

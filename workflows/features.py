@@ -65,7 +65,7 @@ def encode_photos(
                 encoded.append(photo)
                 if tensor is not None:
                     batch[photo] = tensor
-            if batch and (len(batch) == encoder.batch_size or at + 1 == len(photos)):
+            if batch and (len(batch) >= encoder.batch_size or at + 1 == len(photos)):
                 for photo, row in zip(batch, encoder.features([*batch.values()]), strict=True):
                     photo.features = row
                 cache.put((photo.digest, photo.features, photo.picture) for photo in batch)

@@ -2,12 +2,14 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
 
 from shortlist.core.arrays import Floats, Ints
+from shortlist.core.errors import InputError
 from shortlist.core.exact import count_to_cover
 from shortlist.core.names import some_of
 from shortlist.core.parameters import PARAMETERS
@@ -15,6 +17,7 @@ from shortlist.core.rules.base import Rule
 from shortlist.core.rules.cut import Cut
 from shortlist.core.scores import Scores
 from shortlist.core.sets import Sets
+from shortlist.core.storage import row_blocks
 
 
 def samples_needed(mean_error: float) -> float:
@@ -79,6 +82,9 @@ class LAC(_Conformal):
     def _sets(self, scores: Scores, cut: Cut) -> Sets:
         return Sets.from_sizes(scores, cut.sizes(scores))
 
+    def _score(self, scores: Scores, ranks: Ints, draws: Floats) -> Floats:
+        return -scores.at_rank(ranks)
+
 
 @dataclass(frozen=True)
 class _ByRank(_Conformal):
@@ -100,10 +106,23 @@ class _ByRank(_Conformal):
 
     def _sets(self, scores: Scores, cut: Cut) -> Sets:
         # A bisection on the very score that was calibrated, so that rounding cannot lose a label.
+        # Most sets are short, so it first doubles each size for as long as that is kept.
         draws, sizes = scores.draws(cut.seed), np.zeros(len(scores), dtype=np.intp)
-        for power in reversed(range(scores.n_classes.bit_length())):
-            trial = np.minimum(sizes + (1 << power), scores.n_classes)
-            sizes = np.where(self._score(scores, trial, draws) <= cut.threshold, trial, sizes)
+
+        def grow(rows: Ints, trial: Ints) -> Ints:
+            trial = np.minimum(trial, scores.n_classes)
+            kept = self._score(scores.take(rows), trial, draws[rows]) <= cut.threshold
+            sizes[rows[kept]] = trial[kept]
+            return np.asarray(rows[kept])
+
+        reached: list[Ints] = [np.arange(len(scores))]
+        size = 1
+        while len(reached[-1]) and size <= scores.n_classes:
+            reached.append(grow(reached[-1], np.full(len(reached[-1]), size)))
+            size *= 2
+        for power, rows in reversed(list(enumerate(reached[2:]))):
+            if len(rows):
+                grow(rows, sizes[rows] + (1 << power))
         return Sets.from_sizes(scores, sizes)
 
 
@@ -192,3 +211,39 @@ class Classwise(_Conformal):
 
     def _sets(self, scores: Scores, cut: Cut) -> Sets:
         return Sets.from_thresholds(scores, cut.by_class)
+
+
+def conformal_curve(
+    rule: Rule, mean_errors: Sequence[float], calibration: Scores, test: Scores, *, seed: int = 0
+) -> tuple[Floats, Floats]:
+    """The mean size and the error on `test` at each of `mean_errors`, far faster than one by one.
+
+    These sets only grow, so each class's score is placed once among all the thresholds.
+
+    >>> scores = Scores([[0.9, 0.1], [0.6, 0.4], [0.8, 0.2]], labels=[0, 1, 1])
+    >>> conformal_curve(LAC(0.1), [0.25, 0.75], scores, scores)[0].round(2)
+    array([1.67, 0.33])
+    """
+    if not isinstance(rule, LAC | _ByRank) or calibration.labels is None or test.labels is None:
+        raise InputError("A curve takes lac, aps, raps or saps, and labels in both sets of scores.")
+    errors = [replace(rule, mean_error=error).mean_error for error in mean_errors]
+    longest = replace(rule, mean_error=min(errors)).fit(calibration, seed=seed).predict(test)
+
+    def label_scores(scores: Scores) -> Floats:
+        ranks = np.minimum(scores.label_rank, scores.n_classes)
+        own = rule._score(scores, ranks, scores.draws(seed))
+        return np.sort(np.where(ranks < scores.label_rank, np.inf, own)[scores.labelled])
+
+    known = np.append(label_scores(calibration), np.inf)
+    levels = known[[count_to_cover(len(known), error) - 1 for error in errors]]
+    test, kept = longest.scores, np.zeros(len(levels))
+    for block in row_blocks(len(test), int(longest.sizes.mean()) + 1):
+        sizes = longest.sizes[block]
+        if sizes.any():
+            rows = np.repeat(np.arange(block.start, block.stop), sizes)
+            ranks = np.arange(1, len(rows) + 1) - np.repeat(sizes.cumsum() - sizes, sizes)
+            entries = rule._score(test.take(rows), ranks, test.draws(seed)[rows])
+            kept += np.searchsorted(np.sort(entries), levels, side="right")
+    found = label_scores(test)
+    covered = np.searchsorted(found[np.isfinite(found)], levels, side="right")
+    return kept / len(test), 1 - covered / len(found)

@@ -120,3 +120,27 @@ def test_every_real_image_is_scored_and_a_rotated_one_as_if_upright(resnet, real
     probs = dict(zip(scored.scores.ids, scored.scores.to_dense(), strict=True))
     for turned in ("Landscape_3.jpg", "Landscape_6.jpg"):
         assert np.abs(probs[turned] - probs["Landscape_1.jpg"]).max() < 0.15
+
+
+def test_the_batch_is_halved_when_memory_runs_out():
+    import torch
+
+    from shortlist.models.encoder import Encoder
+    from shortlist.models.network import Network
+
+    class Small(torch.nn.Module):
+        room = 3
+
+        def forward(self, batch):
+            if len(batch) > self.room:
+                raise torch.OutOfMemoryError
+            return batch.mean(dim=(2, 3))
+
+    module = Small()
+    encoder = Encoder(Network(module, None), "cpu", "")
+    photos = [torch.full((3, 2, 2), float(shade)) for shade in range(11)]
+    assert encoder.features(photos)[:, 0].tolist() == list(range(11))
+    assert encoder.batch_size == 2
+    module.room = 0
+    with pytest.raises(InputError, match="too little memory"):
+        encoder.features(photos)

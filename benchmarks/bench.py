@@ -1,0 +1,38 @@
+"""Measure Shortlist's speed and memory beside its peers. `make bench` runs this."""
+
+import argparse
+import os
+import platform
+import runpy
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import speed_of_dashboard
+import speed_of_engine
+import speed_of_photos
+import use_of_memory
+
+PARTS = {
+    "engine": speed_of_engine.run,
+    "memory": use_of_memory.run,
+    "photos": speed_of_photos.run,
+    "pages": speed_of_dashboard.run,
+    "students": speed_of_dashboard.run_students,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "workload", help="a Python file whose make(n) gives probabilities and labels"
+    )
+    parser.add_argument("parts", nargs="*", help=f"some of {', '.join(PARTS)}; default: all")
+    arguments = parser.parse_args()
+    print(f"{platform.platform()}, {os.cpu_count()} cores")
+    with tempfile.TemporaryDirectory() as scratch:
+        probs, labels = runpy.run_path(arguments.workload)["make"](50_000)
+        np.savez(Path(scratch, "workload.npz"), probs=probs, labels=labels)
+        del probs
+        os.environ["SHORTLIST_HOME"] = str(Path(scratch, "home"))
+        for part in arguments.parts or PARTS:
+            PARTS[part](Path(scratch, "workload.npz"))

@@ -1,0 +1,207 @@
+"""The dashboard in Chromium, beside a Streamlit page with one slider; and under thirty students."""
+
+import asyncio
+import random
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import psutil
+from measuring import show
+from playwright.sync_api import sync_playwright
+
+from shortlist.data.workspace import Workspace
+from shortlist.workflows.lessons.course import LESSONS
+
+SHORTLIST = Path(sys.executable).with_name("shortlist")
+EMPTY_PAGE = """import streamlit as st
+st.title("Empty")
+st.write(st.select_slider("Slider", range(20), key="set_empty"))
+"""
+# Each page's URL, and the slider that is moved on it.
+PAGES = {
+    "explore?rule=average-k": "mean_size",
+    "explore?rule=aps": "mean_error",
+    "adaptive-gain?k=5": "k",
+    "compare?rule=lac": "match_mean_size",
+    "reject?by=cost": "cost",
+    "taxonomy?nodes=2": "k",
+    "audit?tab=labels": "false_alarms",
+}
+LESSON_PAGES = {
+    f"learn?lesson={lesson.id}&reveal=yes&unused={at}": f"{lesson.id}_{control.name}"
+    for lesson in LESSONS.values()
+    for at, control in enumerate(lesson.controls)
+    if control.slides
+}
+# From the release of the pointer to the last change in the page, once the script has ended.
+WATCH = """() => { window.redraw = new Promise(done => {
+    let released = 0, last = 0, ran = false;
+    addEventListener('pointerup', () => released = performance.now(), {once: true, capture: true});
+    const app = document.querySelector('[data-testid=stApp]');
+    const observer = new MutationObserver(() => {
+        last = performance.now();
+        ran ||= app.dataset.testScriptState === 'running';
+    });
+    const attributeFilter = ['data-test-script-state', 'd'];
+    observer.observe(app, {subtree: true, childList: true, characterData: true, attributeFilter});
+    const timer = setInterval(() => {
+        if (ran && app.dataset.testScriptState === 'notRunning' && performance.now() - last > 300) {
+            clearInterval(timer); observer.disconnect(); done(last - released);
+        }
+    }, 50);
+}) }"""
+
+
+@contextmanager
+def serving(command, port_flag):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with psutil.Popen(
+        [*map(str, command), port_flag, str(port)], stdout=subprocess.DEVNULL
+    ) as server:
+        try:
+            while server.poll() is None:
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.02)
+            yield f"127.0.0.1:{port}", server
+        finally:
+            server.kill()
+
+
+def settle(page):
+    page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
+    page.wait_for_timeout(700)
+
+
+def redraw(page, url, slider):
+    """The median over values that the server has not yet been asked for, after one to warm up."""
+    page.goto(url)
+    handle = page.locator(f".st-key-set_{slider}")
+    handle.wait_for()
+    settle(page)
+    times, seen = [], set()
+    for share in (0.97, 0.03, 0.6, 0.4, 0.8, 0.2):
+        box, thumb = handle.bounding_box(), handle.get_by_role("slider")
+        seen.add(thumb.input_value())
+        place = thumb.bounding_box()
+        page.evaluate(WATCH)
+        page.mouse.click(box["x"] + share * box["width"], place["y"] + place["height"] / 2)
+        if thumb.input_value() not in seen:
+            times.append(page.evaluate("window.redraw"))
+        settle(page)
+    return median(times[1:])
+
+
+def first_content(page, command, port_flag):
+    start = time.perf_counter()
+    with serving(command, port_flag) as (host, server):
+        page.goto(f"http://{host}")
+        page.wait_for_selector("[data-testid=stMain] h1")
+        took = time.perf_counter() - start
+        settle(page)
+        assert not any("libtorch" in own.path for own in server.memory_maps())
+    return took
+
+
+def run(workload):
+    script = workload.with_name("empty.py")
+    script.write_text(EMPTY_PAGE)
+    empty = [sys.executable, "-m", "streamlit", "run", script, "--server.headless=true"]
+    empty += ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
+    empty += ["--runner.postScriptGC=false", "--server.fileWatcherType=none"]
+    quiet = ["--disable-background-networking", "--disable-component-update"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        page = browser.new_page(viewport={"width": 1400, "height": 1000})
+        page.set_default_timeout(300_000)
+        starts = [
+            median(first_content(page, *how) for _ in range(3))
+            for how in (([SHORTLIST, "--no-browser"], "--port"), (empty, "--server.port"))
+        ]
+        show("Start to first content, without torch", *starts, "s", at_most=2)
+        with serving(empty, "--server.port") as (host, _):
+            base = redraw(page, f"http://{host}", "empty")
+        with serving([SHORTLIST, workload, "--no-browser"], "--port") as (host, _):
+            for pages, limit in ((PAGES, 6), (LESSON_PAGES, 10)):
+                for url, slider in pages.items():
+                    took = redraw(page, f"http://{host}/{url}", slider)
+                    show(
+                        f"Redraw of {url.partition('&')[0]}, moving {slider}",
+                        took,
+                        base,
+                        "ms",
+                        at_most=limit,
+                    )
+
+
+async def student(host, dataset, until, times, errors):
+    """Speaks Streamlit's own protocol: thirty browsers would time the benchmark, not the server."""
+    from streamlit.proto.BackMsg_pb2 import BackMsg
+    from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+    from websockets.asyncio.client import connect
+
+    async with connect(
+        f"ws://{host}/_stcore/stream", subprotocols=["streamlit"], max_size=None
+    ) as link:
+        slider = None
+        while time.monotonic() < until:
+            await asyncio.sleep(random.uniform(2, 6))
+            request = BackMsg()
+            request.rerun_script.page_name = "explore"
+            request.rerun_script.query_string = f"dataset={dataset}"
+            if slider is not None:
+                state = request.rerun_script.widget_states.widgets.add(id=slider.id)
+                state.string_array_value.data.append(random.choice(slider.options[:25]))
+            start = time.monotonic()
+            await link.send(request.SerializeToString())
+            moved = slider is not None
+            while (reply := ForwardMsg.FromString(await link.recv())).WhichOneof(
+                "type"
+            ) != "script_finished":
+                element = reply.delta.new_element
+                if element.slider.id.endswith("set_mean_size"):
+                    slider = element.slider
+                if element.HasField("exception") or element.alert.format == element.alert.ERROR:
+                    errors.append(element)
+            if moved:
+                times.append(time.monotonic() - start)
+
+
+async def lesson_of(students, seconds, host, dataset, server):
+    times, errors, memory, until = [], [], [], time.monotonic() + seconds
+    work = asyncio.gather(*(student(host, dataset, until, times, errors) for _ in range(students)))
+    while not work.done():
+        memory.append(server.memory_info().rss / 1e6)
+        await asyncio.sleep(1)
+    await work
+    return times, errors, memory
+
+
+def run_students(workload):
+    with serving([SHORTLIST, workload, "--mode", "classroom", "--no-browser"], "--port") as (
+        host,
+        server,
+    ):
+        (dataset,) = Workspace.default().dataset_names()
+        alone = median(asyncio.run(lesson_of(1, 30, host, dataset, server))[0])
+        times, errors, memory = asyncio.run(lesson_of(30, 300, host, dataset, server))
+    job = (
+        f"Thirty students, {len(times):,} reruns, {len(errors)} errors: 95th percentile, beside one"
+    )
+    show(job, 1000 * np.quantile(times, 0.95), 1000 * alone, "ms", at_most=5)
+    show(
+        "Their server's memory in the last minute, beside the second",
+        median(memory[-60:]),
+        median(memory[60:120]),
+        "MB",
+        at_most=1.1,
+    )

@@ -1,0 +1,116 @@
+"""The engine beside the faster of MAPIE and TorchCP. An answer is all sizes, and the error."""
+
+import sys
+import time
+from statistics import median
+from unittest import mock
+
+import numpy as np
+from measuring import seconds, show
+
+from shortlist.core import APS, LAC, RULES, Scores, conformal_curve
+from shortlist.workflows.compare import dial_of, turned_to
+
+CURVE = np.linspace(0.01, 0.505, 100).round(3).tolist()
+SLIDER_VALUES = {
+    "mean_error": (0.1, 0.09, 0.08, 0.15, 0.07, 0.2, 0.06, 0.05),
+    "error": (0.1, 0.09, 0.08, 0.15, 0.07, 0.2, 0.06, 0.05),
+    "threshold": (0.1, 0.05, 0.02, 0.01, 0.03, 0.2, 0.04, 0.005),
+    "mean_size": (5, 2, 3, 1.5, 4, 2.5, 1.2, 3.5),
+    "k": (5, 2, 3, 1, 4, 10, 6, 8),
+    "beta": (1, 0.5, 2, 1.5, 0.75, 3, 0.25, 4),
+}
+
+
+def peers():
+    # These parts of TorchCP need compiled extras, and play no part in split conformal sets.
+    for unused in ("torchsort", "torchcp.graph", "torchcp.llm", "torchcp.regression"):
+        sys.modules[unused] = mock.MagicMock()
+    import torch
+    from mapie.classification import SplitConformalClassifier
+    from sklearn.base import BaseEstimator, ClassifierMixin
+    from torchcp.classification import predictor, score
+
+    class Given(ClassifierMixin, BaseEstimator):
+        def fit(self, probs, labels=None):
+            self.classes_, self.n_features_in_ = np.arange(probs.shape[1]), probs.shape[1]
+            return self
+
+        def predict_proba(self, probs):
+            return probs
+
+        def predict(self, probs):
+            return probs.argmax(axis=1)
+
+    def mapie(name, error, probs, labels):
+        half = len(labels) // 2
+        peer = SplitConformalClassifier(Given().fit(probs), 1 - error, name, random_state=0)
+        options = {"include_last_label": "randomized"} if name == "aps" else None
+        sets = peer.conformalize(probs[:half], labels[:half]).predict_set(probs[half:], options)[1]
+        return sets[..., 0].sum(axis=1), 1 - sets[np.arange(half), labels[half:], 0].mean()
+
+    def torchcp(name, error, probs, labels):
+        half, probs, labels = len(labels) // 2, torch.from_numpy(probs), torch.from_numpy(labels)
+        peer = predictor.SplitPredictor(getattr(score, name.upper())(score_type="identity"))
+        peer.calculate_threshold(probs[:half], labels[:half], error)
+        sets = peer.predict_with_logits(probs[half:])
+        return sets.sum(dim=1), 1 - sets[torch.arange(half), labels[half:]].float().mean()
+
+    return {"MAPIE": mapie, "TorchCP": torchcp}
+
+
+def halves(probs, labels):
+    scores, half = Scores(probs, labels=labels), len(labels) // 2
+    return scores.take(slice(half)), scores.take(slice(half, None))
+
+
+def answer(rule, calibration, test):
+    sets = rule.fit(calibration).predict(test)
+    return sets.sizes, sets.missed.mean()
+
+
+def slider_seconds(rule, calibration, test):
+    times = []
+    for value in SLIDER_VALUES[dial_of(rule)] * 2:
+        start = time.perf_counter()
+        answer(turned_to(rule, value), calibration, test)
+        times.append(time.perf_counter() - start)
+    return median(times[1:])
+
+
+def run(workload):
+    probs, labels = (np.load(workload)[key] for key in ("probs", "labels"))
+    calibration, test = halves(probs, labels)
+    for kind, first, slider in ((LAC, 1, 25), (APS, 4, 200)):
+        rule = kind(0.1)
+        # Neither peer keeps anything between levels, so each new value costs it the same again.
+        theirs = {
+            name: seconds(lambda peer=peer, rule=rule: peer(rule.name, 0.1, probs, labels))
+            for name, peer in peers().items()
+        }
+        name = min(theirs, key=theirs.get)
+        ours = seconds(lambda rule=rule: answer(rule, *halves(probs, labels)))
+        show(f"First answer, {rule.name}, beside {name}", ours, theirs[name], "s", faster_by=first)
+        ours = slider_seconds(rule, calibration, test)
+        show(
+            f"A new slider value, {rule.name}",
+            1000 * ours,
+            1000 * theirs[name],
+            "ms",
+            faster_by=slider,
+        )
+        ours = seconds(lambda rule=rule: conformal_curve(rule, CURVE, calibration, test))
+        show(f"A 100-point curve, {rule.name}", ours, 100 * theirs[name], "s", faster_by=300)
+
+    lac = slider_seconds(LAC(0.1), calibration, test)
+    for name, kind in RULES.items():
+        if not kind.taxonomic and name not in ("lac", "classwise"):  # Those sets are no prefixes.
+            rule = kind(**{own: kind.parameter(own).start for own in kind.parameter_names()})
+            ours = slider_seconds(rule, calibration, test)
+            show(
+                f"A new slider value, {name}, beside our lac",
+                1000 * ours,
+                1000 * lac,
+                "ms",
+                at_most=4,
+            )
