@@ -95,11 +95,11 @@ class Draft:
                 f"Candidate lists hold probabilities or percentages. For {kind}, give a column "
                 "per class."
             )
-        if self.labels is not None and np.asarray(self.labels).dtype.kind in "UO":
+        if self.labels is not None and np.asarray(self.labels[:1]).dtype.kind in "UO":
             # The right name is often one that the model never proposed.
             known = ClassNames(self.classes)
             unproposed = sorted(
-                {y for y in self.labels if not (means_missing(y) or known.columns(y))}
+                {y for y in set(self.labels) if not (means_missing(y) or known.columns(y))}
             )
             if unproposed:
                 self.classes = [*self.classes, *unproposed]

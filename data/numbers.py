@@ -17,13 +17,14 @@ def numbers_in(table: Table, column: int) -> Floats:
     try:
         return text.astype(np.float64).to_numpy()
     except ValueError:
-        # No score reaches a thousand, so a comma in one can only be a decimal comma.
-        text = text.str.normalize("NFKC").str.replace(",", ".").str.replace("−", "-")
+        codes, distinct = pd.factorize(text, use_na_sentinel=False)
+    # No score reaches a thousand, so a comma in one can only be a decimal comma.
+    text = pd.Series(distinct).str.normalize("NFKC").str.replace(",", ".").str.replace("−", "-")
     percent = text.str.endswith("%").to_numpy()
     text = text.str.removesuffix("%").str.strip()
     valid = pd.to_numeric(text, errors="coerce").notna()
     values = text.where(valid, "nan").astype(np.float64).to_numpy()
-    return np.where(percent, from_percent(values), values)
+    return np.where(percent, from_percent(values), values)[codes]
 
 
 def from_percent(values: Floats) -> Floats:

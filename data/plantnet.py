@@ -12,6 +12,7 @@ from shortlist.data.draft import Draft
 from shortlist.data.photos import find_photos, uploaded_photos
 from shortlist.data.score_tables import draft_from_candidates
 from shortlist.data.source import Source
+from shortlist.data.tables import Coded
 
 
 def draft_from_replies(source: Source, within: limits.ScoreLimits) -> Draft:
@@ -41,7 +42,7 @@ def draft_from_replies(source: Source, within: limits.ScoreLimits) -> Draft:
             ) from error
     if not ids:
         raise InputError("No reply in it has a candidate. Give replies that have results.")
-    draft = draft_from_candidates(ids, names, np.array(probs))
+    draft = draft_from_candidates(Coded.of(ids), Coded.of(names), np.array(probs))
     if empty:
         draft.notices.append(f"Replies left out, as they have no candidates: {empty:,}.")
     return draft

@@ -9,7 +9,7 @@ import numpy as np
 from shortlist.core import InputError
 from shortlist.core.arrays import Floats
 from shortlist.data.numbers import is_whole, numbers_in
-from shortlist.data.tables import Table
+from shortlist.data.tables import Coded, Table
 
 ROLES = {
     "class": "A class’s score",
@@ -64,6 +64,9 @@ class Layout:
 
     def text(self, role: str) -> list[str] | None:
         return self.table.text(self.roles.index(role)) if role in self.roles else None
+
+    def coded(self, role: str) -> Coded | None:
+        return self.table.coded(self.roles.index(role)) if role in self.roles else None
 
 
 def lay_out(table: Table, chosen: Mapping[str | int, str], *, logits: bool) -> Layout:

@@ -1,7 +1,5 @@
 """Tables of scores: a column per class, or a row per candidate."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
@@ -11,14 +9,16 @@ from shortlist.core.names import name_key, some_of
 from shortlist.data.draft import Draft
 from shortlist.data.numbers import from_percent, required_numbers
 from shortlist.data.roles import HEADERS, OTHER_LABEL_HEADERS, Layout
+from shortlist.data.tables import Coded
 
 _TOTALS = ("total", "totals", "sum", "mean", "average")
 
 
 def draft_from_table(layout: Layout, *, logits: bool) -> Draft:
-    ids = layout.text("id")
-    if ids and len(ids) > 1 and name_key(ids[-1]) in _TOTALS:
-        raise InputError(f"The last row, “{ids[-1]}”, looks like totals, not a sample. Remove it.")
+    if "id" in layout.roles and len(layout.table.cells) > 1:
+        last = str(layout.table.cells.iloc[-1, layout.roles.index("id")])
+        if name_key(last) in _TOTALS:
+            raise InputError(f"The last row, “{last}”, looks like totals, not a sample. Remove it.")
     draft = _long(layout) if layout.is_long else _wide(layout, logits)
     draft.notices[:0] = layout.table.notices
     unused = [
@@ -64,7 +64,7 @@ def _wide(layout: Layout, logits: bool) -> Draft:
 
 
 def _long(layout: Layout) -> Draft:
-    table, ids, names = layout.table, layout.text("id"), layout.text("candidate")
+    table, ids, names = layout.table, layout.coded("id"), layout.coded("candidate")
     if ids is None or names is None or "score" not in layout.roles:
         lacking = next(role for role in ("id", "candidate", "score") if role not in layout.roles)
         raise InputError(
@@ -72,9 +72,10 @@ def _long(layout: Layout) -> Draft:
             f"{lacking}, or give it that role."
         )
     for role, cells in (("id", ids), ("candidate", names)):
-        if "" in cells:
+        if "" in cells.texts:
             header = table.names[layout.roles.index(role)]
-            raise InputError(f"Row {cells.index('') + 1}, column “{header}” is empty. Fill it in.")
+            row = int((cells.codes == cells.texts.index("")).argmax())
+            raise InputError(f"Row {row + 1}, column “{header}” is empty. Fill it in.")
     at = layout.roles.index("score")
     probs = required_numbers(table, at, layout.numbers[at])
     if "%" in table.names[at] and probs.max() > 1:
@@ -85,45 +86,49 @@ def _long(layout: Layout) -> Draft:
             f"Row {row + 1}, column “{table.names[at]}” holds {probs[row]:g}, which is not a "
             "probability. Correct it."
         )
-    draft = draft_from_candidates(ids, names, probs, layout.text("candidate-id"))
-    draft.labels = _per_sample(ids, layout.text("label"), "label")
-    draft.groups = _per_sample(ids, layout.text("group"), "specimen")
+    draft = draft_from_candidates(ids, names, probs, layout.coded("candidate-id"))
+    draft.labels = _per_sample(ids, layout.coded("label"), "label")
+    draft.groups = _per_sample(ids, layout.coded("group"), "specimen")
     return draft
 
 
 def draft_from_candidates(
-    ids: Sequence[str], names: Sequence[str], probs: Floats, keys: Sequence[str] | None = None
+    ids: Coded, names: Coded, probs: Floats, keys: Coded | None = None
 ) -> Draft:
     """`keys` tell apart classes that have the same name."""
-    rows, samples = pd.factorize(pd.Series(ids))
-    identity = pd.DataFrame({"name": [*map(name_key, names)], "key": keys or ""})
-    columns = identity.groupby(["name", "key"]).ngroup().to_numpy()
-    if (twice := pd.DataFrame({"row": rows, "column": columns}).duplicated()).any():
+    identity = names.by_name().astype(np.int64)
+    if keys is not None:
+        ranks = np.argsort(np.argsort(np.array(keys.texts, object)))
+        identity = identity * len(ranks) + ranks[keys.codes]
+    _, first_rows, columns = np.unique(identity, return_index=True, return_inverse=True)
+    if (
+        twice := pd.Series(ids.codes.astype(np.int64) * len(first_rows) + columns).duplicated()
+    ).any():
         row = int(twice.argmax())
         raise InputError(
             f"Row {row + 1} lists “{names[row]}” a second time for “{ids[row]}”. Remove one, or "
             "add a species id column if they are two classes."
         )
-    first_rows = np.unique(columns, return_index=True)[1]
-    order = np.argsort(rows, kind="stable")
+    order = np.argsort(ids.codes, kind="stable")
     return Draft(
         probs[order],
-        lists=(np.bincount(rows), columns[order]),
+        lists=(np.bincount(ids.codes), columns[order]),
         classes=[names[row] for row in first_rows],
-        ids=list(samples),
+        ids=ids.texts,
     )
 
 
-def _per_sample(ids: list[str], cells: list[str] | None, what: str) -> list[str] | None:
+def _per_sample(ids: Coded, cells: Coded | None, what: str) -> list[str] | None:
     """One value for each id, which may stand on any or all of its rows."""
     if cells is None:
         return None
-    values = dict.fromkeys(ids, "")
-    for row, (sample, cell) in enumerate(zip(ids, cells, strict=True)):
-        if cell and values[sample] and name_key(cell) != name_key(values[sample]):
-            raise InputError(
-                f"Row {row + 1} gives “{sample}” the {what} “{cell}”, but an earlier row gave "
-                f"“{values[sample]}”. Keep one."
-            )
-        values[sample] = values[sample] or cell
-    return list(values.values())
+    filled = np.flatnonzero(np.array([*map(bool, cells.texts)])[cells.codes])
+    first, names = np.full(len(ids.texts), len(ids.codes)), cells.by_name()
+    np.minimum.at(first, ids.codes[filled], filled)
+    if (differs := names[filled] != names[first[ids.codes[filled]]]).any():
+        row = int(filled[differs.argmax()])
+        raise InputError(
+            f"Row {row + 1} gives “{ids[row]}” the {what} “{cells[row]}”, but an earlier row gave "
+            f"“{cells[first[ids.codes[row]]]}”. Keep one."
+        )
+    return [cells[row] if row < len(ids.codes) else "" for row in first.tolist()]

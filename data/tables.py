@@ -1,5 +1,7 @@
 """The one table reader: CSV, TSV, Excel and Parquet, as people really save them."""
 
+from __future__ import annotations
+
 import csv
 import io
 import itertools
@@ -7,12 +9,15 @@ import re
 import warnings
 import zipfile
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
+import numpy as np
 import pandas as pd
 
 from shortlist.core import InputError
+from shortlist.core.arrays import Ints
 from shortlist.core.names import name_key
 from shortlist.data import limits
 from shortlist.data.source import Source
@@ -22,6 +27,28 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
 _HEAD_ROWS = 60
 _NO_SEPARATOR = "\x1f"
 _SMALLER = "Split it, or save the scores as .npz."
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """A column as its distinct texts, in order of appearance, and each row's place among them."""
+
+    codes: Ints
+    texts: list[str]
+
+    @staticmethod
+    def of(cells: Sequence[str]) -> Coded:
+        places: dict[str, int] = {}
+        codes = [places.setdefault(cell, len(places)) for cell in cells]
+        return Coded(np.array(codes, np.int32), list(places))
+
+    def __getitem__(self, row: int) -> str:
+        return self.texts[int(self.codes[row])]
+
+    def by_name(self) -> Ints:
+        """Each row's rank among the distinct `name_key`s."""
+        keys = np.array([name_key(text) for text in self.texts], object)
+        return np.asarray(np.unique_inverse(keys)[1].astype(np.int32)[self.codes])
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +64,13 @@ class Table:
     def text(self, column: int) -> list[str]:
         cells = self.cells.iloc[:, column]
         return [_as_text(value) for value in cells.astype(object).where(cells.notna(), "")]
+
+    def coded(self, column: int) -> Coded:
+        """As `text`, for a column that repeats itself over millions of rows."""
+        codes, values = pd.factorize(self.cells.iloc[:, column], use_na_sentinel=False)
+        cells = pd.Series(values, dtype=object)
+        distinct = Coded.of([_as_text(value) for value in cells.where(cells.notna(), "")])
+        return Coded(distinct.codes[codes], distinct.texts)
 
     def find(self, *names: str) -> list[int]:
         """The columns with any of these headers, in the order of the names."""

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -236,14 +236,22 @@ def conformal_curve(
 
     known = np.append(label_scores(calibration), np.inf)
     levels = known[[count_to_cover(len(known), error) - 1 for error in errors]]
-    test, kept = longest.scores, np.zeros(len(levels))
-    for block in row_blocks(len(test), int(longest.sizes.mean()) + 1):
-        sizes = longest.sizes[block]
-        if sizes.any():
-            rows = np.repeat(np.arange(block.start, block.stop), sizes)
-            ranks = np.arange(1, len(rows) + 1) - np.repeat(sizes.cumsum() - sizes, sizes)
-            entries = rule._score(test.take(rows), ranks, test.draws(seed)[rows])
-            kept += np.searchsorted(np.sort(entries), levels, side="right")
+    test = longest.scores
+    rising = _kept_scores(rule, longest, seed)
+    kept = sum(np.searchsorted(own, levels.astype(own.dtype), side="right") for own in rising)
     found = label_scores(test)
     covered = np.searchsorted(found[np.isfinite(found)], levels, side="right")
-    return kept / len(test), 1 - covered / len(found)
+    return np.zeros(len(levels)) + kept / len(test), 1 - covered / len(found)
+
+
+def _kept_scores(rule: LAC | _ByRank, sets: Sets, seed: int) -> Iterator[Floats]:
+    """The score of every class in the sets, in sorted runs."""
+    scores = sets.scores
+    if isinstance(rule, LAC):
+        yield -scores.largest(int(sets.sizes.sum()))
+        return
+    for block in row_blocks(len(scores), int(sets.sizes.mean()) + 1):
+        if (sizes := sets.sizes[block]).any():
+            rows = np.repeat(np.arange(block.start, block.stop), sizes)
+            ranks = np.arange(1, len(rows) + 1) - np.repeat(sizes.cumsum() - sizes, sizes)
+            yield np.sort(rule._score(scores.take(rows), ranks, scores.draws(seed)[rows]))

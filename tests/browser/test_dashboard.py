@@ -11,6 +11,7 @@ from shortlist.data.workspace import Workspace
 from shortlist.ui.navigation import PAGES
 
 CHARTS = {"explore": 1, "adaptive-gain": 3, "compare": 1, "reject": 2}
+CHARTS |= {"taxonomy": 1, "audit": 1, "learn": 2}
 
 
 @pytest.mark.parametrize("target", PAGES, ids=lambda page: page.title)
