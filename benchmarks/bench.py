@@ -5,6 +5,7 @@ import os
 import platform
 import runpy
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,11 @@ PARTS = {
     "engine": speed_of_engine.run,
     "memory": use_of_memory.run,
     "photos": speed_of_photos.run,
-    "pages": speed_of_dashboard.run,
+    "start": speed_of_dashboard.run_start,
+    "pages": partial(speed_of_dashboard.run_redraws, pages=speed_of_dashboard.PAGES, limit=6),
+    "lessons": partial(
+        speed_of_dashboard.run_redraws, pages=speed_of_dashboard.LESSON_PAGES, limit=10
+    ),
     "students": speed_of_dashboard.run_students,
 }
 

@@ -42,17 +42,14 @@ LESSON_PAGES = {
 }
 # From the release of the pointer to the last change in the page, once the script has ended.
 WATCH = """() => { window.redraw = new Promise(done => {
-    let released = 0, last = 0, ran = false;
+    let released = performance.now(), last = released;
     addEventListener('pointerup', () => released = performance.now(), {once: true, capture: true});
     const app = document.querySelector('[data-testid=stApp]');
-    const observer = new MutationObserver(() => {
-        last = performance.now();
-        ran ||= app.dataset.testScriptState === 'running';
-    });
+    const observer = new MutationObserver(() => last = performance.now());
     const attributeFilter = ['data-test-script-state', 'd'];
     observer.observe(app, {subtree: true, childList: true, characterData: true, attributeFilter});
     const timer = setInterval(() => {
-        if (ran && app.dataset.testScriptState === 'notRunning' && performance.now() - last > 300) {
+        if (app.dataset.testScriptState === 'notRunning' && performance.now() - last > 500) {
             clearInterval(timer); observer.disconnect(); done(last - released);
         }
     }, 50);
@@ -64,7 +61,9 @@ def serving(command, port_flag):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with psutil.Popen(
-        [*map(str, command), port_flag, str(port)], stdout=subprocess.DEVNULL
+        [*map(str, command), port_flag, str(port)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
     ) as server:
         try:
             while server.poll() is None:
@@ -97,8 +96,8 @@ def redraw(page, url, slider):
         page.mouse.click(box["x"] + share * box["width"], place["y"] + place["height"] / 2)
         if thumb.input_value() not in seen:
             times.append(page.evaluate("window.redraw"))
-        settle(page)
-    return median(times[1:])
+        page.evaluate("window.redraw")
+    return median(times[1:] or times)
 
 
 def first_content(page, command, port_flag):
@@ -112,7 +111,8 @@ def first_content(page, command, port_flag):
     return took
 
 
-def run(workload):
+@contextmanager
+def browser_and_empty_app(workload):
     script = workload.with_name("empty.py")
     script.write_text(EMPTY_PAGE)
     empty = [sys.executable, "-m", "streamlit", "run", script, "--server.headless=true"]
@@ -122,25 +122,28 @@ def run(workload):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
         page = browser.new_page(viewport={"width": 1400, "height": 1000})
-        page.set_default_timeout(300_000)
+        page.set_default_timeout(60_000)
+        yield page, empty
+
+
+def run_start(workload):
+    with browser_and_empty_app(workload) as (page, empty):
         starts = [
             median(first_content(page, *how) for _ in range(3))
             for how in (([SHORTLIST, "--no-browser"], "--port"), (empty, "--server.port"))
         ]
-        show("Start to first content, without torch", *starts, "s", at_most=2)
+    show("Start to first content, without torch", *starts, "s", at_most=2)
+
+
+def run_redraws(workload, pages, limit):
+    with browser_and_empty_app(workload) as (page, empty):
         with serving(empty, "--server.port") as (host, _):
             base = redraw(page, f"http://{host}", "empty")
         with serving([SHORTLIST, workload, "--no-browser"], "--port") as (host, _):
-            for pages, limit in ((PAGES, 6), (LESSON_PAGES, 10)):
-                for url, slider in pages.items():
-                    took = redraw(page, f"http://{host}/{url}", slider)
-                    show(
-                        f"Redraw of {url.partition('&')[0]}, moving {slider}",
-                        took,
-                        base,
-                        "ms",
-                        at_most=limit,
-                    )
+            for url, slider in pages.items():
+                took = redraw(page, f"http://{host}/{url}", slider)
+                job = f"Redraw of {url.partition('&')[0]}, moving {slider}"
+                show(job, took, base, "ms", at_most=limit)
 
 
 async def student(host, dataset, until, times, errors):

@@ -16,7 +16,7 @@ STYLES = Path(__file__).parents[1] / "ui"
 CLEARED: dict[str, object] = dict.fromkeys(LESSON_SETTINGS)
 
 
-@st.cache_resource(max_entries=512, show_spinner=False)
+@st.cache_resource(max_entries=512, show_spinner="Training the models")
 def staged(lesson_id: str, values: dict[str, str]) -> tuple[Scene, list[dict[str, Any]]]:
     """Turning a chart into JSON takes longer than most lessons do."""
     scene = LESSONS[lesson_id].scene(**values)

@@ -104,7 +104,7 @@ with st.sidebar:
 nodes, n_classes = rule.parameters["nodes"], dataset.scores.n_classes
 holdout = resources.holdout_of(dataset, None)
 longest = min(n_classes, max(LONGEST_CURVE, rule.parameters.get("k", 0)))
-with st.spinner("Searching the tree"):
+with st.container(), st.spinner("Searching the tree"):
     limits = (*sorted({1, 2, 3, nodes}), None)
     curves = holdout.remembered(recall_curves, taxonomy, limits, longest)
     outcome = holdout.apply(rule, keep_top=True)
@@ -125,10 +125,11 @@ layout.headline(
         ]
     ),
 )
-if taxonomy.learnt:
-    st.info(plain(f"{taxonomy.notes[0]} For real ones, load a taxonomy in the sidebar."))
-layout.warn_of("Not in the taxonomy, so in no group", taxonomy.unplaced)
-layout.notes(note for note in outcome.sets.notes if note not in taxonomy.notes)
+with st.container():  # So that the sunburst keeps its place, however many notes there are.
+    if taxonomy.learnt:
+        st.info(plain(f"{taxonomy.notes[0]} For real ones, load a taxonomy in the sidebar."))
+    layout.warn_of("Not in the taxonomy, so in no group", taxonomy.unplaced)
+    layout.notes(note for note in outcome.sets.notes if note not in taxonomy.notes)
 one_sample(dataset, taxonomy, outcome.sets)
 
 layout.section(

@@ -72,9 +72,10 @@ def specimen_rows(
             "model": model,
             "rule": f"{rule.name} ({settings})",
         }
-        if survey.taxonomy is not None and (short := answers.in_short(specimen)):
+        if survey.taxonomy is not None:
+            short = answers.in_short(specimen)
             row["taxa"] = survey.taxonomy.describe(listed)
-            row["in_short"] = survey.taxonomy.describe(short[0])
+            row["in_short"] = survey.taxonomy.describe(short[0]) if short else ""
         if survey.checklist is not None:
             row["excluded_mass"] = round(float(survey.excluded[0][specimen]), 6)
             row["best_excluded"] = survey.excluded[1][specimen]

@@ -212,9 +212,10 @@ class Answers:
     def in_short(self, specimen: int) -> tuple[Ints, float] | None:
         """The narrowest answer of two taxa that the rejection cost accepts, and its mass.
 
-        Under a taxonomic rule it is that rule's list. There is none without a taxonomy.
+        Under a taxonomic rule it is that rule's list. There is none without a taxonomy, or for an
+        unfamiliar specimen, where a short answer would only sound sure.
         """
-        if self.survey.taxonomy is None:
+        if self.survey.taxonomy is None or self.verdicts[specimen] == Verdict.UNFAMILIAR:
             return None
         if self.rule.taxonomic:
             return self.sets[specimen], float(self.sets.mass[specimen])

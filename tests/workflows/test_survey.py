@@ -119,11 +119,20 @@ def test_a_trained_model_knows_its_own_photos_from_strange_ones(flora_model, wor
     }
     scored = score_photos(uploaded_photos("a.zip", zipped(files)), load_classifier(flora_model))
     step = match_checklist(list(FLORA), list(FLORA)[1:]).step
-    survey = Survey(Batch().extended(scored), evidence_for(workspace, flora_model), checklist=step)
+    survey = Survey(
+        Batch().extended(scored),
+        evidence_for(workspace, flora_model),
+        checklist=step,
+        taxonomy=Taxonomy.from_names(list(FLORA)),
+    )
     answers = survey.answer(LAC(0.1), 0.2)
     assert answers.verdicts.tolist() == [Verdict.ONE, Verdict.UNFAMILIAR]
     assert words.promise(answers, 0).startswith("Approximate")
     assert not answers.is_guaranteed(1)
+    assert [bool(row["in_short"]) for row in specimen_rows(answers, [0, 1], {}, "")] == [
+        True,
+        False,
+    ]
     assert "trained on this photo" in words.cautions(survey, 0)[0]
     assert survey.similar_pictures(0, 1, 3)[0] == scored.pictures[0]
     assert words.missing_checks(survey) == []

@@ -87,8 +87,15 @@ def study(kind: str, amount: int) -> Study:
     )
 
 
+@cache
+def _studies() -> dict[tuple[str, str], Study]:
+    """Every setting's model is trained as the lesson opens, so that a control never waits."""
+    kinds, amounts = (control.stops for control in LESSON.controls)
+    return {(kind, amount): study(kind, int(amount)) for kind in kinds for amount in amounts}
+
+
 def scene(kind: str, amount: str) -> Scene:
-    found = study(kind, int(amount))
+    found = _studies()[kind, amount]
     gain, curve = found.gain, found.curve
     share = gain.relative_gain or 0
     verdict = f"{share:.0%} fewer misses" if share >= 0.005 else "no gain"

@@ -6,8 +6,9 @@ from functools import cache
 import numpy as np
 
 from shortlist.charts import lessons as charts
-from shortlist.core import LAC, Classwise, Scores, by_class
+from shortlist.core import Classwise, Scores, by_class
 from shortlist.core.arrays import Floats
+from shortlist.core.rules.conformal import conformal_quantile
 from shortlist.workflows.formatting import percent
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene, stops
 from shortlist.workflows.lessons.mixture import Mixture, on_a_circle
@@ -33,17 +34,17 @@ def population() -> Scores:
 
 def study(size: int, allowed: float) -> Study:
     everyone = population()
-    draws = [
-        everyone.take(rows)
-        for rows in np.random.default_rng(0).integers(len(everyone), size=(DRAWS, size))
-    ]
-    thresholds = np.array([LAC(allowed).fit(draw).threshold for draw in draws])
+    draws = np.random.default_rng(0).integers(len(everyone), size=(DRAWS, size))
+    # LAC's own cut, without the cost of 300 fitted rules.
+    thresholds = -np.array(
+        [conformal_quantile(own, allowed) for own in -everyone.label_prob[draws]]
+    )
     covered = everyone.label_prob >= thresholds[:, None]
     lac = [covered[:, everyone.labels == column].mean() for column in range(len(CLASSES))]
     classwise = [
         [
             1 - (group.error or 0)
-            for group in by_class(Classwise(allowed).fit(draw).predict(everyone))
+            for group in by_class(Classwise(allowed).fit(everyone.take(draw)).predict(everyone))
         ]
         for draw in draws[:_DRAWS_BY_CLASS]
     ]

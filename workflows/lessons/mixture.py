@@ -1,7 +1,7 @@
 """Gaussian classes, whose true probabilities are known, and ensembles that learn them."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -38,8 +38,17 @@ def on_a_circle(n_classes: int, radius: float, dimensions: int = 2) -> Mixture:
 FIVE_CLASSES = on_a_circle(5, 1.8, dimensions=6)
 
 
-@lru_cache(maxsize=32)
 def ensemble(mixture: Mixture, n: int) -> LinearHeads:
+    return _ensembles(mixture)[n]
+
+
+@cache
+def _ensembles(mixture: Mixture) -> dict[int, LinearHeads]:
+    """All are trained as a lesson opens, so that its slider never waits for one."""
+    return {n: _trained(mixture, n) for n in SIZES}
+
+
+def _trained(mixture: Mixture, n: int) -> LinearHeads:
     """Logistic regressions on one training set, each with its own random weights for the rows.
 
     A larger training set contains the smaller, and every one starts with a sample of each class.
