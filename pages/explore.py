@@ -35,7 +35,7 @@ def size_range(longest: int) -> tuple[int, int]:
 
 
 def browse(dataset: Dataset, shelf: Shelf, taxonomy: Taxonomy | None) -> None:
-    scores = dataset.scores
+    scores = shelf.sets.scores  # A saved rule may have regrouped the classes.
 
     def offered(table: dict[str, str]) -> dict[str, str]:
         return {k: v for k, v in table.items() if scores.labels is not None or "missed" not in k}

@@ -224,4 +224,4 @@ def test_the_sunburst_marks_the_answer_on_the_leaves(open_page, url, real_data):
     page.keyboard.press("Escape")
     nudge(page, "nodes", "Home")
     expect(headline(page)).to_contain_text("one taxon")
-    expect(page.locator(".sunburstlayer .slicetext", has_text="✓")).to_have_count(1)
+    expect(page.locator(".sunburstlayer text.slicetext", has_text="✓")).to_have_count(1)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from reading import AWKWARD, button, cards, headline
 
-from shortlist.core import Scores
+from shortlist.core import Scores, Taxonomy, TopK
 from shortlist.ui.navigation import EXPLORE, GAIN, TAXONOMY
 
 NAMES = ["Quercus alba", "Quercus robur", "Fagus crenata", "Acer rubrum", "Rosa canina"]
@@ -55,3 +55,17 @@ def test_a_taxonomy_of_other_classes_is_refused(visit):
     app = visit(TAXONOMY, dataset="example-2")
     app.file_uploader[0].set_value(("families.csv", TABLE, "text/csv")).run()
     assert "None of the classes is in the taxonomy" in app.error[0].value
+
+
+def test_explore_filters_by_the_classes_of_a_rule_that_rolls_up(visit, workspace, trees):
+    rolled = Taxonomy.from_names(NAMES).roll_up("genus").apply(workspace.open_dataset(trees).scores)
+    saved = workspace.add_rule("genera", TopK(1).fit(rolled), "")
+    app = visit(EXPLORE, dataset=trees, saved_rule=saved, **{"class": 1})
+    assert app.selectbox(key="set_class").options == [
+        "Any class",
+        "Acer",
+        "Fagus",
+        "Quercus",
+        "Rosa",
+    ]
+    assert ["Label: Fagus" in card for card in cards(app)] == [True]
