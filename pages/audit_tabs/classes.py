@@ -62,10 +62,10 @@ def _table(audit: Audit) -> None:
         {
             "Class": own.name,
             "Samples": own.n,
-            error: own.error,
+            error: own.error and round(own.error, 3),  # The table would cut it off, not round.
             "Names per list": own.mean_size,
             "Look-alikes": "; ".join(
-                f"{name} {percent(share, 0)}" for name, share in own.lookalikes
+                f"{name} ({percent(share, 0)})" for name, share in own.lookalikes
             ),
         }
         for own in [*audit.hardest_classes, *(own for own in audit.classes if not own.n)]
