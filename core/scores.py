@@ -124,6 +124,7 @@ class Scores:
         self._made_by = made_by
         self._pool: tuple[int, Floats] = (0, np.empty(0))
         self._draws: tuple[int | None, Floats] = (None, np.empty(0))
+        self._sizes_for_mass: tuple[float | None, Ints] = (None, np.empty(0, np.intp))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -346,8 +347,11 @@ class Scores:
 
     def size_for_mass(self, target: float) -> Ints:
         """The least s ≥ 1 with M(s) ≥ target; the number of non-zero classes if there is none."""
-        sizes = self._storage.size_for_mass(self._rows, target - TOLERANCE)
-        return np.minimum(sizes, self.support)
+        # The last answer is kept, for rules whose other slider is the one that moves.
+        if (known := self._sizes_for_mass)[0] != target:
+            sizes = self._storage.size_for_mass(self._rows, target - TOLERANCE)
+            self._sizes_for_mass = known = target, np.minimum(sizes, self.support)
+        return known[1].copy()
 
     def largest(self, count: int, *, max_rank: int | None = None) -> Floats:
         """The `count` largest entries of all rows together, falling; fewer if there are no more.
@@ -448,8 +452,15 @@ class Scores:
 
     @property
     def scaled_on_itself(self) -> bool:
-        return any(step.seen is not None and step.seen.overlaps(self.seen) for step in self.steps)
+        return any(self._overlaps(step.seen) for step in self.steps)
 
     def is_in_sample(self, fitted_on: Seen | None) -> bool:
         """Whether any of these rows went into that fit, or into their own scaling."""
-        return self.scaled_on_itself or (fitted_on is not None and fitted_on.overlaps(self.seen))
+        return self.scaled_on_itself or self._overlaps(fitted_on)
+
+    def _overlaps(self, seen: Seen | None) -> bool:
+        if seen is None:
+            return False
+        original = self.original
+        exact = seen.overlaps_rows(original._contents.token, original._rows)
+        return seen.is_among(self.seen) if exact is None else exact

@@ -37,10 +37,13 @@ class Seen:
         seen._sampled()  # A damaged one fails here, and not when the rule is applied.
         return seen
 
-    def overlaps(self, other: Seen) -> bool:
-        """Exact between views of one `Scores`. Otherwise, whether these rows are among those."""
-        if self.token == other.token and self.rows is not None and other.rows is not None:
-            return bool(np.isin(self.rows, other.rows, kind="table").any())
+    def overlaps_rows(self, token: str, rows: Ints) -> bool | None:
+        """Exact between views of one `Scores`, which share a token. Otherwise None."""
+        if self.token != token or self.rows is None:
+            return None
+        return bool(np.isin(self.rows, rows, kind="table").any())
+
+    def is_among(self, other: Seen) -> bool:
         hashes, counts = self._sampled()
         among = np.asarray(other.hashes)
         found = np.searchsorted(among, hashes, "right") - np.searchsorted(among, hashes)

@@ -78,15 +78,20 @@ class Storage(Protocol):
 
 
 class DenseStorage:
-    """An n × C array, with its rows' values sorted once on first need."""
+    """An n × C array, with its rows' values sorted once.
+
+    The sort costs several plain passes, so the first few questions that a pass can answer get one.
+    """
 
     # Running sums are kept for every eighth rank: in float64 they would otherwise be twice the
     # size of a float32 matrix.
     _STRIDE = 8
     _HEAD = 32
+    _PASSES = 2
 
     def __init__(self, probs: Floats) -> None:
         self._probs = probs
+        self._rows_passed = 0
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -103,11 +108,13 @@ class DenseStorage:
     @cached_property
     def _sorted(self) -> Floats:
         falling = np.empty(self.shape, self.precision)
+        # Numbers from 0 up are in the order of their bits, which sort faster.
+        bits = f"i{self.precision.itemsize}"
 
         def sort(rows: slice) -> None:
-            block = np.negative(self._probs[rows], out=falling[rows])
+            block = np.invert(self._probs[rows].view(bits), out=falling[rows].view(bits))
             block.sort(axis=1)
-            np.negative(block, out=block)
+            np.invert(block, out=block)
 
         map_blocks(sort, *self.shape)
         return falling
@@ -133,6 +140,18 @@ class DenseStorage:
         map_blocks(add_up, len(self._sorted), width)
         return sums
 
+    def _worth_a_pass(self, rows: Ints) -> bool:
+        self._rows_passed += len(rows)
+        within = self._rows_passed <= self._PASSES * self.shape[0]
+        return within and len(rows) > 0 and "_sorted" not in vars(self)
+
+    def _by_pass(self, rows: Ints, answer: Callable[[Floats, slice], np.ndarray]) -> np.ndarray:
+        """`answer` gets a copy of some of the rows, and their places among `rows`."""
+        # Blocks of an eighth the usual size stay in the processor's cache.
+        return np.concatenate(
+            map_blocks(lambda at: answer(self._probs[rows[at]], at), len(rows), 8 * self.depth)
+        )
+
     def dense(self, rows: Ints) -> Floats:
         return self._probs[rows]
 
@@ -142,9 +161,15 @@ class DenseStorage:
     def ranks(self, rows: Ints, columns: Ints) -> Ints:
         values = self.entries(rows, columns)
         width = self.shape[1]
-        ranks = _leading(self._sorted, rows, lambda entry: entry > values)
-        following = self._sorted[rows, np.minimum(ranks + 1, width - 1)]
-        tied = np.flatnonzero((following == values) & (ranks + 1 < width))
+        if self._worth_a_pass(rows):
+            ranks, reached = self._by_pass(
+                rows, lambda block, at: _above_and_at_least(block, values[at, None])
+            ).T
+            tied = np.flatnonzero(reached > ranks + 1)
+        else:
+            ranks = _leading(self._sorted, rows, lambda entry: entry > values)
+            following = self._sorted[rows, np.minimum(ranks + 1, width - 1)]
+            tied = np.flatnonzero((following == values) & (ranks + 1 < width))
         for block in row_blocks(len(tied), width):
             at = tied[block]
             equal = self._probs[rows[at]] == values[at, None]
@@ -173,15 +198,19 @@ class DenseStorage:
 
     def ranked(self, rows: Ints, ranks: slice | Ints) -> Floats:
         if isinstance(ranks, slice):
+            depth = ranks.indices(self.depth)[1]
+            if 0 < depth <= min(self._HEAD, self.depth // 2) and self._worth_a_pass(rows):
+                return self._by_pass(rows, lambda block, _: _best(block, depth))[:, ranks]
             return self._sorted[rows, ranks]
         return self._sorted.take(rows * self.shape[1] + ranks)
 
     def count(self, rows: Ints, threshold: float, *, strict: bool) -> Ints:
         # Compared in the matrix's own precision, so that a float32 0.7 is at least 0.7.
         level = self._probs.dtype.type(threshold)
-        if strict or (level == 0 and threshold > 0):
-            return _leading(self._sorted, rows, lambda entry: entry > level)
-        return _leading(self._sorted, rows, lambda entry: entry >= level)
+        passes = np.greater if strict or (level == 0 and threshold > 0) else np.greater_equal
+        if self._worth_a_pass(rows):
+            return self._by_pass(rows, lambda block, _: _how_many(passes(block, level)))
+        return _leading(self._sorted, rows, lambda entry: passes(entry, level))
 
     def mass(self, rows: Ints, sizes: Ints) -> Floats:
         head = self._head_masses
@@ -226,6 +255,21 @@ class DenseStorage:
             pool = np.concatenate(parts)
         pool.sort()
         return pool[::-1][:count]
+
+
+def _how_many(holds: Bools) -> Ints:
+    """In each row. Counting bits is several times faster than adding booleans."""
+    counts: Ints = np.bitwise_count(np.packbits(holds, axis=1)).sum(axis=1, dtype=np.intp)
+    return counts
+
+
+def _above_and_at_least(block: Floats, levels: Floats) -> Ints:
+    return np.column_stack([_how_many(block > levels), _how_many(block >= levels)])
+
+
+def _best(block: Floats, depth: int) -> Floats:
+    block.partition(-depth, axis=1)
+    return np.sort(block[:, -depth:], axis=1)[:, ::-1]
 
 
 def _leading(table: Floats, rows: Ints, holds: Callable[[Floats], Bools]) -> Ints:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,10 @@ def as_matrix(values: ArrayLike, what: str) -> Floats:
 
 
 def as_names(values: Iterable[Any], count: int, what: str, per: str) -> tuple[str, ...]:
-    names = tuple(_text(value) for value in _flat(values, what))
+    values = untensored(values)
+    whole = isinstance(values, np.ndarray) and values.dtype.kind in "iu"
+    flat = _flat(values, what)
+    names = tuple(map(str if whole or set(map(type, flat)) == {str} else _text, flat))
     if len(names) != count:
         raise InputError(f"There are {len(names)} {what} for {count} {per}s. Give one per {per}.")
     return names
@@ -158,7 +162,7 @@ def as_labels(labels: Iterable[Any], classes: Sequence[str], n: int) -> Ints:
                 f"{first(outside)}, but the classes are numbered 0 to {len(classes) - 1}. If the "
                 "labels count from 1, say so, subtract 1, or give class names."
             )
-    return frozen(np.array([index.get(text, -1) for text in texts], dtype=np.intp))
+    return frozen(np.fromiter(map(index.get, texts, repeat(-1)), np.intp, len(texts)))
 
 
 def means_missing(text: str) -> bool:
@@ -215,11 +219,10 @@ def as_lists(
 
 
 def _flat(values: Iterable[Any], what: str) -> list[Any]:
-    values = untensored(values)
     array = np.asarray(values if hasattr(values, "shape") else list(values), dtype=object)
     if array.ndim != 1 or isinstance(values, str):
         raise InputError(f"The {what} have shape {array.shape}. Give a flat list.")
-    return list(array)
+    return list(array.tolist())
 
 
 def _text(value: object) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -17,7 +17,7 @@ from shortlist.core.rules.base import Rule
 from shortlist.core.rules.cut import Cut
 from shortlist.core.scores import Scores
 from shortlist.core.sets import Sets
-from shortlist.core.storage import row_blocks
+from shortlist.core.storage import map_blocks
 
 
 def samples_needed(mean_error: float) -> float:
@@ -94,10 +94,7 @@ class _ByRank(_Conformal):
     def _score(self, scores: Scores, ranks: Ints, draws: Floats) -> Floats: ...
 
     def _learn(self, scores: Scores, seed: int) -> Cut:
-        ranks = np.minimum(scores.label_rank, scores.n_classes)
-        label_scores = self._score(scores, ranks, scores.draws(seed))
-        # No threshold brings in a label that its candidate list leaves out.
-        label_scores = np.where(ranks < scores.label_rank, np.inf, label_scores)[scores.labelled]
+        label_scores = _label_scores(self, scores, seed)
         return Cut(
             conformal_quantile(label_scores, self.mean_error),
             seed=seed,
@@ -228,30 +225,38 @@ def conformal_curve(
         raise InputError("A curve takes lac, aps, raps or saps, and labels in both sets of scores.")
     errors = [replace(rule, mean_error=error).mean_error for error in mean_errors]
     longest = replace(rule, mean_error=min(errors)).fit(calibration, seed=seed).predict(test)
-
-    def label_scores(scores: Scores) -> Floats:
-        ranks = np.minimum(scores.label_rank, scores.n_classes)
-        own = rule._score(scores, ranks, scores.draws(seed))
-        return np.sort(np.where(ranks < scores.label_rank, np.inf, own)[scores.labelled])
-
-    known = np.append(label_scores(calibration), np.inf)
+    known = np.append(np.sort(_label_scores(rule, calibration, seed)), np.inf)
     levels = known[[count_to_cover(len(known), error) - 1 for error in errors]]
-    test = longest.scores
-    rising = _kept_scores(rule, longest, seed)
-    kept = sum(np.searchsorted(own, levels.astype(own.dtype), side="right") for own in rising)
-    found = label_scores(test)
+    found = np.sort(_label_scores(rule, longest.scores, seed))
     covered = np.searchsorted(found[np.isfinite(found)], levels, side="right")
-    return np.zeros(len(levels)) + kept / len(test), 1 - covered / len(found)
+    return _kept_at(levels, rule, longest, seed) / len(longest), 1 - covered / len(found)
 
 
-def _kept_scores(rule: LAC | _ByRank, sets: Sets, seed: int) -> Iterator[Floats]:
-    """The score of every class in the sets, in sorted runs."""
-    scores = sets.scores
-    if isinstance(rule, LAC):
-        yield -scores.largest(int(sets.sizes.sum()))
-        return
-    for block in row_blocks(len(scores), int(sets.sizes.mean()) + 1):
-        if (sizes := sets.sizes[block]).any():
-            rows = np.repeat(np.arange(block.start, block.stop), sizes)
-            ranks = np.arange(1, len(rows) + 1) - np.repeat(sizes.cumsum() - sizes, sizes)
-            yield np.sort(rule._score(scores.take(rows), ranks, scores.draws(seed)[rows]))
+def _label_scores(rule: LAC | _ByRank, scores: Scores, seed: int) -> Floats:
+    ranks = np.minimum(scores.label_rank, scores.n_classes)
+    own = rule._score(scores, ranks, _draws_for(rule, scores, seed))
+    # No threshold brings in a label that its candidate list leaves out.
+    return np.where(ranks < scores.label_rank, np.inf, own)[scores.labelled]
+
+
+def _draws_for(rule: LAC | _ByRank, scores: Scores, seed: int) -> Floats:
+    """LAC uses none, and keying them can take a pass over the whole matrix."""
+    return np.zeros(len(scores)) if isinstance(rule, LAC) else scores.draws(seed)
+
+
+def _kept_at(levels: Floats, rule: LAC | _ByRank, sets: Sets, seed: int) -> Ints:
+    """How many of the classes in these sets have a score of at most each level."""
+    scores, draws = sets.scores, _draws_for(rule, sets.scores, seed)
+
+    def count(block: slice) -> Ints:
+        sizes = sets.sizes[block]
+        rows = np.repeat(np.arange(block.start, block.stop), sizes)
+        if not len(rows):
+            return np.zeros(len(levels), np.intp)
+        ranks = np.arange(1, len(rows) + 1) - np.repeat(sizes.cumsum() - sizes, sizes)
+        rising = np.sort(rule._score(scores.take(rows), ranks, draws[rows]))
+        return np.searchsorted(rising, levels, side="right")
+
+    # Each class kept needs about this many temporary numbers.
+    counts: Ints = np.sum(map_blocks(count, len(sets), 16 * (int(sets.sizes.mean()) + 1)), axis=0)
+    return counts

@@ -43,6 +43,31 @@ def test_every_question_agrees_with_a_stable_sort(kind, classes, dtype):
     assert (np.concatenate(list(scores.blocks())) == probs).all()
 
 
+@pytest.mark.parametrize("kind", [smooth, votes])
+def test_answers_before_the_sort_are_those_after_it(kind):
+    probs, sorted_already = problem(kind, 3, 60, 70)
+    sorted_already.mass(1)
+    questions = [
+        lambda scores: scores.label_rank,
+        lambda scores: scores.top_probs(5),
+        lambda scores: scores.count_at_least(0.125),
+        lambda scores: scores.count_above(0.125),
+        lambda scores: scores.count_at_least(1e-300),
+    ]
+    for question in questions:
+        fresh = Scores(probs, labels=sorted_already.labels)
+        rows = slice(None, None, -2)
+        np.testing.assert_array_equal(
+            question(fresh.take(rows)), question(sorted_already.take(rows))
+        )
+
+
+def test_a_negative_zero_ranks_last():
+    scores = Scores([[-0.0, 0.25, 0.0, 0.75]])
+    assert scores.mass(2) == 1
+    assert scores.top(4)[0].tolist() == [[3, 1, 0, 2]]
+
+
 def test_largest_finds_entries_deep_in_one_flat_row():
     probs = np.zeros((10, 50))
     probs[:9, 0] = 1
