@@ -36,8 +36,9 @@ def _apologise(error: Exception) -> bool:
 async def _lifespan(app: st.App) -> AsyncIterator[None]:
     """A server that is told to terminate skips Python's own clean-up of temporary folders."""
     yield
-    from shortlist.ui.resources import remove_private_folders
+    from shortlist.ui.resources import AHEAD, remove_private_folders
 
+    AHEAD.stop()
     remove_private_folders()
 
 

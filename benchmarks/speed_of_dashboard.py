@@ -88,7 +88,7 @@ def redraw(page, url, slider):
     handle.wait_for()
     settle(page)
     times, seen = [], set()
-    for share in (0.97, 0.03, 0.6, 0.4, 0.8, 0.2):
+    for share in (0.97, 0.03, 0.6, 0.4, 0.8, 0.2, 0.7, 0.3, 0.9, 0.1, 0.5):
         box, thumb = handle.bounding_box(), handle.get_by_role("slider")
         seen.add(thumb.input_value())
         place = thumb.bounding_box()

@@ -1,62 +1,75 @@
 """The distributions of the ordered probabilities p(1), p(2), …, one ridge each."""
 
-import json
-
 import altair as alt
 import numpy as np
-import pandas as pd
 
-from shortlist.charts import style
+from shortlist.charts import plot, style
 from shortlist.core import Overlap, Scores
+from shortlist.core.heterogeneity import rising_at
 
 _BINS = 48
 _LOG_FLOOR = 1e-8
 _KEPT, _LEFT_OUT, _OVERLAP = "Last kept", "First left out", "Overlap"
 
 
-def ordered_probabilities(scores: Scores, overlap: Overlap) -> alt.LayerChart:
+def ordered_probabilities(scores: Scores, overlap: Overlap) -> plot.Plot:
     """Ridges for the ranks around K, each scaled to its own peak, with the overlap shaded."""
     k = overlap.k
-    ranks = range(max(1, k - 2), min(scores.n_classes, k + 3) + 1)
+    ranks = np.arange(max(1, k - 2), min(scores.n_classes, k + 3) + 1)
+    rising = {rank: rising_at(scores, rank) for rank in ranks.tolist()}
     # On a plain axis, a confident model's later ranks would all sit in the first bin.
-    following = scores.ordered(k + 1)
-    logarithmic = following.any() and np.median(following[following > 0]) < 0.05
+    following = rising[k + 1][rising[k + 1] > 0]
+    logarithmic = bool(len(following) and following[len(following) // 2] < 0.05)
+    edges = np.linspace(0, 1, _BINS + 2)  # An odd count keeps ½ and ⅓ off the edges.
     if logarithmic:
-        smallest = float(np.quantile(scores.ordered(ranks[-1]), 0.02))
+        smallest = float(rising[ranks[-1]][len(scores) // 50])
         floor = 10.0 ** np.floor(np.log10(np.clip(smallest, _LOG_FLOOR, 1e-3)))
         edges = np.geomspace(floor, 1, _BINS + 1)
+
+    below = [
+        np.searchsorted(values, edges[1:-1].astype(values.dtype)) for values in rising.values()
+    ]
+    counts = np.diff(below, axis=1, prepend=0, append=len(scores))
+    heights = np.maximum(0.03, 0.85 * counts / counts.max(axis=1, keepdims=True))
+    ridge, step = np.nonzero(counts)
+    names = np.array([{k: _KEPT, k + 1: _LEFT_OUT}.get(rank, "Other ranks") for rank in rising])
+    bars = {
+        "from": edges[step],
+        "to": edges[step + 1],
+        "base": -ranks[ridge],
+        "top": heights[ridge, step] - ranks[ridge],
+        "share of samples": counts[ridge, step] / len(scores),
+        "series": names[ridge],
+    }
+    low, high = np.maximum([overlap.low, overlap.high], edges[0])
+    band = {"from": low, "to": high, "base": -k - 1, "top": 0.93 - k, "series": _OVERLAP}
+    band |= {"left": edges[0], "right": 1, "lowest": -ranks[-1], "highest": 0.95 - ranks[0]}
+    # A label for each ridge, found by its distance from the lowest.
+    band["labels"] = "|".join(f"{ordinal(rank)} name" for rank in reversed(rising))
+    return _ridges(logarithmic, overlap.exists).filled(
+        bars=bars, band={name: [value] for name, value in band.items()}
+    )
+
+
+@plot.layout
+def _ridges(logarithmic: bool, overlaps: bool) -> alt.LayerChart:
+    title, axis = "Probability", style.percent_axis()
+    if logarithmic:
+        decades = 10.0 ** np.arange(0, np.log10(_LOG_FLOOR) - 1, -1)
         title = "Probability (log scale)"
-        scale = alt.Scale(type="log", domain=[floor, 1], nice=False)
-        decades = 10.0 ** np.arange(0, np.log10(floor) - 0.5, -2 if floor < 1e-5 else -1)
-        axis = alt.Axis(format=".6~%", values=decades.tolist())
-    else:
-        edges = np.linspace(0, 1, _BINS + 2)  # An odd count keeps ½ and ⅓ off the edges.
-        title, axis, scale = "Probability", style.percent_axis(), alt.Scale(domain=[0, 1])
-
-    ridges = []
-    for rank in ranks:
-        counts, _ = np.histogram(scores.ordered(rank).clip(edges[0], 1), edges)
-        ridge = {
-            "from": edges[:-1],
-            "to": edges[1:],
-            "base": -rank,
-            "top": -rank + np.maximum(0.03, 0.85 * counts / counts.max()),
-            "share of samples": counts / len(scores),
-            "series": {k: _KEPT, k + 1: _LEFT_OUT}.get(rank, "Other ranks"),
-        }
-        ridges.append(pd.DataFrame(ridge)[counts > 0])
-
-    labels = json.dumps({str(-rank): f"{ordinal(rank)} name" for rank in ranks})
+        axis = alt.Axis(format=".6~%", values=decades.tolist(), labelSeparation=8)
+    scale = plot.domain_from("band", "left", "right", type="log" if logarithmic else "linear")
+    band = "data('band')[0]"
     marks = {
         "x": alt.X("from:Q", title=title, scale=scale, axis=axis),
         "x2": "to:Q",
         "y": alt.Y(
             "base:Q",
             title="Rank within a sample",
-            scale=alt.Scale(domain=[-ranks[-1], 1 - ranks[0]], nice=False),
+            scale=plot.domain_from("band", "lowest", "highest"),
             axis=alt.Axis(
-                values=[-rank for rank in ranks],
-                labelExpr=f"({labels})[toString(datum.value)]",
+                values=alt.ExprRef(f"sequence({band}.lowest, {band}.highest)"),
+                labelExpr=f"split({band}.labels, '|')[datum.value - {band}.lowest]",
                 labelBaseline="bottom",
             ),
         ),
@@ -65,21 +78,18 @@ def ordered_probabilities(scores: Scores, overlap: Overlap) -> alt.LayerChart:
             **style.series(
                 [_KEPT, _LEFT_OUT, _OVERLAP, "Other ranks"],
                 [style.BLUE, style.ORANGE, style.PURPLE, style.GREY],
-                values=[_KEPT, _LEFT_OUT, *[_OVERLAP] * overlap.exists],
+                values=[_KEPT, _LEFT_OUT, *[_OVERLAP] * overlaps],
             )
         ),
     }
-    bars = (
-        alt.Chart(pd.concat(ridges, ignore_index=True))
-        .mark_rect()
-        .encode(**marks, tooltip=alt.Tooltip("share of samples:Q", format=".1%"))
+    tooltip = alt.Tooltip("share of samples:Q", format=".1%")
+    return alt.LayerChart(
+        layer=[
+            plot.table("band").mark_rect(opacity=0.3 * overlaps, aria=overlaps).encode(**marks),
+            plot.table("bars").mark_rect(aria=False).encode(**marks, tooltip=tooltip),
+        ],
+        height=style.HEIGHT + 40,
     )
-    layers = [bars]
-    if overlap.exists:
-        low, high = np.maximum([overlap.low, overlap.high], edges[0])
-        band = {"from": low, "to": high, "base": -k - 1, "top": 0.93 - k, "series": _OVERLAP}
-        layers.insert(0, alt.Chart(pd.DataFrame([band])).mark_rect(opacity=0.3).encode(**marks))
-    return alt.LayerChart(layer=layers, height=style.HEIGHT + 40)
 
 
 def ordinal(number: int) -> str:

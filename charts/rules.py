@@ -1,10 +1,13 @@
 """Several rules on one plot, each in its family's colour and with its own marker."""
 
+import math
+from collections.abc import Sequence
+
 import altair as alt
 import pandas as pd
 
-from shortlist.charts import style
-from shortlist.core import RULES
+from shortlist.charts import plot, style
+from shortlist.core import RULES, Rule
 
 
 def rule_lines(
@@ -15,60 +18,88 @@ def rule_lines(
     *,
     under: alt.Chart | None = None,
     height: int = style.HEIGHT + 190,
-    wide: bool = False,
 ) -> alt.LayerChart:
-    """A line for each value of the column `rule`, with the current one drawn boldest.
+    """A line for each value of the column `rule`, with the current one drawn boldest."""
+    data = _with_titles(table)
+    layers = _layers(
+        alt.Chart(data), _rules_in(table), list(table.columns), x, y, current, wide=False
+    )
+    return alt.LayerChart(layer=layers if under is None else [under, *layers], height=height)
 
-    A `wide` chart fills the page, and hides what falls outside its axes.
-    """
-    rules = [rule for name, rule in RULES.items() if name in set(table["rule"])]
-    titles = [rule.title for rule in rules]
-    legend = {"orient": "bottom", "columns": 5 if wide else 3}
-    data = table.assign(series=table["rule"].map({rule.name: rule.title for rule in rules}))
+
+def _rules_in(table: pd.DataFrame) -> tuple[type[Rule], ...]:
+    names = set(table["rule"].unique())
+    return tuple(rule for name, rule in RULES.items() if name in names)
+
+
+def _with_titles(table: pd.DataFrame) -> pd.DataFrame:
     # Joined in the order given: a rule whose lists shrink again would zigzag if joined by x.
-    data["step"] = range(len(data))
-    is_current = alt.datum.rule == current
-    base = alt.Chart(data).encode(
+    return table.assign(
+        series=[RULES[name].title for name in table["rule"].tolist()], step=range(len(table))
+    )
+
+
+def _layers(
+    data: alt.Chart,
+    rules: Sequence[type[Rule]],
+    columns: Sequence[str],
+    x: alt.X,
+    y: alt.Y,
+    current: str,
+    *,
+    wide: bool,
+) -> list[alt.Chart]:
+    """A `wide` chart fills the page, and hides what falls outside its axes."""
+    titles = [rule.title for rule in rules]
+    legend = {"orient": "bottom", "columns": alt.ExprRef("clamp(floor(width / 130), 2, 5)")}
+    base = data.encode(
         x, y, alt.Color(**style.series(titles, list(map(style.colour_of, rules)), **legend))
     )
-    layers = [
-        base.mark_line(clip=wide).encode(
-            strokeWidth=alt.condition(is_current, alt.value(4), alt.value(1.2)), order="step:Q"
-        ),
-        base.mark_point(filled=True, clip=wide, size=80, opacity=0.9).encode(
+    width = alt.condition(alt.datum.rule == current, alt.value(4), alt.value(1.2))
+    return [
+        base.mark_line(clip=wide).encode(strokeWidth=width, order="step:Q"),
+        base.mark_point(filled=True, clip=wide, size=80, opacity=0.9, aria=False).encode(
             shape=alt.Shape(**style.series(titles, list(map(style.marker_of, rules)), **legend)),
             tooltip=[
                 alt.Tooltip("series:N", title="rule"),
-                *(["setting:N"] if "setting" in table else []),
-                *([alt.Tooltip("size:Q", format=".2f")] if "size" in table else []),
+                *(["setting:N"] if "setting" in columns else []),
+                *([alt.Tooltip("size:Q", format=".2f")] if "size" in columns else []),
                 alt.Tooltip("error:Q", format=".2%"),
             ],
         ),
     ]
-    return alt.LayerChart(layer=layers if under is None else [under, *layers], height=height)
 
 
 def trade_offs(
     curves: pd.DataFrame, current: str, *, on: str, target: float, longest: float, title: str
-) -> alt.LayerChart:
+) -> plot.Plot:
     """Error against mean size, with a dashed line where the table matches the rules."""
     at_one = curves.loc[(curves["size"] >= 1) & (curves["rule"] == "top-k"), "error"].max()
     top = 1.15 * max(at_one, target if on == "mean_error" else 0, 0.005)
+    field = "size" if on == "mean_size" else "error"
+    # Axes that double in steps stay as they are under most moves of the slider.
+    right = min(2 ** math.ceil(math.log2(longest)), max(longest, curves["size"].max()))
+    window = {field: target, "left": 0.8, "right": right, "bottom": 0, "top": top}
+    return _trade_offs(_rules_in(curves), current, field, title).filled(
+        curves=dict(_with_titles(curves)), window={name: [at] for name, at in window.items()}
+    )
+
+
+@plot.layout
+def _trade_offs(
+    rules: tuple[type[Rule], ...], current: str, field: str, title: str
+) -> alt.LayerChart:
     x = alt.X(
         "size:Q",
         title="Names per list, on average",
-        scale=alt.Scale(domain=[0.8, longest], nice=False, zero=False),
+        scale=plot.domain_from("window", "left", "right", zero=False),
         axis=alt.Axis(tickCount=8),
     )
-    y = alt.Y(
-        "error:Q",
-        title=title,
-        scale=alt.Scale(domain=[0, top], nice=False),
-        axis=style.percent_axis(),
-    )
-    field, channel = ("size", x) if on == "mean_size" else ("error", y)
-    line = style.guide(pd.DataFrame({field: [target]})).encode(channel)
-    return rule_lines(curves, x, y, current, under=line, height=560, wide=True)
+    scale = plot.domain_from("window", "bottom", "top")
+    y = alt.Y("error:Q", title=title, scale=scale, axis=style.percent_axis())
+    line = style.guide(alt.NamedData("window")).encode(x if field == "size" else y)
+    lines = _layers(plot.table("curves"), rules, ("setting", "size"), x, y, current, wide=True)
+    return alt.LayerChart(layer=[line, *lines], height=560)
 
 
 def effect(table: pd.DataFrame, figure: str, current: str, *, of: str) -> alt.LayerChart:

@@ -17,6 +17,8 @@ PURPLE = "#CC79A7"
 GREY = "#8A8F98"
 
 HEIGHT = 320
+BY_ORDER = alt.EncodingSortField("order", op="min")
+"""For categories that change: unsorted, a new one would be drawn after those already there."""
 
 _FAMILY_COLOURS = {
     "fixed size": ORANGE,
@@ -81,7 +83,7 @@ def temperature_axis() -> alt.X:
     )
 
 
-def guide(position: pd.DataFrame) -> alt.Chart:
+def guide(position: pd.DataFrame | alt.NamedData) -> alt.Chart:
     """A dashed line across the plot, once it is given an x or a y."""
     line: alt.Chart = alt.Chart(position).mark_rule(color=GREY, strokeDash=[5, 4], clip=True)
     return line

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from html import escape
 
 import altair as alt
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from shortlist.charts import style
+from shortlist.charts import plot, style
 from shortlist.core import Taxonomy
 from shortlist.core.arrays import Floats
 
@@ -45,8 +46,11 @@ def sunburst(taxonomy: Taxonomy, probs: Floats, chosen: Sequence[int]) -> go.Fig
         pending += [(child, str(node), inside or marked) for child in shown]
     columns = {key: [sector[key] for sector in sectors] for key in sectors[0]}
     colours = columns.pop("colour")
-    figure = go.Figure(
-        go.Sunburst(
+    # Every colour is given, and copying a template takes longer than all the rest.
+    layout = {"height": 440, "margin": dict.fromkeys("tlrb", 4), "template": {}}
+    return go.Figure(
+        dict(
+            type="sunburst",
             **columns,
             branchvalues="total",
             marker={"colors": colours, "line": {"color": "white", "width": 1}},
@@ -54,20 +58,27 @@ def sunburst(taxonomy: Taxonomy, probs: Floats, chosen: Sequence[int]) -> go.Fig
             hoverinfo="text",
             insidetextorientation="auto",
             insidetextfont={"color": ["white" if own == _CHOSEN else "#222" for own in colours]},
-        )
+        ),
+        layout | {"uniformtext": {"minsize": 10, "mode": "hide"}},
     )
-    layout = {"height": 440, "margin": dict.fromkeys("tlrb", 4)}
-    return figure.update_layout(**layout, uniformtext={"minsize": 10, "mode": "hide"})
 
 
 def recall_against_size(
     curves: pd.DataFrame, now: tuple[float, float], *, unit: str, measured: bool
-) -> alt.LayerChart:
+) -> plot.Plot:
     titles = {
         own: "no limit" if own == "any" else f"{own} {'taxon' if own == '1' else 'taxa'}"
         for own in curves["nodes"]
     }
-    names = list(titles.values())
+    lines = curves[curves["size"] > 0].assign(series=curves["nodes"].map(titles))
+    ring = np.array([now] * (now[0] > 0), dtype=float).reshape(-1, 2)
+    return _recall(tuple(titles.values()), unit, measured).filled(
+        lines=dict(lines), now={"size": ring[:, 0], "recall": ring[:, 1]}
+    )
+
+
+@plot.layout
+def _recall(names: tuple[str, ...], unit: str, measured: bool) -> alt.LayerChart:
     colours = [*[style.ORANGE, style.GREEN, style.BLUE, style.PURPLE][: len(names) - 1], style.GREY]
     shapes = [*["square", "triangle-up", "diamond", "cross"][: len(names) - 1], "circle"]
     x = alt.X(
@@ -82,12 +93,9 @@ def recall_against_size(
         scale=alt.Scale(zero=False),
         axis=style.percent_axis(),
     )
-    data = curves[curves["size"] > 0].assign(series=curves["nodes"].map(titles))
-    base = alt.Chart(data).encode(x, y, alt.Color(**style.series(names, colours)))
+    base = plot.table("lines").encode(x, y, alt.Color(**style.series(names, colours)))
     tooltip = ["k:Q", alt.Tooltip("size:Q", format=".2f"), alt.Tooltip("recall:Q", format=".2%")]
-    current = alt.Chart(pd.DataFrame([now], columns=["size", "recall"]).query("size > 0")).encode(
-        x, y
-    )
+    current = plot.table("now").encode(x, y)
     return alt.LayerChart(
         layer=[
             base.mark_line(),

@@ -7,7 +7,8 @@ from typing import Any, Protocol
 import numpy as np
 
 from shortlist.core.arrays import Floats, Ints
-from shortlist.core.storage import DenseStorage, map_blocks, row_blocks
+from shortlist.core.blocks import map_blocks, row_blocks
+from shortlist.core.storage import DenseStorage
 
 _HEAD = 32
 

@@ -13,11 +13,12 @@ from numpy.typing import ArrayLike
 
 from shortlist.core import draws, inputs, validation
 from shortlist.core.arrays import Floats, Ints, Keys, frozen
+from shortlist.core.blocks import row_blocks
 from shortlist.core.chunked_storage import ChunkedStorage, RowSource
 from shortlist.core.errors import InputError
 from shortlist.core.exact import TOLERANCE
 from shortlist.core.sparse_storage import SparseStorage
-from shortlist.core.storage import DenseStorage, Storage, row_blocks
+from shortlist.core.storage import DenseStorage, Storage
 
 _PER_ROW = ("ids", "groups", "draw_keys")
 

@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Literal
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from shortlist.core.arrays import Floats, frozen
+from shortlist.core.blocks import map_blocks
 from shortlist.core.ensembles import entropy, split_entropy
 from shortlist.core.errors import InputError
+from shortlist.core.memo import remembered
 from shortlist.core.scores import Scores
-from shortlist.core.storage import map_blocks
 
 
 @dataclass(frozen=True)
@@ -139,8 +139,6 @@ _CRITERIA = (
 )
 CRITERIA: Mapping[str, Criterion] = MappingProxyType({c.name: c for c in _CRITERIA})
 
-_measured: WeakKeyDictionary[Scores, dict[str, Floats]] = WeakKeyDictionary()
-
 
 def criterion_named(name: str) -> Criterion:
     if name not in CRITERIA:
@@ -159,7 +157,9 @@ def doubts(scores: Scores, criterion: str = "confidence") -> Floats:
     chosen = criterion_named(criterion)
     if missing := chosen.lacks(scores):
         raise InputError(f"The {criterion} criterion needs {missing}.")
-    known = _measured.setdefault(scores, {})
-    if criterion not in known:
-        known[criterion] = frozen(chosen.measure(scores))
-    return known[criterion]
+    return _measured(scores, criterion)
+
+
+@remembered(len(CRITERIA))
+def _measured(scores: Scores, criterion: str) -> Floats:
+    return frozen(CRITERIA[criterion].measure(scores))

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from shortlist.core.arrays import Floats
+from shortlist.core.arrays import Bools, Floats, Ints
 from shortlist.core.errors import InputError
 from shortlist.core.intervals import Interval, share, share_interval
 from shortlist.core.scores import Scores
@@ -43,21 +43,32 @@ def evaluate(sets: Sets, scores: Scores) -> Evaluation:
             f"scores for {len(scores)} of {scores.n_classes}, or for other classes. Evaluate sets "
             "on the scores that they were predicted from."
         )
-    missed = np.empty(0, dtype=bool)
     if scores is sets.scores:
-        missed = sets.missed[scores.labelled]
-    elif scores.labels is not None:
+        return evaluate_rows(sets, slice(None), in_sample=sets.in_sample)
+    missed = np.empty(0, dtype=bool)
+    if scores.labels is not None:
         missed = ~sets.contains(scores.labels)[scores.labelled]
+    return _evaluation(sets.sizes, sets.mass, missed, basis_of(scores, in_sample=sets.in_sample))
+
+
+def evaluate_rows(sets: Sets, rows: Ints | slice, *, in_sample: bool) -> Evaluation:
+    """Some of the sets, against the labels of their own scores."""
+    missed = sets.missed[rows][sets.scores.labelled[rows]]
+    basis = basis_of(sets.scores, in_sample=in_sample)
+    return _evaluation(sets.sizes[rows], sets.mass[rows], missed, basis)
+
+
+def _evaluation(sizes: Ints, mass: Floats, missed: Bools, basis: Basis) -> Evaluation:
     return Evaluation(
-        n=len(sets),
+        n=len(sizes),
         n_labelled=len(missed),
-        mean_size=float(sets.sizes.mean()),
-        empty_rate=float((sets.sizes == 0).mean()),
-        empty_rate_interval=share_interval(sets.sizes == 0),
+        mean_size=float(sizes.mean()),
+        empty_rate=float((sizes == 0).mean()),
+        empty_rate_interval=share_interval(sizes == 0),
         error=share(missed),
         error_interval=share_interval(missed),
-        expected_error=mean_outside(sets.mass),
-        basis=basis_of(scores, in_sample=sets.in_sample),
+        expected_error=mean_outside(mass),
+        basis=basis,
     )
 
 

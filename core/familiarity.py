@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from shortlist.core.arrays import Bools, Floats, Ints
+from shortlist.core.blocks import row_blocks
 from shortlist.core.rules.conformal import conformal_quantile
-from shortlist.core.storage import row_blocks
 
 FALSE_ALARMS = 0.02
 """The share of photos like the references that are called unfamiliar."""

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from shortlist.core.arrays import Floats, frozen
 from shortlist.core.errors import InputError
 from shortlist.core.gain import checked_k
+from shortlist.core.memo import remembered
 from shortlist.core.scores import Scores
 
 
@@ -39,6 +41,12 @@ class Dispersion:
         return self.weight * self.magnitude
 
 
+@remembered(64)
+def rising_at(scores: Scores, rank: int) -> Floats:
+    """Every row's p(rank), sorted."""
+    return frozen(np.sort(scores.ordered(rank).astype(scores.precision)))
+
+
 def overlap(scores: Scores, k: int) -> Overlap:
     """Where the distributions of p(K) and p(K+1) cross.
 
@@ -48,7 +56,7 @@ def overlap(scores: Scores, k: int) -> Overlap:
     k = checked_k(scores, k)
     if k == scores.n_classes:
         raise InputError(f"With {k} classes there is no class after the {k}-th. Lower K.")
-    return Overlap(k, float(scores.ordered(k).min()), float(scores.ordered(k + 1).max()))
+    return Overlap(k, float(rising_at(scores, k)[0]), float(rising_at(scores, k + 1)[-1]))
 
 
 def dispersion(scores: Scores, k: int) -> list[Dispersion]:
@@ -62,11 +70,11 @@ def dispersion(scores: Scores, k: int) -> list[Dispersion]:
     k = checked_k(scores, k)
     orders = []
     for order in range(1, min(k, scores.n_classes - k) + 1):
-        gained = scores.ordered(k + order)
-        lost = np.sort(scores.ordered(k + 1 - order))
+        gained = rising_at(scores, k + order)
+        lost = rising_at(scores, k + 1 - order)
         smaller = np.searchsorted(lost, gained)
-        sums = np.concatenate([[0], lost.cumsum()])
+        sums = np.concatenate([[0], lost.cumsum(dtype=np.float64)])
         pairs = int(smaller.sum())
-        total = max(0.0, float((smaller * gained - sums[smaller]).sum()))
+        total = max(0.0, float((smaller * gained.astype(np.float64) - sums[smaller]).sum()))
         orders.append(Dispersion(order, pairs / len(scores) ** 2, total / pairs if pairs else 0.0))
     return orders

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shortlist.core.arrays import Bools, Floats
+from shortlist.core.arrays import Bools, Floats, frozen
 from shortlist.core.criteria import chance_of_error, criterion_named, doubts
 from shortlist.core.errors import InputError
 from shortlist.core.evaluation import Basis, basis_of
 from shortlist.core.exact import TOLERANCE, floor_count
 from shortlist.core.intervals import Interval, share, share_interval
+from shortlist.core.memo import remembered
 from shortlist.core.names import matching_columns
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.scaling import scaled_to_fit_on
@@ -169,6 +170,11 @@ def reject_curve(scores: Scores, criterion: str = "confidence") -> RejectCurve:
     >>> reject_curve(Scores([[0.9, 0.1], [0.6, 0.4]], labels=[0, 1])).auc
     0.125
     """
+    return _curve(scores, criterion)
+
+
+@remembered(2)
+def _curve(scores: Scores, criterion: str) -> RejectCurve:
     doubt, wrong = doubts(scores, criterion), chance_of_error(scores)
     if scores.labels is not None:
         doubt = doubt[scores.labelled]
@@ -176,9 +182,9 @@ def reject_curve(scores: Scores, criterion: str = "confidence") -> RejectCurve:
     levels, level, counts = np.unique(doubt, return_inverse=True, return_counts=True)
     still_wrong = np.concatenate([[0], np.bincount(level, wrong).cumsum()])[::-1]
     return RejectCurve(
-        doubt=np.concatenate([[np.inf], levels[::-1]]),
-        rejection_rate=np.concatenate([[0], counts[::-1].cumsum()]) / len(doubt),
-        error=still_wrong / len(doubt),
+        doubt=frozen(np.concatenate([[np.inf], levels[::-1]])),
+        rejection_rate=frozen(np.concatenate([[0], counts[::-1].cumsum()]) / len(doubt)),
+        error=frozen(still_wrong / len(doubt)),
     )
 
 

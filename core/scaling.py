@@ -11,11 +11,11 @@ import numpy as np
 
 from shortlist.core import validation
 from shortlist.core.arrays import Floats, Ints
+from shortlist.core.blocks import row_blocks
 from shortlist.core.errors import InputError
 from shortlist.core.names import matching_columns
 from shortlist.core.scores import Scores
 from shortlist.core.seen import Seen
-from shortlist.core.storage import row_blocks
 
 SCALINGS = ("temperature", "vector", "matrix")
 LEAST_PROBABILITY = 1e-30

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
@@ -13,16 +14,17 @@ from numpy.typing import ArrayLike
 
 from shortlist.core import contents, draws
 from shortlist.core.arrays import Bools, Floats, Ints, frozen
+from shortlist.core.blocks import map_rows, row_blocks
 from shortlist.core.chunked_storage import RowSource
 from shortlist.core.contents import Contents
 from shortlist.core.errors import InputError
 from shortlist.core.exact import TOLERANCE, floor_count
+from shortlist.core.memo import remembered
 from shortlist.core.seen import RANKS_HASHED, Seen
 from shortlist.core.sparse_storage import SparseStorage
-from shortlist.core.storage import row_blocks
 
 # The pool behind average-K is kept up to this many entries per row, so a slider move is a lookup.
-_POOL_PER_ROW = 32
+_POOL_PER_ROW = 101
 
 
 class Step(Protocol):
@@ -122,9 +124,8 @@ class Scores:
         self._storage = shared.storage
         self._rows = frozen(np.arange(shared.storage.shape[0]) if rows is None else rows)
         self._made_by = made_by
-        self._pool: tuple[int, Floats] = (0, np.empty(0))
+        self._pools: dict[int, Floats] = {}
         self._draws: tuple[int | None, Floats] = (None, np.empty(0))
-        self._sizes_for_mass: tuple[float | None, Ints] = (None, np.empty(0, np.intp))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -155,7 +156,7 @@ class Scores:
     @property
     def unlisted(self) -> Floats:
         """The mass that each candidate list leaves to the classes that it does not name."""
-        return np.maximum(0, 1 - self.total_mass) * self.cut_short
+        return np.maximum(0, 1 - self.total_mass) if self.cut_short else np.zeros(len(self))
 
     @property
     def has_ids(self) -> bool:
@@ -342,16 +343,22 @@ class Scores:
 
     def mass(self, sizes: Ints | int) -> Floats:
         """M(s) = p(1) + … + p(s), with one s for all rows or one for each."""
-        sizes = np.broadcast_to(np.clip(sizes, 0, self.n_classes), len(self))
+        sizes = np.broadcast_to(np.minimum(np.maximum(sizes, 0), self.n_classes), len(self))
         return self._storage.mass(self._rows, sizes)
 
     def size_for_mass(self, target: float) -> Ints:
         """The least s ≥ 1 with M(s) ≥ target; the number of non-zero classes if there is none."""
-        # The last answer is kept, for rules whose other slider is the one that moves.
-        if (known := self._sizes_for_mass)[0] != target:
-            sizes = self._storage.size_for_mass(self._rows, target - TOLERANCE)
-            self._sizes_for_mass = known = target, np.minimum(sizes, self.support)
-        return known[1].copy()
+        return self._size_for_mass(target).copy()
+
+    @remembered(2)  # For rules whose other slider is the one that moves.
+    def _size_for_mass(self, target: float) -> Ints:
+        sizes = self._storage.size_for_mass(self._rows, target - TOLERANCE)
+        return np.minimum(sizes, self.support)
+
+    def size_beyond_mass(self, limit: float) -> Ints:
+        """The least s with M(s) > limit, with no tolerance; C if there is none."""
+        sizes = self._storage.size_for_mass(self._rows, math.nextafter(limit, math.inf))
+        return np.minimum(sizes, self.n_classes)
 
     def largest(self, count: int, *, max_rank: int | None = None) -> Floats:
         """The `count` largest entries of all rows together, falling; fewer if there are no more.
@@ -360,13 +367,15 @@ class Scores:
         """
         max_rank = min(max_rank or self.n_classes, self.n_classes)
         available = len(self) * max_rank
-        count = min(count, available)
-        if count > _POOL_PER_ROW * len(self):
-            return self._storage.largest(self._rows, count, max_rank)
-        pooled_rank, pool = self._pool
-        if pooled_rank != max_rank or len(pool) < count:
-            pool = self._storage.largest(self._rows, min(2 * count, available), max_rank).copy()
-            self._pool = max_rank, frozen(pool)
+        count, kept = min(count, available), min(_POOL_PER_ROW * len(self), available)
+        pool = self._pools.get(max_rank)
+        if pool is None or len(pool) < count:
+            # A second question comes from a slider, and more will follow it.
+            pool = self._storage.largest(
+                self._rows, count if pool is None else max(count, kept), max_rank
+            )
+            uncapped = {rank: own for rank, own in self._pools.items() if rank == self.n_classes}
+            self._pools = uncapped | {max_rank: frozen(pool[:kept].copy())}
         return pool[:count]
 
     @cached_property
@@ -416,6 +425,12 @@ class Scores:
         """The matrix, a few megabytes of rows at a time."""
         for block in row_blocks(len(self), self.n_classes):
             yield self._storage.dense(self._rows[block])
+
+    def per_row(self, measure: Callable[[Floats], np.ndarray]) -> np.ndarray:
+        """One number for each row, measured on blocks of rows and on a few threads."""
+        return map_rows(
+            lambda at: measure(self._storage.dense(self._rows[at])), len(self), self.n_classes
+        )
 
     def member_blocks(self) -> Iterator[Floats]:
         """An ensemble's members × rows × C, a few megabytes at a time."""

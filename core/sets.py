@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 
 from shortlist.core import validation
 from shortlist.core.arrays import Bools, Floats, Ints, frozen
+from shortlist.core.blocks import how_many, row_blocks
 from shortlist.core.errors import InputError
 from shortlist.core.scores import Scores
-from shortlist.core.storage import row_blocks
 
 
 class Sets(ABC):
@@ -66,6 +66,8 @@ class Sets(ABC):
             lengths, columns, probs = scores.to_lists()
             rows, kept = np.repeat(np.arange(len(scores)), lengths), probs >= levels[columns]
             return _ListedSets(scores, rows[kept], columns[kept])
+        if (levels == levels[0]).all() and levels[0] == scores.precision.type(levels[0]):
+            return _PrefixSets(scores, scores.count_at_least(levels[0]))
         return _ThresholdSets(scores, levels, with_top=False)
 
     @property
@@ -189,28 +191,31 @@ class _ThresholdSets(Sets):
     """Kept as thresholds, since a list of pairs can be larger than the matrix itself."""
 
     def __init__(self, scores: Scores, levels: Floats, *, with_top: bool) -> None:
-        self._levels, self._has_top = levels, with_top
-        sizes, mass = [], []
-        for block in scores.blocks():
-            kept = self._kept(block)
-            sizes.append(kept.sum(axis=1))
-            mass.append((block * kept).sum(axis=1, dtype=np.float64))
-        super().__init__(scores, np.concatenate(sizes))
-        self._mass: Floats = frozen(np.concatenate(mass))
+        # Rounded up to the matrix's precision, which changes no comparison and halves its cost.
+        with np.errstate(over="ignore"):
+            near = levels.astype(scores.precision)
+        self._levels = np.where(near < levels, np.nextafter(near, np.inf), near)
+        self._has_top = with_top
+        super().__init__(scores, scores.per_row(lambda block: how_many(self._kept(block))))
 
     def _kept(self, block: Floats) -> Bools:
         kept = block >= self._levels
         if self._has_top:
-            kept[np.arange(len(block)), block.argmax(axis=1)] |= block.any(axis=1)
+            rows, best = np.arange(len(block)), block.argmax(axis=1)
+            kept[rows, best] |= block[rows, best] > 0
         return kept
 
     def _members(self, block: Floats) -> Iterator[Ints]:
         for probs, kept in zip(block, self._kept(block), strict=True):
             yield np.flatnonzero(kept)[np.argsort(-probs[kept], kind="stable")]
 
-    @property
+    @cached_property
     def mass(self) -> Floats:
-        return self._mass
+        def inside(block: Floats) -> Floats:
+            at = np.flatnonzero(self._kept(block))
+            return np.bincount(at // block.shape[1], block.take(at), len(block)).astype(np.float64)
+
+        return frozen(self.scores.per_row(inside))
 
     def __getitem__(self, row: int) -> Ints:
         return next(self._members(self.scores.take([row]).to_dense()))

@@ -5,35 +5,14 @@ meant, so that splits share one storage and one sort. Nothing but `dense` has th
 class list, so a storage can be sparse, or larger than memory.
 """
 
-import os
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
 from shortlist.core.arrays import Bools, Floats, Ints
-
-_BLOCK_ENTRIES = 1 << 21
-_MOST_THREADS = 4
-_Result = TypeVar("_Result")
-
-
-def row_blocks(n: int, width: int) -> Iterator[slice]:
-    """Slices of n rows, each small enough for a temporary copy not to matter."""
-    step = max(1, _BLOCK_ENTRIES // max(width, 1))
-    for start in range(0, n, step):
-        yield slice(start, min(start + step, n))
-
-
-def map_blocks(work: Callable[[slice], _Result], n: int, width: int) -> list[_Result]:
-    """`work` for each of `row_blocks`, on a few threads, which NumPy lets run side by side."""
-    blocks = list(row_blocks(n, width))
-    if len(blocks) < 2:
-        return list(map(work, blocks))
-    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
-        return list(pool.map(work, blocks))
+from shortlist.core.blocks import how_many, map_blocks, map_rows, row_blocks
 
 
 class Storage(Protocol):
@@ -120,11 +99,15 @@ class DenseStorage:
         return falling
 
     @cached_property
+    def _head(self) -> Floats:
+        """The ranks that most sets end in, a rank to a line, so that reading one is sequential."""
+        return np.ascontiguousarray(self._sorted[:, : self._HEAD].T)
+
+    @cached_property
     def _head_masses(self) -> Floats:
-        """Column j is the mass of each row's j largest entries, up to the size of most sets."""
-        head = self._sorted[:, : self._HEAD]
-        sums = np.zeros((len(head), head.shape[1] + 1))
-        np.cumsum(head, axis=1, dtype=np.float64, out=sums[:, 1:])
+        """Line j is the mass of each row's j largest entries."""
+        sums = np.zeros((len(self._head) + 1, self.shape[0]))
+        np.cumsum(self._head, axis=0, dtype=np.float64, out=sums[1:])
         return sums
 
     @cached_property
@@ -147,10 +130,7 @@ class DenseStorage:
 
     def _by_pass(self, rows: Ints, answer: Callable[[Floats, slice], np.ndarray]) -> np.ndarray:
         """`answer` gets a copy of some of the rows, and their places among `rows`."""
-        # Blocks of an eighth the usual size stay in the processor's cache.
-        return np.concatenate(
-            map_blocks(lambda at: answer(self._probs[rows[at]], at), len(rows), 8 * self.depth)
-        )
+        return map_rows(lambda at: answer(self._probs[rows[at]], at), len(rows), self.depth)
 
     def dense(self, rows: Ints) -> Floats:
         return self._probs[rows]
@@ -161,6 +141,7 @@ class DenseStorage:
     def ranks(self, rows: Ints, columns: Ints) -> Ints:
         values = self.entries(rows, columns)
         width = self.shape[1]
+        ranks: Ints
         if self._worth_a_pass(rows):
             ranks, reached = self._by_pass(
                 rows, lambda block, at: _above_and_at_least(block, values[at, None])
@@ -201,7 +182,11 @@ class DenseStorage:
             depth = ranks.indices(self.depth)[1]
             if 0 < depth <= min(self._HEAD, self.depth // 2) and self._worth_a_pass(rows):
                 return self._by_pass(rows, lambda block, _: _best(block, depth))[:, ranks]
+            if depth <= self._HEAD:
+                return self._head[ranks].take(rows, axis=1).T
             return self._sorted[rows, ranks]
+        if ranks.max(initial=0) < self._HEAD:
+            return self._head.take(ranks * self.shape[0] + rows)
         return self._sorted.take(rows * self.shape[1] + ranks)
 
     def count(self, rows: Ints, threshold: float, *, strict: bool) -> Ints:
@@ -209,13 +194,16 @@ class DenseStorage:
         level = self._probs.dtype.type(threshold)
         passes = np.greater if strict or (level == 0 and threshold > 0) else np.greater_equal
         if self._worth_a_pass(rows):
-            return self._by_pass(rows, lambda block, _: _how_many(passes(block, level)))
-        return _leading(self._sorted, rows, lambda entry: passes(entry, level))
+            return self._by_pass(rows, lambda block, _: how_many(passes(block, level)))
+        counts = _leading(self._head.T, rows, lambda entry: passes(entry, level))
+        if len(deep := np.flatnonzero(counts == self._HEAD)):
+            counts[deep] = _leading(self._sorted, rows[deep], lambda entry: passes(entry, level))
+        return counts
 
     def mass(self, rows: Ints, sizes: Ints) -> Floats:
         head = self._head_masses
-        mass: Floats = head.ravel()[rows * head.shape[1] + np.minimum(sizes, head.shape[1] - 1)]
-        if len(deep := np.flatnonzero(sizes >= head.shape[1])):
+        mass: Floats = head.take(np.minimum(sizes, len(head) - 1) * self.shape[0] + rows)
+        if len(deep := np.flatnonzero(sizes >= len(head))):
             mass[deep] = self._deep_mass(rows[deep], sizes[deep])
         return mass
 
@@ -228,16 +216,21 @@ class DenseStorage:
         return mass
 
     def size_for_mass(self, rows: Ints, target: float) -> Ints:
+        sizes = _leading(self._head_masses[1:].T, rows, lambda mass: mass < target) + 1
+        if len(deep := np.flatnonzero(sizes > len(self._head))):
+            sizes[deep] = self._deep_size_for_mass(rows[deep], target)
+        return sizes
+
+    def _deep_size_for_mass(self, rows: Ints, target: float) -> Ints:
         width = self.shape[1]
         checkpoint = np.maximum(_leading(self._checkpoints, rows, lambda m: m < target) - 1, 0)
         mass = self._checkpoints[rows, checkpoint]
         sizes = checkpoint * self._STRIDE
-        short = np.flatnonzero(sizes < width)
-        while len(short):
-            mass[short] += self._sorted[rows[short], sizes[short]]
-            sizes[short] += 1
-            short = short[(mass[short] < target) & (sizes[short] < width)]
-        return sizes
+        starts = rows * width + sizes
+        for offset in range(self._STRIDE - 1):
+            mass += self._sorted.take(starts + offset, mode="clip")
+            sizes += mass < target
+        return np.asarray(np.minimum(sizes + 1, width))
 
     def largest(self, rows: Ints, count: int, max_rank: int) -> Floats:
         # The first few ranks give a floor under the answer; only rows that are still above that
@@ -257,14 +250,8 @@ class DenseStorage:
         return pool[::-1][:count]
 
 
-def _how_many(holds: Bools) -> Ints:
-    """In each row. Counting bits is several times faster than adding booleans."""
-    counts: Ints = np.bitwise_count(np.packbits(holds, axis=1)).sum(axis=1, dtype=np.intp)
-    return counts
-
-
 def _above_and_at_least(block: Floats, levels: Floats) -> Ints:
-    return np.column_stack([_how_many(block > levels), _how_many(block >= levels)])
+    return np.column_stack([how_many(block > levels), how_many(block >= levels)])
 
 
 def _best(block: Floats, depth: int) -> Floats:
@@ -275,12 +262,13 @@ def _best(block: Floats, depth: int) -> Floats:
 def _leading(table: Floats, rows: Ints, holds: Callable[[Floats], Bools]) -> Ints:
     """Bisect all rows at once for the number of leading entries of which `holds` is true."""
     width = table.shape[1]
-    flat = table.reshape(-1)
-    before_row = rows * width - 1
+    flat = table.ravel(order="K")
+    between_rows, between_columns = (stride // table.itemsize for stride in table.strides)
+    before_row = rows * between_rows - between_columns
     counts = np.zeros(len(rows), dtype=np.intp)
     step = 1 << (width.bit_length() - 1)
     while step:
         trial = np.minimum(counts + step, width)
-        counts = np.where(holds(flat[before_row + trial]), trial, counts)
+        counts = np.where(holds(flat.take(before_row + trial * between_columns)), trial, counts)
         step >>= 1
     return counts

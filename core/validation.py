@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from shortlist.core.arrays import Bools, Floats, Ints, frozen
+from shortlist.core.blocks import map_blocks, row_blocks
 from shortlist.core.errors import InputError
 from shortlist.core.inputs import untensored
 from shortlist.core.names import ClassNames
-from shortlist.core.storage import Storage, map_blocks, row_blocks
+from shortlist.core.storage import Storage
 
 _SUM_SLACK = 0.01
 _ROWS_TO_TELL = 3

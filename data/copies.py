@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image
 
 from shortlist.core.arrays import Floats, Ints
+from shortlist.core.blocks import row_blocks
 from shortlist.core.folds import linked
-from shortlist.core.storage import row_blocks
 from shortlist.data.pictures import Pictures
 
 _COARSE, _FINE = 12, 24

@@ -1,15 +1,16 @@
 """How much lists that vary in length gain over lists of one length, and why."""
 
-import pandas as pd
+from functools import partial
+
 import streamlit as st
 
 from shortlist.charts.gain import dispersion_bars, error_against_k
 from shortlist.charts.overlap import ordered_probabilities, ordinal
-from shortlist.core import adaptive_gain, dispersion, overlap
 from shortlist.ui import controls, layout, resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.datasets import THESIS_IDS
 from shortlist.workflows.formatting import interval_note, percent
+from shortlist.workflows.gains import gain_at
 from shortlist.workflows.wording import gain_basis, gain_sentence, gain_verdict
 
 dataset = resources.current_dataset()
@@ -31,7 +32,7 @@ with example_column:
                 args=({"dataset": dataset_id, "k": 2},),
             )
 
-gain, crossing, orders = adaptive_gain(scores, k), overlap(scores, k), dispersion(scores, k)
+gain, crossing, orders = gain_at(scores, k)
 curve = resources.gain_curve_of(dataset)
 with top:
     layout.headline(
@@ -75,10 +76,11 @@ with figure_column:
             "The gain as a share of top-K’s misses.",
         ),
     )
-chart_column.altair_chart(
-    error_against_k(top_errors, average_errors, k, title=f"Misses ({kinds[kind].lower()})"),
-    alt="Misses of top-K and average-K against K, with the gain shaded between them",
-)
+with chart_column:
+    layout.plot(
+        error_against_k(top_errors, average_errors, k, title=f"Misses ({kinds[kind].lower()})"),
+        alt="Misses of top-K and average-K against K, with the gain shaded between them",
+    )
 
 overlap_column, dispersion_column = st.columns(2, gap="large")
 with overlap_column:
@@ -94,7 +96,7 @@ with overlap_column:
             f"No sample’s {left_out} name is more probable than any other’s {kept}, so moving a "
             "name from one list to another cannot help."
         )
-    st.altair_chart(
+    layout.plot(
         ordered_probabilities(scores, crossing),
         alt="How probable each rank’s name is, over samples",
     )
@@ -105,7 +107,7 @@ with dispersion_column:
         "often that helps, and the **magnitude** is by how much. Order 2 moves a second name, and "
         "so on. The expected gain is at least their sum."
     )
-    st.altair_chart(
+    layout.plot(
         dispersion_bars(orders, gain.expected_gain),
         alt="Dispersion strength of each order, beside the expected gain",
     )
@@ -129,5 +131,13 @@ with st.expander("How this is computed"):
         f"Average-K error, mean over all K ({kind})": average_errors.mean(),
         **{f"Dispersion strength, order {d.order}": d.strength for d in orders},
     }
-    rows = [(name, f"{value:.6f}") for name, value in exact_figures.items() if value is not None]
-    st.table(pd.DataFrame(rows, columns=["Figure", "Value"]), hide_index=True, width="content")
+    layout.table(
+        {"Figure": name, "Value": f"{value:.6f}"}
+        for name, value in exact_figures.items()
+        if value is not None
+    )
+
+resources.AHEAD.start(
+    partial(gain_at, scores, int(stop))
+    for stop in controls.stops_around("k", k, most_names=scores.n_classes - 1)
+)

@@ -186,7 +186,8 @@ with summary:
     for sentence in guarantee_notes(rule, shelf.sets):
         st.caption(plain(sentence))
     layout.notes(shelf.sets.notes)
-histogram.altair_chart(size_histogram(shelf.sets.sizes, type(rule)), alt="Samples by list length")
+with histogram:
+    layout.plot(size_histogram(shelf.sets.sizes, type(rule)), alt="Samples by list length")
 
 with st.container(horizontal=True, horizontal_alignment="distribute"):
     tab = controls.tabs({"gallery": "Gallery", "sample": "One sample, every rule"})

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from shortlist.charts.plot import Plot
 from shortlist.ui import controls, view
 from shortlist.ui.navigation import LESSON_SETTINGS
 from shortlist.ui.text import plain
@@ -20,7 +21,10 @@ CLEARED: dict[str, object] = dict.fromkeys(LESSON_SETTINGS)
 def staged(lesson_id: str, values: dict[str, str]) -> tuple[Scene, list[dict[str, Any]]]:
     """Turning a chart into JSON takes longer than most lessons do."""
     scene = LESSONS[lesson_id].scene(**values)
-    return scene, [chart.to_dict(validate=False) for chart in scene.charts]
+    return scene, [
+        chart.to_vega_lite() if isinstance(chart, Plot) else chart.to_dict(validate=False)
+        for chart in scene.charts
+    ]
 
 
 def show_control(lesson: Lesson, control: Control) -> str:
@@ -91,9 +95,10 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.selectbox(
         "Lesson",
         list(numbers),
-        format_func=numbers.__getitem__,
         label_visibility="collapsed",
-        **controls.showing("lesson", lesson.id, lambda chosen: CLEARED | {"lesson": chosen}),
+        **controls.showing(
+            "lesson", lesson.id, lambda chosen: CLEARED | {"lesson": chosen}, labels=numbers
+        ),
     )
     st.button("Reset", icon=":material/restart_alt:", on_click=view.update, args=(CLEARED,))
     st.toggle(

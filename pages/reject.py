@@ -10,7 +10,6 @@ from shortlist.core import (
     Reject,
     Scores,
     TopK,
-    doubts,
     evaluate_rejection,
     reject_curve,
 )
@@ -95,7 +94,7 @@ def trade_off(dataset: Dataset, holdout: Holdout, criterion: str) -> None:
     error_column, risk_column = st.columns(2, gap="large")
     with error_column:
         layout.section(f"Wrong answers fall as more is rejected{kind}")
-        st.altair_chart(
+        layout.plot(
             error_against_rejection(curve, (rate, error)),
             alt="Wrong answers against the share rejected, between the best possible and chance",
         )
@@ -104,7 +103,7 @@ def trade_off(dataset: Dataset, holdout: Holdout, criterion: str) -> None:
         if measured or CRITERIA[criterion].is_chance_of_error:
             risks, never = holdout.remembered(refusal.risk_by_cost, criterion)
             now = None if rule.cost is None else (rule.cost, error + rule.cost * rate)
-            st.altair_chart(
+            layout.plot(
                 risk_against_cost(refusal.COSTS, risks, never, now), alt="Risk against the cost"
             )
         else:
@@ -121,7 +120,7 @@ def trade_off(dataset: Dataset, holdout: Holdout, criterion: str) -> None:
         f"{rejected.sum():,} of all {counted(len(scores), 'sample')}, most doubtful first, each "
         "with the answer that it would have had.",
     )
-    rows = np.argsort(-doubts(scores, criterion), kind="stable")[: rejected.sum()]
+    rows = holdout.remembered(refusal.most_doubtful_first, criterion)[: rejected.sum()]
     gallery(TopK(1).fit().predict(scores), rows, rejected, dataset.pictures)
 
 

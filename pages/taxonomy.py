@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import streamlit as st
 
 from shortlist.charts.taxonomy import recall_against_size, sunburst
@@ -15,7 +14,8 @@ from shortlist.ui.taxonomy_picker import pick_taxonomy, taxonomy_of
 from shortlist.ui.text import plain
 from shortlist.workflows.compare import error_of
 from shortlist.workflows.formatting import percent
-from shortlist.workflows.taxonomies import add_rolled_up, recall_curves
+from shortlist.workflows.holdout import Holdout
+from shortlist.workflows.taxonomies import add_rolled_up, recall_curves, telling_rows
 from shortlist.workflows.wording import basis_note, guarantee_notes
 
 GOALS = {
@@ -24,8 +24,8 @@ GOALS = {
     "hierarchical-conformal": "Guaranteed",
     "hierarchical-utility": "Best trade-off",
 }
-LONGEST_CURVE = 30
-SAMPLES_SEARCHED = 300
+# The curves end at the first of these that K does not pass, so that most moves need no new search.
+CURVE_ENDS = (30, 100)
 
 
 def pick_rule(dataset: Dataset, taxonomy: Taxonomy) -> Rule:
@@ -50,15 +50,8 @@ def pick_rule(dataset: Dataset, taxonomy: Taxonomy) -> Rule:
     return make_rule(kind.name, taxonomy=taxonomy, **values)
 
 
-def telling_rows(dataset: Dataset) -> list[int]:
-    """Samples with doubt among several classes, from the middle of the doubtful tenth outwards."""
-    by_doubt = np.argsort(dataset.scores.mass(2), kind="stable")
-    rows: list[int] = np.roll(by_doubt, -len(by_doubt) // 20)[:SAMPLES_SEARCHED].tolist()
-    return rows
-
-
-def one_sample(dataset: Dataset, taxonomy: Taxonomy, sets: Sets) -> None:
-    rows, tree = telling_rows(dataset), taxonomy.tree
+def one_sample(dataset: Dataset, holdout: Holdout, taxonomy: Taxonomy, sets: Sets) -> None:
+    rows, tree = holdout.remembered(telling_rows), taxonomy.tree
     row = min(view.whole_number("sample", rows[0]), len(sets) - 1)
     following = rows[(rows.index(row) + 1) % len(rows)] if row in rows else rows[0]
     card_column, chart_column = st.columns([2, 3], gap="medium")
@@ -103,7 +96,8 @@ with st.sidebar:
     rule = pick_rule(dataset, taxonomy)
 nodes, n_classes = rule.parameters["nodes"], dataset.scores.n_classes
 holdout = resources.holdout_of(dataset, None)
-longest = min(n_classes, max(LONGEST_CURVE, rule.parameters.get("k", 0)))
+k = rule.parameters.get("k", 0)
+longest = min(n_classes, next((end for end in CURVE_ENDS if k <= end), k))
 with st.container(), st.spinner("Searching the tree"):
     limits = (*sorted({1, 2, 3, nodes}), None)
     curves = holdout.remembered(recall_curves, taxonomy, limits, longest)
@@ -130,14 +124,14 @@ with st.container():  # So that the sunburst keeps its place, however many notes
         st.info(plain(f"{taxonomy.notes[0]} For real ones, load a taxonomy in the sidebar."))
     layout.warn_of("Not in the taxonomy, so in no group", taxonomy.unplaced)
     layout.notes(note for note in outcome.sets.notes if note not in taxonomy.notes)
-one_sample(dataset, taxonomy, outcome.sets)
+one_sample(dataset, holdout, taxonomy, outcome.sets)
 
 layout.section(
     "What naming few taxa costs",
     "Each line allows ever larger answers. With no limit on taxa, that is the plain top-K list. "
     "The ring is the current setting.",
 )
-st.altair_chart(
+layout.plot(
     recall_against_size(
         curves,
         (result.mean_size, 1 - error_of(result)),

@@ -35,20 +35,40 @@ SIZES = ("k", "mean_size")
 
 
 def showing(
-    name: str, value: object, changes: Callable[[Any], dict[str, object]] | None = None
+    name: str,
+    value: object,
+    changes: Callable[[Any], dict[str, object]] | None = None,
+    *,
+    labels: Mapping[Any, str] | None = None,
 ) -> dict[str, Any]:
     """Options that make a widget show `value`, and write the user's changes to the view."""
-    key = f"set_{name}"
-    # A selectbox remembers its label, so it must be told again when a name changes. A slider is
-    # not: it would jump back under a user who is still moving it.
-    if isinstance(value, str) or key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    key, label = f"set_{name}", (labels or {}).get(value)
+    # Telling a widget its value redraws it, and a slider would jump back under the user's hand.
+    # But a selectbox remembers its label, so it must be told again when that changes.
+    relabelled = st.session_state.get(f"{key} label") != label
+    if relabelled or key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key], st.session_state[f"{key} label"] = value, label
 
     def on_change() -> None:
         chosen = st.session_state[key]
         view.update(changes(chosen) if changes else {name: chosen})
 
-    return {"key": key, "on_change": on_change, "persist_state": "session"}
+    options: dict[str, Any] = {"key": key, "on_change": on_change, "persist_state": "session"}
+    return options if labels is None else options | {"format_func": labels.get}
+
+
+def _stops(known: Parameter, value: float, most_names: int | None) -> set[float]:
+    stops = set(_STOPS[known.name])
+    if known.name in SIZES and most_names is not None:
+        stops = {stop for stop in stops if stop < most_names}
+        stops.add(known.checked(min(most_names, _LONG[-1])))
+    return stops | {value}
+
+
+def stops_around(name: str, value: float, *, most_names: int) -> list[float]:
+    """A slider's stops, from the nearest to `value` to the farthest."""
+    stops = sorted(_stops(view.SLIDERS[name], value, most_names))
+    return sorted(stops, key=lambda stop: abs(stops.index(stop) - stops.index(value)))
 
 
 def slider(
@@ -61,11 +81,9 @@ def slider(
     """The slider for a parameter. Moving it also makes the changes in `also`."""
     known = known or view.SLIDERS[name]
     value: float = view.setting(name, known.start)
-    stops = {*_STOPS[known.name], value}
     if known.name in SIZES and most_names is not None:
         value = known.checked(min(value, most_names))
-        stops = {stop for stop in stops if stop < most_names}
-        stops |= {value, known.checked(min(most_names, _LONG[-1]))}
+    stops = _stops(known, value, most_names)
     if len(stops) == 1:
         st.caption(f"{known.label}: {value:g}, the only choice with so few classes.")
         return value
@@ -84,7 +102,7 @@ def choice(
 ) -> str:
     """A selectbox or the like, over ids and their labels. The first is the default."""
     value = view.get(name) if view.get(name) in options else next(iter(options))
-    widget(label, list(options), format_func=options.get, **showing(name, value), **more)
+    widget(label, list(options), **showing(name, value, labels=options), **more)
     return value
 
 

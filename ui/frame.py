@@ -14,7 +14,10 @@ _STYLES = Path(__file__).with_name("cards.css")
 
 
 def show_current_page() -> None:
-    chosen = st.navigation([page.for_streamlit() for page in navigation.PAGES], position="top")
+    resources.AHEAD.stop()
+    if "menu" not in st.session_state:
+        st.session_state["menu"] = [page.for_streamlit() for page in navigation.PAGES]
+    chosen = st.navigation(st.session_state["menu"], position="top")
     page = next(page for page in navigation.PAGES if page.url == chosen.url_path)
     st.set_page_config(page_title=f"{page.title} · Shortlist")
     st.html(_STYLES)
@@ -49,8 +52,7 @@ def _dataset_picker() -> None:
         "Dataset",
         list(names),
         index=None if current not in names else 0,
-        format_func=names.__getitem__,
-        **controls.showing("dataset", current if current in names else None),
+        **controls.showing("dataset", current if current in names else None, labels=names),
     )
     try:
         dataset = resources.current_dataset()

@@ -1,6 +1,6 @@
 """Cards in a grid, a page at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import streamlit as st
 
@@ -8,21 +8,23 @@ from shortlist.core import Sets, Taxonomy
 from shortlist.core.arrays import Bools, Ints
 from shortlist.data.pictures import Pictures
 from shortlist.data.set_files import sets_csv
-from shortlist.ui import controls
+from shortlist.ui import card_buttons, controls
 from shortlist.ui.cards import card_html
 
-_PER_ROW = 3
 _PER_PAGE = 12
 
 
-def grid(rows: Sequence[int]) -> Iterator[int]:
-    """One page of these rows. What is drawn while a row is current goes in its box."""
+def show_cards(cards: Iterable[str], *, key: str = "") -> None:
+    """Each card is HTML. The style sheet lays them out: Streamlit's columns are slow to redraw."""
+    with st.container(key=f"sl-grid{key}"):
+        for card in cards:
+            st.html(card)
+
+
+def grid(rows: Sequence[int], card: Callable[[int], str]) -> None:
+    """The cards of one page of these rows."""
     page = controls.pager(-(-len(rows) // _PER_PAGE))
-    shown = rows[(page - 1) * _PER_PAGE : page * _PER_PAGE]
-    for start in range(0, len(shown), _PER_ROW):
-        for column, row in zip(st.columns(_PER_ROW), shown[start:], strict=False):
-            with column.container(border=True, height="stretch"):
-                yield row
+    show_cards(card(int(row)) for row in rows[(page - 1) * _PER_PAGE : page * _PER_PAGE])
 
 
 def gallery(
@@ -34,18 +36,14 @@ def gallery(
     taxonomy: Taxonomy | None = None,
     on_open: Callable[[int], None] | None = None,
 ) -> None:
-    for row in grid(rows.tolist()):
+    def card(row: int) -> str:
         verdict = None if rejected is None else bool(rejected[row])
-        st.html(card_html(sets, row, pictures.get(row), rejected=verdict, taxonomy=taxonomy))
-        if on_open is not None:
-            st.button(
-                "Under every rule",
-                key=f"open {row}",
-                type="tertiary",
-                icon=":material/open_in_full:",
-                on_click=on_open,
-                args=(row,),
-            )
+        html = card_html(sets, row, pictures.get(row), rejected=verdict, taxonomy=taxonomy)
+        return html + (card_buttons.html(row, open="Under every rule") if on_open else "")
+
+    grid(rows.tolist(), card)
+    if on_open is not None:
+        card_buttons.listen(len(sets), open=on_open)
 
 
 def download_sets(sets: Sets, rejected: Bools | None, taxonomy: Taxonomy | None = None) -> None:

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from html import escape
 
-import pandas as pd
 import streamlit as st
 
+from shortlist.charts.plot import Plot
 from shortlist.core.names import some_of
 from shortlist.ui.text import plain
 
@@ -30,8 +31,20 @@ def notes(sentences: Iterable[str]) -> None:
 
 
 def table(rows: Iterable[Mapping[str, object]]) -> None:
-    cells = pd.DataFrame(list(rows), dtype=object).fillna("").map(lambda cell: plain(str(cell)))
-    st.table(cells, hide_index=True, border="horizontal")
+    """As one piece of HTML: `st.table` takes a millisecond in the browser for each cell."""
+    rows = list(rows)
+    headers = list(dict.fromkeys(header for row in rows for header in row))
+
+    def line(tag: str, cells: Iterable[object]) -> str:
+        texts = ("" if cell is None else escape(str(cell)) for cell in cells)
+        return f"<tr>{''.join(f'<{tag}>{text}</{tag}>' for text in texts)}</tr>"
+
+    body = "".join(line("td", map(row.get, headers)) for row in rows)
+    st.html(f'<table class="sl-table"><thead>{line("th", headers)}</thead>{body}</table>')
+
+
+def plot(chart: Plot, *, alt: str) -> None:
+    st.vega_lite_chart(spec=chart.to_vega_lite(), alt=alt)
 
 
 def unavailable(options: Iterable[tuple[str, str | None]]) -> None:

@@ -31,9 +31,8 @@ def pick_model() -> str | None:
     st.segmented_control(
         "What is in the photos?",
         list(options),
-        format_func=options.__getitem__,
         wrap=True,
-        **controls.showing("subject", subject),
+        **controls.showing("subject", subject, labels=options),
     )
     if subject is None:
         return None

@@ -13,6 +13,7 @@ from shortlist.data.dataset import Dataset
 from shortlist.data.workspace import Workspace
 from shortlist.ui import view
 from shortlist.workflows import datasets
+from shortlist.workflows.ahead import Ahead
 from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.evidence import Evidence, evidence_for
 from shortlist.workflows.holdout import Holdout, Outcome
@@ -57,6 +58,9 @@ def score_limits() -> limits.ScoreLimits:
 @st.cache_resource(show_spinner=False)
 def jobs() -> Jobs:
     return Jobs()
+
+
+AHEAD = Ahead()
 
 
 def open_dataset(dataset_id: str) -> Dataset:

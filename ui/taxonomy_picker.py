@@ -77,8 +77,7 @@ def pick_taxonomy(classes: tuple[str, ...], dataset: Dataset | None = None) -> T
     st.selectbox(
         "Taxonomy",
         list(options),
-        format_func=options.__getitem__,
-        **controls.showing("taxonomy", chosen),
+        **controls.showing("taxonomy", chosen, labels=options),
     )
     if problem:
         st.warning(plain(problem))

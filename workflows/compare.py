@@ -1,13 +1,15 @@
 """Rules side by side: each one's trade-off curve, and all of them at one size or one error."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from shortlist.core import Evaluation, MeanUtility, Rule, Utility, evaluate, mean_utility
+from shortlist.core.evaluation import mean_outside
+from shortlist.core.intervals import share
+from shortlist.core.memo import remembered
 from shortlist.workflows.holdout import Holdout
 
 # The parameter that lengthens a rule's lists: the first of these that it has, with its values for
@@ -20,8 +22,11 @@ _DIALS: dict[str, tuple[float, float | None]] = {
     "k": (1, None),
     "beta": (0.1, 100),
 }
-_CURVE_POINTS = 32
-_BISECTIONS = 13
+# A dial has this many positions after the first, from the shortest lists to the longest.
+_POSITIONS = 1 << 13
+_BETWEEN_CURVE_POINTS = _POSITIONS // 32
+_NEAR_ENOUGH = 0.001
+"""A search ends once no setting could improve the mean size by more than this share."""
 
 
 @dataclass(frozen=True)
@@ -41,39 +46,84 @@ def turned_to(rule: Rule, value: float) -> Rule:
     return replace(rule, **{dial_of(rule): value})
 
 
+def undialled(rule: Rule) -> Rule:
+    """The same whatever its dial was set to, for remembering what does not depend on that."""
+    return turned_to(rule, float(rule.parameter(dial_of(rule)).start))
+
+
 def error_of(result: Evaluation) -> float:
     """Measured if it can be, and otherwise expected. `result.basis` says which."""
     return result.expected_error if result.error is None else result.error
 
 
-def _along_dial(holdout: Holdout, rule: Rule) -> Callable[[float], tuple[Rule, Evaluation]]:
-    """From a position, 0 for the shortest lists and 1 for the longest, to a rule and result."""
+def _at(holdout: Holdout, rule: Rule, position: int) -> Rule:
     shortest, longest = _DIALS[dial_of(rule)]
     if dial_of(rule) == "mean_size":
         longest = rule.parameters.get("k")
     if isinstance(rule, Utility):
         rule = replace(rule, utility="f-beta")  # The other rewards have no dial.
+    value = shortest * ((longest or holdout.scores.n_classes) / shortest) ** (position / _POSITIONS)
+    return turned_to(rule, round(value) if dial_of(rule) == "k" else float(f"{value:.4g}"))
 
-    @cache
-    def at_setting(value: float) -> tuple[Rule, Evaluation]:
-        turned = turned_to(rule, value)
-        return turned, evaluate(holdout.test_sets(turned), holdout.test)
 
-    def at(position: float) -> tuple[Rule, Evaluation]:
-        value = shortest * ((longest or holdout.scores.n_classes) / shortest) ** position
-        return at_setting(round(value) if dial_of(rule) == "k" else float(f"{value:.4g}"))
+class _Figures(NamedTuple):
+    mean_size: float
+    mean_error: float
 
-    return at
+
+@remembered(20_000)
+def _figures(holdout: Holdout, rule: Rule) -> _Figures:
+    sets, labelled = holdout.test_sets(rule), holdout.test.labelled
+    error = share(sets.missed[labelled])
+    return _Figures(float(sets.sizes.mean()), mean_outside(sets.mass) if error is None else error)
 
 
 def trade_off_curves(holdout: Holdout, rules: tuple[Rule, ...]) -> pd.DataFrame:
     """Columns: rule, setting, size and error."""
-    rows = []
-    for rule in rules:
-        at = _along_dial(holdout, rule)
-        for turned, result in dict(map(at, np.linspace(0, 1, _CURVE_POINTS))).items():
-            rows.append((rule.name, settings_of(turned), result.mean_size, error_of(result)))
+    positions = range(0, _POSITIONS + 1, _BETWEEN_CURVE_POINTS)
+    rows = [
+        (rule.name, settings_of(turned), *_figures(holdout, turned))
+        for rule in rules
+        for turned in dict.fromkeys(_at(holdout, rule, position) for position in positions)
+    ]
     return pd.DataFrame(rows, columns=["rule", "setting", "size", "error"])
+
+
+def _search(holdout: Holdout, rule: Rule, on: str, target: float) -> tuple[Rule, bool]:
+    """The setting that just meets the target and True, or else the nearest and False."""
+
+    @cache
+    def at(position: int) -> _Figures:
+        return _figures(holdout, _at(holdout, rule, position))
+
+    def excess(position: int) -> float:
+        return float(getattr(at(position), on)) - target - 1e-12
+
+    good, bad = (0, _POSITIONS) if on == "mean_size" else (_POSITIONS, 0)
+    if excess(good) > 0:
+        return _at(holdout, rule, good), False
+    if excess(bad) <= 0:
+        return _at(holdout, rule, bad), True
+    slow_steps = 0
+    while (gap := abs(bad - good)) > 1:
+        best_left = target if on == "mean_size" else at(bad).mean_size
+        if abs(at(good).mean_size - best_left) <= _NEAR_ENOUGH * best_left:
+            break
+        # Halving meets the curve's points, which are known. Between two, it is nearly straight.
+        steps = gap // 2
+        if gap <= _BETWEEN_CURVE_POINTS and slow_steps < 2:
+            steps = min(max(int(gap * excess(good) / (excess(good) - excess(bad))), 1), gap - 1)
+        trial = good + steps * (1 if bad > good else -1)
+        good, bad = (trial, bad) if excess(trial) <= 0 else (good, trial)
+        slow_steps = slow_steps + 1 if abs(bad - good) > (gap + 1) // 2 else 0
+    return _at(holdout, rule, good), True
+
+
+@remembered(2_000)
+def matched_rule(holdout: Holdout, rule: Rule, on: str, target: float, utility: Utility) -> Entry:
+    turned, reaches = _search(holdout, rule, on, target)
+    sets = holdout.test_sets(turned)
+    return Entry(turned, evaluate(sets, holdout.test), mean_utility(sets, utility), reaches)
 
 
 def matched(
@@ -83,22 +133,7 @@ def matched(
 
     `on` is "mean_size" or "mean_error". The match is made on the held-out rows, for all alike.
     """
-
-    def within(result: Evaluation) -> bool:
-        return (result.mean_size if on == "mean_size" else error_of(result)) <= target + 1e-12
-
-    entries = []
-    for rule in rules:
-        at = _along_dial(holdout, rule)
-        good, bad = (0.0, 1.0) if on == "mean_size" else (1.0, 0.0)
-        reaches = within(at(good)[1])
-        for _ in range(_BISECTIONS if reaches else 0):
-            middle = (good + bad) / 2
-            good, bad = (middle, bad) if within(at(middle)[1]) else (good, middle)
-        turned, result = at(good)
-        entries.append(
-            Entry(turned, result, mean_utility(holdout.test_sets(turned), utility), reaches)
-        )
+    entries = [matched_rule(holdout, rule, on, target, utility) for rule in rules]
 
     def merit(entry: Entry) -> tuple[bool, float, float]:
         error, size = error_of(entry.result), entry.result.mean_size

@@ -5,11 +5,14 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+import numpy as np
+
 from shortlist.core import Evaluation, FittedRule, InputError, Rule, Scores, Sets, evaluate
+from shortlist.core.evaluation import evaluate_rows
+from shortlist.core.memo import remembered
 from shortlist.core.scaling import scaled_to_fit_on
 
 _Result = TypeVar("_Result")
-_RESULTS_KEPT = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,14 +24,9 @@ class Outcome:
     evaluation: Evaluation
 
 
-def _outcome_of(fitted: FittedRule, scores: Scores, test: Scores, *, keep_top: bool) -> Outcome:
-    def predict(rows: Scores) -> Sets:
-        sets = fitted.predict(rows)
-        return sets.keep_top() if keep_top else sets
-
-    sets = predict(scores)
-    measured = sets if test is scores else predict(test)
-    return Outcome(fitted, sets, evaluate(measured, measured.scores))
+def _predicted(fitted: FittedRule, scores: Scores, keep_top: bool) -> Sets:
+    sets = fitted.predict(scores)
+    return sets.keep_top() if keep_top else sets
 
 
 class Holdout:
@@ -48,30 +46,31 @@ class Holdout:
             self.calibration = scaled_to_fit_on(self.calibration, scaling, apart=True)
         self.scores = scores.through(self.calibration.steps) if scaling else scores
         self.test = self.scores if first is None else self.scores.take(~first)
+        self._test_rows = None if first is None else np.flatnonzero(~first)
         self.scaling = scaling
-        self._results: dict[Hashable, Any] = {}
 
     def apply(self, rule: Rule, *, keep_top: bool) -> Outcome:
-        learns = rule.needs != "nothing" or self.scaling is not None
-        test = self.test if learns else self.scores
-        return _outcome_of(rule.fit(self.calibration), self.scores, test, keep_top=keep_top)
+        fitted = rule.fit(self.calibration)
+        sets = _predicted(fitted, self.scores, keep_top)
+        if self._test_rows is None or (rule.needs == "nothing" and self.scaling is None):
+            return Outcome(fitted, sets, evaluate(sets, sets.scores))
+        return Outcome(fitted, sets, evaluate_rows(sets, self._test_rows, in_sample=False))
 
     def test_sets(self, rule: Rule) -> Sets:
         return rule.fit(self.calibration).predict(self.test)
 
     def remembered(self, study: Callable[..., _Result], *options: Hashable) -> _Result:
         """`study(self, *options)`, worked out once."""
-        # A plain dict: a cache that held `self` would keep whole matrices alive in a cycle.
-        results, key = self._results, (study, options)
-        if key not in results:
-            results = dict(list(results.items())[-_RESULTS_KEPT:]) | {key: study(self, *options)}
-            self._results = results
-        result: _Result = results[key]
+        result: _Result = _studied(self, study, *options)
         return result
 
     def apply_saved(self, fitted: FittedRule, *, keep_top: bool) -> Outcome:
         """Measured on every row, unless the rule was fitted on this dataset's own first half."""
-        outcome = _outcome_of(fitted, self.scores, self.scores, keep_top=keep_top)
-        if outcome.sets.in_sample:
-            return _outcome_of(fitted, self.scores, self.test, keep_top=keep_top)
-        return outcome
+        sets = _predicted(fitted, self.scores, keep_top)
+        measured = _predicted(fitted, self.test, keep_top) if sets.in_sample else sets
+        return Outcome(fitted, sets, evaluate(measured, measured.scores))
+
+
+@remembered(128)
+def _studied(holdout: Holdout, study: Callable[..., Any], *options: Hashable) -> Any:
+    return study(holdout, *options)

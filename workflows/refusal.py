@@ -8,10 +8,11 @@ from shortlist.core import (
     Reject,
     RejectCurve,
     Scores,
+    doubts,
     reject_curve,
     split_entropy,
 )
-from shortlist.core.arrays import Floats
+from shortlist.core.arrays import Floats, Ints
 from shortlist.core.rejection import cuts_at_costs
 from shortlist.workflows.holdout import Holdout
 
@@ -38,6 +39,10 @@ def ranked_criteria(scores: Scores) -> dict[str, RejectCurve]:
         name: reject_curve(scores, name) for name, c in CRITERIA.items() if not c.lacks(scores)
     }
     return dict(sorted(curves.items(), key=lambda item: item[1].auc))
+
+
+def most_doubtful_first(holdout: Holdout, criterion: str) -> Ints:
+    return np.argsort(-doubts(holdout.scores, criterion), kind="stable")
 
 
 def entropy_parts(holdout: Holdout) -> EntropySplit:

@@ -21,6 +21,7 @@ from shortlist.workflows.holdout import Holdout
 NAMES, LEARNT = "names", "learnt"
 _SYNSET = re.compile(r"n\d{8}")
 _CURVE_POINTS = 24
+_SAMPLES_SEARCHED = 300
 
 
 def load_taxonomy(source: Source) -> Taxonomy:
@@ -69,6 +70,13 @@ def add_rolled_up(workspace: Workspace, dataset: Dataset, taxonomy: Taxonomy, ra
         " ".join([f"{dataset.name}, with its classes added up by {rank}.", *taxonomy.notes]),
         pictures=all_pictures(dataset.pictures, len(dataset.scores)),
     )
+
+
+def telling_rows(holdout: Holdout) -> list[int]:
+    """Samples with doubt among several classes, from the middle of the doubtful tenth outwards."""
+    by_doubt = np.argsort(holdout.scores.mass(2), kind="stable")
+    rows: list[int] = np.roll(by_doubt, -len(by_doubt) // 20)[:_SAMPLES_SEARCHED].tolist()
+    return rows
 
 
 def recall_curves(

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from shortlist.core.arrays import Floats, Ints
+from shortlist.core.blocks import map_blocks
 from shortlist.core.errors import InputError
 from shortlist.core.exact import TOLERANCE
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.scores import Scores
-from shortlist.core.storage import map_blocks
 
 _TEMPERATURES = (0.05, 20.0)
 # Two numbers need no more rows than these. Every row is then scaled and ranked.

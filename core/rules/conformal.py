@@ -8,16 +8,19 @@ from fractions import Fraction
 
 import numpy as np
 
-from shortlist.core.arrays import Floats, Ints
+from shortlist.core.arrays import Floats, Ints, frozen
+from shortlist.core.blocks import map_blocks
 from shortlist.core.errors import InputError
 from shortlist.core.exact import count_to_cover
+from shortlist.core.memo import remembered
 from shortlist.core.names import some_of
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rules.base import Rule
 from shortlist.core.rules.cut import Cut
 from shortlist.core.scores import Scores
 from shortlist.core.sets import Sets
-from shortlist.core.storage import map_blocks
+
+_ROUNDING = 1e-9
 
 
 def samples_needed(mean_error: float) -> float:
@@ -93,6 +96,10 @@ class _ByRank(_Conformal):
     @abstractmethod
     def _score(self, scores: Scores, ranks: Ints, draws: Floats) -> Floats: ...
 
+    @abstractmethod
+    def _bounds(self, scores: Scores, level: float, draws: Floats) -> tuple[Ints, Ints]:
+        """The least and the most names that each row can have with a score of at most `level`."""
+
     def _learn(self, scores: Scores, seed: int) -> Cut:
         label_scores = _label_scores(self, scores, seed)
         return Cut(
@@ -103,24 +110,17 @@ class _ByRank(_Conformal):
 
     def _sets(self, scores: Scores, cut: Cut) -> Sets:
         # A bisection on the very score that was calibrated, so that rounding cannot lose a label.
-        # Most sets are short, so it first doubles each size for as long as that is kept.
-        draws, sizes = scores.draws(cut.seed), np.zeros(len(scores), dtype=np.intp)
-
-        def grow(rows: Ints, trial: Ints) -> Ints:
-            trial = np.minimum(trial, scores.n_classes)
-            kept = self._score(scores.take(rows), trial, draws[rows]) <= cut.threshold
-            sizes[rows[kept]] = trial[kept]
-            return np.asarray(rows[kept])
-
-        reached: list[Ints] = [np.arange(len(scores))]
-        size = 1
-        while len(reached[-1]) and size <= scores.n_classes:
-            reached.append(grow(reached[-1], np.full(len(reached[-1]), size)))
-            size *= 2
-        for power, rows in reversed(list(enumerate(reached[2:]))):
-            if len(rows):
-                grow(rows, sizes[rows] + (1 << power))
-        return Sets.from_sizes(scores, sizes)
+        draws = scores.draws(cut.seed)
+        low, high = self._bounds(scores, cut.threshold, draws)
+        rows = np.flatnonzero(low < high)
+        while len(rows):
+            least, most = low[rows], high[rows]
+            middle = (least + most + 1) >> 1
+            kept = self._score(scores.take(rows), middle, draws[rows]) <= cut.threshold
+            low[rows] = least = np.where(kept, middle, least)
+            high[rows] = most = np.where(kept, most, middle - 1)
+            rows = rows[least < most]
+        return Sets.from_sizes(scores, low)
 
 
 @dataclass(frozen=True)
@@ -133,6 +133,11 @@ class APS(_ByRank):
 
     def _score(self, scores: Scores, ranks: Ints, draws: Floats) -> Floats:
         return scores.mass(ranks) - draws * scores.at_rank(ranks)
+
+    def _bounds(self, scores: Scores, level: float, draws: Floats) -> tuple[Ints, Ints]:
+        # The score lies between M(rank − 1) and M(rank).
+        beyond = scores.size_beyond_mass(level)
+        return beyond - 1, beyond
 
 
 @dataclass(frozen=True)
@@ -153,6 +158,24 @@ class RAPS(APS):
         excess = np.maximum(0, ranks - min(self.k, scores.n_classes))
         return super()._score(scores, ranks, draws) + self.penalty * excess
 
+    def _bounds(self, scores: Scores, level: float, draws: Floats) -> tuple[Ints, Ints]:
+        k = min(self.k, scores.n_classes)
+        low, high = np.empty((2, len(scores)), np.intp)
+        penalised = scores.mass(k) <= level
+        if len(short := np.flatnonzero(~penalised)):
+            low[short], high[short] = super()._bounds(scores.take(short), level, draws[short])
+        if len(long := np.flatnonzero(penalised)):
+            rows = scores.take(long)
+
+            def affordable(after: Ints | int, slack: float) -> Ints:
+                extra = _penalties_in(level - rows.mass(after), self.penalty, slack, scores)
+                return np.clip(k + extra, k, scores.n_classes)
+
+            # What the mass of a shorter list leaves for penalties is too much, and the reverse.
+            low[long] = least = affordable(affordable(k, _ROUNDING), -_ROUNDING)
+            high[long] = np.maximum(least, affordable(least, _ROUNDING))
+        return low, high
+
 
 @dataclass(frozen=True)
 class SAPS(_ByRank):
@@ -167,6 +190,24 @@ class SAPS(_ByRank):
     def _score(self, scores: Scores, ranks: Ints, draws: Floats) -> Floats:
         best = scores.ordered(1)
         return np.where(ranks == 1, draws * best, best + self.penalty * (ranks - 2 + draws))
+
+    def _bounds(self, scores: Scores, level: float, draws: Floats) -> tuple[Ints, Ints]:
+        best = scores.ordered(1)
+        first, room = draws * best <= level, level - best - self.penalty * draws
+        low, high = (
+            np.clip(2 + _penalties_in(room, self.penalty, slack, scores), first, scores.n_classes)
+            for slack in (-_ROUNDING, _ROUNDING)
+        )
+        return low * first, high * first
+
+
+def _penalties_in(room: Floats, penalty: float, slack: float, scores: Scores) -> Ints:
+    """⌊room / penalty⌋, erring to the side of `slack`, and within ± the number of classes."""
+    with np.errstate(over="ignore"):
+        times = (room + slack) / max(penalty, 1e-300) + slack
+    most = scores.n_classes + 1
+    whole: Ints = np.floor(np.clip(times, -most, most)).astype(np.intp)
+    return whole
 
 
 @dataclass(frozen=True)
@@ -188,11 +229,12 @@ class Classwise(_Conformal):
         rare = counts < samples_needed(self.mean_error)
         pooled = label_probs[rare[labels]]
         shared = _least_probability(pooled, self.mean_error)
-        of_class = np.split(label_probs[np.argsort(labels)], counts.cumsum()[:-1])
-        thresholds = tuple(
-            shared if is_rare else _least_probability(own, self.mean_error)
-            for is_rare, own in zip(rare, of_class, strict=True)
-        )
+        # Each class's labels from the most probable down, and the one that its quantile takes.
+        falling = label_probs[_by_class_then_falling(scores)]
+        distinct, which = np.unique(counts, return_inverse=True)
+        ranks = np.array([count_to_cover(n + 1, self.mean_error) for n in distinct.tolist()])[which]
+        own = falling.take(counts.cumsum() - counts + ranks - 1, mode="clip")
+        thresholds = tuple(np.where(rare, shared, own).tolist())
         names = tuple(scores.classes[column] for column in np.flatnonzero(rare))
         notes: tuple[str, ...] = ()
         if names:
@@ -208,6 +250,12 @@ class Classwise(_Conformal):
 
     def _sets(self, scores: Scores, cut: Cut) -> Sets:
         return Sets.from_thresholds(scores, cut.by_class)
+
+
+@remembered(1)
+def _by_class_then_falling(scores: Scores) -> Ints:
+    labelled = scores.labelled
+    return frozen(np.lexsort((-scores.label_prob[labelled], np.asarray(scores.labels)[labelled])))
 
 
 def conformal_curve(
@@ -233,10 +281,15 @@ def conformal_curve(
 
 
 def _label_scores(rule: LAC | _ByRank, scores: Scores, seed: int) -> Floats:
+    return _scored_labels(scores, replace(rule, mean_error=0.5), seed)  # The same at any level.
+
+
+@remembered(4)
+def _scored_labels(scores: Scores, rule: LAC | _ByRank, seed: int) -> Floats:
     ranks = np.minimum(scores.label_rank, scores.n_classes)
     own = rule._score(scores, ranks, _draws_for(rule, scores, seed))
     # No threshold brings in a label that its candidate list leaves out.
-    return np.where(ranks < scores.label_rank, np.inf, own)[scores.labelled]
+    return frozen(np.where(ranks < scores.label_rank, np.inf, own)[scores.labelled])
 
 
 def _draws_for(rule: LAC | _ByRank, scores: Scores, seed: int) -> Floats:
@@ -257,6 +310,6 @@ def _kept_at(levels: Floats, rule: LAC | _ByRank, sets: Sets, seed: int) -> Ints
         rising = np.sort(rule._score(scores.take(rows), ranks, draws[rows]))
         return np.searchsorted(rising, levels, side="right")
 
-    # Each class kept needs about this many temporary numbers.
-    counts: Ints = np.sum(map_blocks(count, len(sets), 16 * (int(sets.sizes.mean()) + 1)), axis=0)
+    # Blocks so small stay in the processor's cache.
+    counts: Ints = np.sum(map_blocks(count, len(sets), 64 * (int(sets.sizes.mean()) + 1)), axis=0)
     return counts

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shortlist.core.arrays import Floats
+from shortlist.core.blocks import row_blocks
 from shortlist.core.errors import InputError
 from shortlist.core.exact import TOLERANCE
 from shortlist.core.intervals import Interval, unit_mean_interval
@@ -13,7 +14,6 @@ from shortlist.core.rules.base import Rule
 from shortlist.core.rules.cut import Cut
 from shortlist.core.scores import Scores
 from shortlist.core.sets import Sets
-from shortlist.core.storage import row_blocks
 
 _REWARDS: dict[str, Callable[[Floats, float], Floats]] = {
     "f-beta": lambda s, beta: (1 + beta**2) / (s + beta**2),

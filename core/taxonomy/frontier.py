@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from shortlist.core.arrays import Bools, Floats, Ints, frozen
+from shortlist.core.blocks import map_blocks
 from shortlist.core.scores import Scores
 from shortlist.core.sets import Sets
-from shortlist.core.storage import row_blocks
 from shortlist.core.taxonomy.tree import Tree
 
 _KEPT_PER_SCORES = 4
@@ -78,11 +78,12 @@ def _search(scores: Scores, tree: Tree, r: int, k: int) -> Frontier:
 
     floors = scores.ordered(k) if k < tree.n_classes else np.zeros(len(scores))
     shape = (tree.parents, tree.sizes, *tree.walk, tree.depth)
-    blocks = zip(scores.blocks(), row_blocks(len(scores), scores.n_classes), strict=True)
-    parts = [
-        search(np.ascontiguousarray(b, np.float64), floors[rows], *shape, r, k)
-        for b, rows in blocks
-    ]
+
+    def in_block(rows: slice) -> tuple[Ints, Ints, Floats, Ints]:
+        probs = np.ascontiguousarray(scores.take(rows).to_dense(), np.float64)
+        return search(probs, floors[rows], *shape, r, k)
+
+    parts = map_blocks(in_block, len(scores), scores.n_classes)
     return Frontier(tree, *(np.concatenate(own) for own in zip(*parts, strict=True)))
 
 

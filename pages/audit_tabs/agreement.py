@@ -12,7 +12,7 @@ from shortlist.core import InputError
 from shortlist.data.dataset import Dataset
 from shortlist.data.score_files import ReadOptions, read_source
 from shortlist.data.source import Source
-from shortlist.pages.audit_tabs.labels import review_card
+from shortlist.pages.audit_tabs.labels import review_card, take_decisions
 from shortlist.ui import controls, layout, resources, view
 from shortlist.ui.gallery import grid
 from shortlist.ui.text import plain
@@ -121,5 +121,8 @@ def show_models(dossier: Dossier) -> None:
         if pair.second.looks_trained_on:
             st.warning(plain(f"{pair.second.dataset.name}: {findings.TRAINED_ON}"))
     layout.table(comparisons.side_by_side(comparisons.titles_of(pair), dossier.false_alarms))
-    for row in grid(pair.doubted_by_both):
-        review_card(dossier, row, "Both models doubt it", marked=True)
+    grid(
+        pair.doubted_by_both,
+        lambda row: review_card(dossier, row, "Both models doubt it", marked=True),
+    )
+    take_decisions(audit)

@@ -47,8 +47,7 @@ def show(dossier: Dossier) -> None:
             st.selectbox(
                 label,
                 list(names),
-                format_func=names.__getitem__,
-                **controls.showing(setting, str(value)),
+                **controls.showing(setting, str(value), labels=names),
             )
     rows = audit.lookalikes.rows_behind(found.columns, *cell)
     st.caption(f"{counted(len(rows), 'sample')}.")

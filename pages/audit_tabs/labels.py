@@ -10,9 +10,9 @@ import streamlit as st
 from shortlist.core import InputError
 from shortlist.core.names import ClassNames
 from shortlist.data.reviews import Decision
-from shortlist.ui import controls, layout, navigation, resources
+from shortlist.ui import card_buttons, controls, layout, navigation, resources
 from shortlist.ui.cards import name_html, picture_html
-from shortlist.ui.gallery import grid
+from shortlist.ui.gallery import grid, show_cards
 from shortlist.ui.text import plain
 from shortlist.workflows.audit import findings
 from shortlist.workflows.audit.audit import Audit
@@ -48,9 +48,13 @@ def show(dossier: Dossier) -> None:
             at for at, row in enumerate(check.rows.tolist()) if (row in dossier.decisions) == wanted
         ]
     flagged = len(audit.suspects(dossier.false_alarms))
-    for at in grid(places):
+
+    def card(at: int) -> str:
         title = f"{at + 1:,}. {'Suspect' if at < flagged else 'Could be ambiguity'}"
-        review_card(dossier, int(check.rows[at]), title, marked=at < flagged)
+        return review_card(dossier, int(check.rows[at]), title, marked=at < flagged)
+
+    grid(places, card)
+    take_decisions(audit)
 
 
 def show_copies(dossier: Dossier) -> None:
@@ -68,18 +72,17 @@ def show_copies(dossier: Dossier) -> None:
         return
     _progress(dossier)
     page = controls.pager(-(-len(audit.copies) // _GROUPS_PER_PAGE))
-    for copies in audit.copies[(page - 1) * _GROUPS_PER_PAGE :][:_GROUPS_PER_PAGE]:
+    for at, copies in enumerate(audit.copies[(page - 1) * _GROUPS_PER_PAGE :][:_GROUPS_PER_PAGE]):
         title = (
             "Copy" if copies.exact else "Near-copy"
         ) + ", different labels" * copies.conflicting
         rows = copies.rows[:_MOST_IN_A_GROUP]
-        for start in range(0, len(rows), 3):
-            for column, row in zip(st.columns(3), rows[start:], strict=False):
-                with column.container(border=True, height="stretch"):
-                    review_card(dossier, row, title, marked=copies.conflicting)
+        cards = (review_card(dossier, row, title, marked=copies.conflicting) for row in rows)
+        show_cards(cards, key=f"-{at}")
         if len(copies.rows) > len(rows):
             st.caption(f"And {len(copies.rows) - len(rows):,} more, which the CSV lists.")
         st.space("xsmall")
+    take_decisions(audit)
 
 
 def _progress(dossier: Dossier) -> None:
@@ -100,7 +103,7 @@ def _progress(dossier: Dossier) -> None:
         )
 
 
-def review_card(dossier: Dossier, row: int, title: str, *, marked: bool) -> None:
+def review_card(dossier: Dossier, row: int, title: str, *, marked: bool) -> str:
     audit, scores, decision = dossier.audit, dossier.audit.scores, dossier.decisions.get(row)
     sample, classes = scores.take([row]), scores.classes
     name, picture = "Row " * (not scores.has_ids) + scores.ids[row], audit.dataset.pictures.get(row)
@@ -120,18 +123,23 @@ def review_card(dossier: Dossier, row: int, title: str, *, marked: bool) -> None
         f'<div><p class="sl-id">{escape(name)}</p><p>Label: {label}</p>',
         f'<p class="sl-summary">The model says: {says or "nothing"}</p></div></div>',
     ]
+    buttons = card_buttons.html(row, keep="Keep", relabel="Relabel", drop="Drop")
     if decision is not None:
         done = f"{_DONE[decision.action]} {name_html(decision.label, classes)}"
         parts.append(f'<p class="sl-determined">{done}</p>')
-    st.html("".join([*parts, "</article>"]))
-    with st.container(horizontal=True, gap="xsmall"):
-        if decision is not None:
-            st.button("Undo", key=f"undo {row}", on_click=_decide, args=(audit, row, None))
-            return
-        st.button("Keep", key=f"keep {row}", on_click=_decide, args=(audit, row, Decision("keep")))
-        if st.button("Relabel", key=f"relabel {row}"):
-            _relabel(audit, row)
-        st.button("Drop", key=f"drop {row}", on_click=_decide, args=(audit, row, Decision("drop")))
+        buttons = card_buttons.html(row, undecide="Undo")
+    return "".join([*parts, "</article>", buttons])
+
+
+def take_decisions(audit: Audit) -> None:
+    """Act on the buttons of this page's review cards."""
+    card_buttons.listen(
+        len(audit.scores),
+        keep=lambda row: _decide(audit, row, Decision("keep")),
+        relabel=partial(_relabel, audit),
+        drop=lambda row: _decide(audit, row, Decision("drop")),
+        undecide=lambda row: _decide(audit, row, None),
+    )
 
 
 def _decide(audit: Audit, row: int, decision: Decision | None) -> None:

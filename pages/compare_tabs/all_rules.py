@@ -1,11 +1,20 @@
 """Error against size for every rule, and a table with all of them matched on one."""
 
+from functools import partial
+
 import streamlit as st
 
 from shortlist.charts.rules import trade_offs
 from shortlist.core import Rule, Utility
-from shortlist.ui import controls, layout, view
-from shortlist.workflows.compare import error_of, matched, settings_of, trade_off_curves
+from shortlist.ui import controls, layout, resources, view
+from shortlist.workflows.compare import (
+    error_of,
+    matched,
+    matched_rule,
+    settings_of,
+    trade_off_curves,
+    undialled,
+)
 from shortlist.workflows.formatting import with_interval
 from shortlist.workflows.holdout import Holdout
 from shortlist.workflows.wording import basis_note, comparison_sentence
@@ -21,7 +30,8 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
         target = controls.slider(f"match_{on}", most_names=holdout.scores.n_classes)
 
     utility = Utility(view.setting("utility"), view.parameter("beta"))
-    entries = holdout.remembered(matched, rules, on, target, utility)
+    rules = tuple(map(undialled, rules))
+    entries = matched(holdout, rules, on, target, utility)
     first = entries[0].result
     measured = first.error is not None
     with top:
@@ -34,7 +44,7 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
     misses = "Misses" if measured else "Expected misses"
     longest = min(holdout.scores.n_classes, max(4, 2 * first.mean_size))
     curves = holdout.remembered(trade_off_curves, rules)
-    st.altair_chart(
+    layout.plot(
         trade_offs(curves, rule.name, on=on, target=target, longest=longest, title=misses),
         alt="Misses against average list length, with a line for each rule",
     )
@@ -65,3 +75,10 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
             "the curves. Rules whose intervals overlap widely cannot be told apart on this data. "
             f"The reward is that of the best trade-off rule: {settings_of(utility)}."
         )
+    resources.AHEAD.start(
+        partial(matched_rule, holdout, each, on, stop, utility)
+        for stop in controls.stops_around(
+            f"match_{on}", target, most_names=holdout.scores.n_classes
+        )
+        for each in rules
+    )

@@ -7,7 +7,7 @@ from shortlist.charts import promises as charts
 from shortlist.core import LAC, Group, Rule, by_class, by_size, evaluate
 from shortlist.ui import layout, rule_picker
 from shortlist.workflows import promises
-from shortlist.workflows.compare import dial_of
+from shortlist.workflows.compare import dial_of, undialled
 from shortlist.workflows.formatting import percent, with_interval
 from shortlist.workflows.holdout import Holdout
 from shortlist.workflows.wording import basis_note, promise_sentence
@@ -60,7 +60,7 @@ def _as_more_is_allowed(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -
             f"On or under the dashed line, a promise is kept. The band is the 95% interval of "
             f"“{rule.title}”.",
         )
-        table = holdout.remembered(promises.requested_and_achieved, rules)
+        table = holdout.remembered(promises.requested_and_achieved, tuple(map(undialled, rules)))
         st.altair_chart(
             charts.requested_against_achieved(table, rule),
             alt="Misses measured against misses allowed, for each rule",
@@ -71,7 +71,7 @@ def _as_more_is_allowed(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -
             f"“{rule.title}”. The line is the middle class. The bands hold half the classes, and "
             "four in five. Small classes scatter by chance alone.",
         )
-        table = holdout.remembered(promises.class_error_percentiles, rule)
+        table = holdout.remembered(promises.class_error_percentiles, undialled(rule))
         st.altair_chart(
             charts.class_percentiles(table, rule),
             alt="Percentiles of the classes’ misses against misses allowed",

@@ -10,7 +10,7 @@ from shortlist.core import InputError
 from shortlist.core.names import ClassNames
 from shortlist.data.determinations import Determination, Determined
 from shortlist.data.spreadsheets import csv_bytes, excel_bytes
-from shortlist.ui import resources
+from shortlist.ui import card_buttons, resources
 from shortlist.ui.text import plain
 from shortlist.workflows.specimen_records import Row, darwin_core, determination_rows
 from shortlist.workflows.survey import Survey
@@ -60,23 +60,21 @@ def _save(survey: Survey, specimen: int, name: str, model: str) -> None:
     _reporting(resources.workspace().determinations.save, determination, photos)
 
 
-def buttons(survey: Survey, specimen: int, model: str, *, determined: bool) -> None:
-    best = _best_name(survey, specimen)
-    with st.container(horizontal=True, gap="xsmall"):
-        if determined:
-            undo = (resources.workspace().determinations.remove, survey.digests(specimen))
-            st.button("Undo", key=f"undo {specimen}", on_click=_reporting, args=undo)
-        else:
-            st.button(
-                "Confirm",
-                key=f"confirm {specimen}",
-                help=plain(f"Save it as {best}."),
-                icon=":material/check:",
-                on_click=_save,
-                args=(survey, specimen, best, model),
-            )
-        if st.button("Another name", key=f"correct {specimen}"):
-            _correct(survey, specimen, model)
+def buttons_html(survey: Survey, specimen: int, *, determined: bool) -> str:
+    first = {"withdraw": "Undo"} if determined else {"confirm": "✓ Confirm"}
+    hints = {"confirm": f"Save it as {_best_name(survey, specimen)}."}
+    return card_buttons.html(specimen, hints, **first, correct="Another name")
+
+
+def take_determinations(survey: Survey, model: str) -> None:
+    """Act on the buttons of the specimens' cards."""
+    remove = resources.workspace().determinations.remove
+    card_buttons.listen(
+        len(survey.rows),
+        confirm=lambda specimen: _save(survey, specimen, _best_name(survey, specimen), model),
+        withdraw=lambda specimen: _reporting(remove, survey.digests(specimen)),
+        correct=lambda specimen: _correct(survey, specimen, model),
+    )
 
 
 @st.dialog("Give it another name")

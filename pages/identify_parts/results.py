@@ -76,9 +76,14 @@ def show(model: str, batch: Batch, photos: Scores, saved: Sequence[Determined]) 
         layout.notes(answers.sets.notes)
     with card_column:
         shown = _search(answers, determined)
-        for specimen in grid(shown):
-            st.html(specimen_html(answers, specimen, determined.get(specimen, ())))
-            determinations.buttons(survey, specimen, title, determined=specimen in determined)
+        grid(
+            shown,
+            lambda specimen: (
+                specimen_html(answers, specimen, determined.get(specimen, ()))
+                + determinations.buttons_html(survey, specimen, determined=specimen in determined)
+            ),
+        )
+        determinations.take_determinations(survey, title)
     with control_column.popover("Export", icon=":material/download:", width="stretch"):
         if shown:
             rows = partial(specimen_rows, answers, shown, determined, title)

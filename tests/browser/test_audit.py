@@ -34,3 +34,22 @@ def test_a_click_on_the_map_a_relabelling_and_the_report_offline(open_page, url,
     )
     assert [address for address in asked if not address.startswith(("file:", "data:"))] == []
     offline.close()
+
+
+def test_quick_presses_are_all_kept_and_a_reload_repeats_none(open_page, url):
+    page = open_page(url + "audit?tab=labels&dataset=example-4")
+    expect(page.get_by_role("button", name="Drop")).to_have_count(12)
+    idle(page)
+    page.evaluate("""async () => {
+        for (let n = 0; n < 6; n++) {
+            document.querySelectorAll('.sl-buttons')[n].lastChild.click();
+            await new Promise(done => setTimeout(done, 8 * n));
+        }
+    }""")
+    expect(page.get_by_text("0 kept, 0 relabelled, 6 dropped")).to_be_visible()
+    page.get_by_role("button", name="Undo").first.press("Enter")
+    expect(page.get_by_text("0 kept, 0 relabelled, 5 dropped")).to_be_visible()
+    page.reload()
+    idle(page)
+    page.get_by_role("button", name="Keep").last.click()
+    expect(page.get_by_text("1 kept, 0 relabelled, 5 dropped")).to_be_visible()

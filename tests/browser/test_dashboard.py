@@ -225,3 +225,31 @@ def test_the_sunburst_marks_the_answer_on_the_leaves(open_page, url, real_data):
     nudge(page, "nodes", "Home")
     expect(headline(page)).to_contain_text("one taxon")
     expect(page.locator(".sunburstlayer text.slicetext", has_text="✓")).to_have_count(1)
+
+
+def test_a_chart_that_a_slider_moved_is_the_one_that_its_link_draws(open_page, url):
+    def drawn(page):
+        idle(page)
+        return page.get_by_test_id("stVegaLiteChart").evaluate_all(
+            """charts => charts.map(chart => [...chart.querySelectorAll('svg.marks text')]
+                .filter(text => text.getAttribute('opacity') !== '0')
+                .map(text => [text.textContent, text.getBoundingClientRect()])
+                .sort(([, a], [, b]) => Math.round(a.y / 4) - Math.round(b.y / 4) || a.x - b.x)
+                .map(([words]) => words))"""
+        )
+
+    page = open_page(url + "adaptive-gain?k=2")
+    idle(page)
+    nudge(page, "k", "ArrowRight", times=3)
+    moved = drawn(page)
+    assert [words for words in moved[1] if words.endswith(" name")] == [
+        f"{rank} name" for rank in ("3rd", "4th", "5th", "6th", "7th", "8th")
+    ]
+    assert [words for words in moved[2] if words[0].isalpha()][:7] == [
+        *(f"Order {order}" for order in range(1, 6)),
+        "All orders",
+        "Expected gain",
+    ]
+    page.reload()
+    expect(page.get_by_text("Order 5", exact=True)).to_be_visible()
+    assert list(map(sorted, drawn(page))) == list(map(sorted, moved))

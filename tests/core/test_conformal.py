@@ -46,6 +46,18 @@ def test_sets_follow_the_definition(kind, rule):
         assert (sets.to_mask() == (table[99:] <= quantile)).all()
 
 
+@pytest.mark.parametrize("kind", [smooth, votes])
+@pytest.mark.parametrize("error", [0.005, 0.02, 0.3, 0.9])
+@pytest.mark.parametrize("penalty", [0, 1e-20, 0.001, 0.125, 1e30])
+def test_long_lists_follow_the_definition_under_any_penalty(kind, error, penalty):
+    probs, scores = problem(kind, 0, 300, 90)
+    scores = Scores(probs, labels=np.where(np.arange(300) % 9, scores.labels, 7))
+    for rule in (APS(error), RAPS(error, penalty, 3), SAPS(error, penalty)):
+        fitted = rule.fit(scores.take(slice(150)))
+        kept = score_matrix(rule, probs, scores.draws(0)) <= fitted.threshold
+        np.testing.assert_array_equal(fitted.predict(scores).sizes, kept.sum(axis=1))
+
+
 @pytest.fixture(scope="module")
 def overconfident():
     """Labels come from flatter probabilities than the model reports, and classes are uneven."""

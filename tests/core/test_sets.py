@@ -77,3 +77,12 @@ def test_sets_that_do_not_fit_their_scores_are_refused():
         Sets.from_sizes(scores, [1, 3])
     with pytest.raises(InputError, match="from 0 to 1"):
         Sets.from_indices(scores, [[0], [2]])
+
+
+@pytest.mark.parametrize("levels", [[0.7, 0.1, 1e-60], [0.7] * 3, [1e-60] * 3, [0.25] * 3])
+def test_class_thresholds_are_not_rounded_to_a_float32_matrix(levels):
+    probs = np.array([[0.7, 0.1, 0.2], [0.75, 0.25, 0]], np.float32)
+    sets, kept = Sets.from_thresholds(Scores(probs), levels), probs >= np.array(levels)
+    np.testing.assert_array_equal(sets.to_mask(), kept)
+    np.testing.assert_array_equal(sets.sizes, kept.sum(axis=1))
+    np.testing.assert_allclose(sets.mass, (probs * kept).sum(axis=1, dtype=float))

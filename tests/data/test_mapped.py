@@ -7,7 +7,7 @@ import pytest
 from problems import problem, smooth, votes
 
 from shortlist.cli.main import main
-from shortlist.core import RULES, InputError, storage
+from shortlist.core import RULES, InputError, blocks
 from shortlist.data import mapped, read_scores
 
 RULE_FLAGS = [
@@ -31,7 +31,7 @@ COMMANDS = [
 
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(storage, "_BLOCK_ENTRIES", 3000)
+    monkeypatch.setattr(blocks, "_BLOCK_ENTRIES", 3000)
     monkeypatch.setattr(mapped, "_WINDOW_BYTES", 5000)
 
 

@@ -1,6 +1,6 @@
 import pytest
 from media import picture
-from reading import AWKWARD, button, cards, headline
+from reading import AWKWARD, button, cards, headline, press, report_presses
 
 from shortlist.ui.navigation import AUDIT, GAIN
 
@@ -24,10 +24,20 @@ def test_a_queue_with_no_suspect_still_shows_and_keeps_decisions(visit, workspac
     app = visit(AUDIT, dataset="example-4", tab="labels")
     assert "none can be told from ambiguity" in headline(app)
     assert len(cards(app)) == 12
-    button(button(app, "Drop").click().run(), "Keep").click().run()
+    press(press(app, "Drop"), "Keep")
     again = visit(AUDIT, dataset="example-4", tab="labels", review="decided")
     assert [card.split()[-1] for card in cards(again)] == ["Dropped", "Kept"]
-    assert len(cards(button(again, "Undo").click().run())) == 1
+    assert len(cards(press(again, "Undo"))) == 1
+
+
+def test_presses_that_arrive_together_or_twice_each_count_once(visit, workspace):
+    app = visit(AUDIT, dataset="example-4", tab="labels")
+    first = [[1, "keep", 5], [2, "drop", 6], [3, "keep", 10**9], [4, "confirm", 7]]
+    report_presses(app, first)
+    workspace.review_of("example-4").decide(5, None)
+    report_presses(app, [*first, [5, "keep", 8]])
+    decisions = workspace.review_of("example-4").decisions()
+    assert {row: own.action for row, own in decisions.items()} == {6: "drop", 8: "keep"}
 
 
 def test_trying_a_merge_changes_every_page_and_can_be_taken_back(visit):

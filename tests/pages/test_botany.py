@@ -1,6 +1,6 @@
 import pytest
 from media import plant, save_clip_model
-from reading import button, cards, headline
+from reading import button, cards, headline, press
 
 from shortlist.ui.navigation import DATA, IDENTIFY
 
@@ -53,16 +53,16 @@ def test_searching_confirming_and_undoing(identify, workspace):
     app = identify(rule="top-k", k=1, species="Quercus alba")
     assert ["K2_leaf" in card for card in cards(app)] == [True]
     app.text_input(key="person").set_value("A botanist")
-    button(app, "Confirm").click().run()
+    press(app, "Confirm")
     (saved,) = workspace.determinations.all()
     assert (saved.determination.name, saved.determination.person) == ("Quercus alba", "A botanist")
     assert not cards(app.selectbox(key="set_verdict").set_value("open").run())
-    button(app.selectbox(key="set_verdict").set_value("").run(), "Undo").click().run()
+    press(app.selectbox(key="set_verdict").set_value("").run(), "Undo")
     assert workspace.determinations.all() == []
 
 
 def test_determinations_join_a_retraining(identify, visit, settle, flora_model):
-    button(identify(), "Confirm").click().run()
+    press(identify(), "Confirm")
     app = visit(DATA, dataset="example-1", tab="plants")
     app.selectbox(key="train_earlier").set_value(flora_model)
     app.checkbox(key="train_determinations").check().run()
@@ -85,11 +85,13 @@ def test_a_model_from_a_checklist_says_which_checks_it_lacks(visit, settle, tmp_
 
 def test_a_pooled_card_shows_what_its_photos_were_determined_as(identify):
     app = identify()
-    app.button(key="confirm 1").click().run()
+    press(app, "Confirm", 1)
     app.selectbox(key="set_specimens").set_value("name").run()
     assert "Determined as  Fagus sylvatica" in cards(app)[0]
     app.selectbox(key="set_specimens").set_value("photo").run()
-    app.button(key="confirm 0").click().run()
+    press(app, "Confirm")
     app.selectbox(key="set_specimens").set_value("name").run()
     assert "determined as  Acer rubrum  and  Fagus sylvatica" in cards(app)[0]
-    assert "confirm 0" not in [own.key for own in app.button]
+    assert 'data-action="confirm" data-row="0"' not in "".join(
+        e.proto.body for e in app.get("html")
+    )

@@ -1,6 +1,6 @@
 import pytest
 from media import picture, write_files
-from reading import AWKWARD, button, cards, headline
+from reading import AWKWARD, button, cards, headline, press, table
 
 from shortlist.core import RULES
 from shortlist.ui.navigation import (
@@ -64,9 +64,9 @@ def test_the_gallery_shows_only_what_is_asked_for(visit):
 
 def test_one_sample_under_every_rule(visit):
     app = visit(EXPLORE, dataset="example-2")
-    app.button(key="open 3").click().run()
+    press(app, "Under every rule", 3)
     assert "Row 3" in cards(app)[0]
-    assert len(app.table[0].value) == len(RULES)
+    assert len(table(app)) == len(RULES)
 
 
 def test_a_thesis_example_is_one_click_away(visit):

@@ -1,8 +1,12 @@
 """Awkward datasets, and reading a page that AppTest has run."""
 
+import html
+import json
 import re
+import time
 
 import numpy as np
+import pandas as pd
 from problems import problem, smooth, votes
 
 from shortlist.core import Scores
@@ -29,7 +33,8 @@ def headline(app):
 
 def cards(app):
     bodies = (element.proto.body for element in app.get("html"))
-    return [re.sub("<[^>]*>", " ", body) for body in bodies if body.startswith("<article")]
+    articles = (body.partition("</article>")[0] for body in bodies if body.startswith("<article"))
+    return [re.sub("<[^>]*>", " ", article) for article in articles]
 
 
 def button(app, label):
@@ -37,4 +42,26 @@ def button(app, label):
 
 
 def table(app, index=0):
-    return app.table[index].value.map(lambda cell: cell.replace("\\", "").replace("\u2060", ""))
+    bodies = (element.proto.body for element in app.get("html"))
+    body = [body for body in bodies if body.startswith("<table")][index]
+    header, *rows = (
+        [html.unescape(cell) for cell in re.findall("<t[hd]>(.*?)</t[hd]>", row)]
+        for row in re.findall("<tr>(.*?)</tr>", body)
+    )
+    return pd.DataFrame(rows, columns=header)
+
+
+def press(app, label, index=0):
+    """Press a button on a card, as the page's script would report it, and rerun."""
+    bodies = "".join(element.proto.body for element in app.get("html"))
+    action, row = re.findall(f'data-action="(\\w+)" data-row="(\\d+)"[^>]*>[^<]*{label}', bodies)[
+        index
+    ]
+    return report_presses(app, [[time.time_ns() // 1000, action, int(row)]])
+
+
+def report_presses(app, presses):
+    states = app._tree.get_widget_states()
+    (relay,) = app.get("bidi_component")
+    states.widgets.add(id=relay.proto.id).json_value = json.dumps({"presses": presses})
+    return app._run(states)

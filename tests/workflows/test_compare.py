@@ -3,6 +3,7 @@ import pytest
 from problems import drawn_labels, problem, smooth
 
 from shortlist.core import (
+    APS,
     LAC,
     RULES,
     AverageK,
@@ -15,7 +16,7 @@ from shortlist.core import (
 )
 from shortlist.workflows import effects, promises
 from shortlist.workflows.advice import LIMITS, SCOPES, advise
-from shortlist.workflows.compare import matched, trade_off_curves
+from shortlist.workflows.compare import matched, trade_off_curves, turned_to
 from shortlist.workflows.holdout import Holdout
 
 EVERY_RULE = tuple(
@@ -43,6 +44,20 @@ def test_matching_agrees_with_reading_the_held_out_rows_directly(holdout):
     shortest = (probs >= np.sort(label_probs)[len(probs) // 10]).sum(axis=1).mean()
     (threshold,) = (entry for entry in by_error if entry.rule.name == "threshold")
     assert threshold.result.mean_size == pytest.approx(shortest, abs=0.02)
+
+
+@pytest.mark.parametrize("target", [1.2, 2.5, 4])
+def test_a_match_is_as_good_as_the_best_of_many_settings(holdout, target):
+    errors = np.geomspace(0.0002, 0.9, 600).round(6).tolist()
+    for rule in (LAC(0.1), APS(0.1), PointwiseError(0.1)):
+        tried = [evaluate(holdout.test_sets(turned_to(rule, e)), holdout.test) for e in errors]
+        (by_size,) = matched(holdout, (rule,), "mean_size", target, Utility())
+        longest = max(own.mean_size for own in tried if own.mean_size <= target)
+        assert 0.999 * longest <= by_size.result.mean_size <= target
+        (by_error,) = matched(holdout, (rule,), "mean_error", target / 40, Utility())
+        shortest = min(own.mean_size for own in tried if own.error <= target / 40)
+        assert by_error.result.error <= target / 40
+        assert by_error.result.mean_size <= 1.001 * shortest
 
 
 def test_a_rule_that_cannot_reach_the_target_says_so_and_comes_last(holdout):

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import altair as alt
 
+from shortlist.charts.plot import Plot
+
 
 @dataclass(frozen=True)
 class Control:
@@ -31,7 +33,7 @@ class Scene:
     """What one setting of the controls shows."""
 
     conclusion: str
-    charts: tuple[alt.TopLevelMixin, ...] = ()
+    charts: tuple[alt.TopLevelMixin | Plot, ...] = ()
     html: str = ""
     """Drawn above the charts. It holds none of the user's text."""
     caption: str = ""
