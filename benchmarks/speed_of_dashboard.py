@@ -1,6 +1,7 @@
 """The dashboard in Chromium, beside a Streamlit page with one slider; and under thirty students."""
 
 import asyncio
+import io
 import random
 import shutil
 import socket
@@ -14,7 +15,9 @@ from statistics import median
 import numpy as np
 import psutil
 from measuring import show
+from PIL import Image
 from playwright.sync_api import sync_playwright
+from sklearn.datasets import load_sample_image
 
 from shortlist.data.workspace import Workspace
 from shortlist.workflows.lessons.course import LESSONS
@@ -24,15 +27,19 @@ EMPTY_PAGE = """import streamlit as st
 st.title("Empty")
 st.write(st.select_slider("Slider", range(20), key="set_empty"))
 """
+# Compare works out its slider's other stops in the background. This marks a wait for that.
+AT_REST = "&at_rest"
 # Each page's URL, and the slider that is moved on it.
 PAGES = {
     "explore?rule=average-k": "mean_size",
     "explore?rule=aps": "mean_error",
     "adaptive-gain?k=5": "k",
     "compare?rule=lac": "match_mean_size",
+    f"compare?match=mean_size{AT_REST}": "match_mean_size",
     "reject?by=cost": "cost",
     "taxonomy?nodes=2": "k",
     "audit?tab=labels": "false_alarms",
+    "identify?subject=objects&rule=top-k": "k",
 }
 LESSON_PAGES = {
     f"learn?lesson={lesson.id}&reveal=yes&unused={at}": f"{lesson.id}_{control.name}"
@@ -81,12 +88,28 @@ def settle(page):
     page.wait_for_timeout(700)
 
 
-def redraw(page, url, slider):
+def a_page_of_photos():
+    """Identify takes photos and no score file. Its model has the workload's thousand classes."""
+    for number in range(12):
+        photo, file = load_sample_image(("china.jpg", "flower.jpg")[number % 2]), io.BytesIO()
+        Image.fromarray(photo[:, 15 * number :]).save(file, "JPEG")
+        yield {"name": f"{number}.jpg", "mimeType": "image/jpeg", "buffer": file.getvalue()}
+
+
+def redraw(page, url, slider, server=None):
     """The median over values that the server has not yet been asked for, after one to warm up."""
     page.goto(url)
+    if "/identify" in url:
+        page.locator("input[type=file]").first.set_input_files(list(a_page_of_photos()))
+        page.locator(".sl-card").nth(11).wait_for()
     handle = page.locator(f".st-key-set_{slider}")
     handle.wait_for()
     settle(page)
+    if url.endswith(AT_REST):
+        start = time.monotonic()
+        while server.cpu_percent(interval=0.5) > 10:
+            pass
+        print(f"The server came to rest after {time.monotonic() - start:.0f} s.")
     times, seen = [], set()
     for share in (0.97, 0.03, 0.6, 0.4, 0.8, 0.2, 0.7, 0.3, 0.9, 0.1, 0.5):
         box, thumb = handle.bounding_box(), handle.get_by_role("slider")
@@ -139,11 +162,12 @@ def run_redraws(workload, pages, limit):
     with browser_and_empty_app(workload) as (page, empty):
         with serving(empty, "--server.port") as (host, _):
             base = redraw(page, f"http://{host}", "empty")
-        with serving([SHORTLIST, workload, "--no-browser"], "--port") as (host, _):
-            for url, slider in pages.items():
-                took = redraw(page, f"http://{host}/{url}", slider)
-                job = f"Redraw of {url.partition('&')[0]}, moving {slider}"
-                show(job, took, base, "ms", at_most=limit)
+        for url, slider in pages.items():
+            # A server of its own, which has worked nothing out for an earlier page.
+            with serving([SHORTLIST, workload, "--no-browser"], "--port") as (host, server):
+                took = redraw(page, f"http://{host}/{url}", slider, server)
+            job = f"Redraw of {url.partition('&reveal')[0]}, moving {slider}"
+            show(job, took, base, "ms", at_most=limit)
 
 
 async def student(host, dataset, until, times, errors):

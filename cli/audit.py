@@ -149,11 +149,12 @@ def _dataset(arguments: argparse.Namespace, workspace: Workspace) -> Dataset:
         )
         dataset = replace(dataset, pictures=attached.pictures)
     progress.step("")
-    if (scores := reading.rolled_up(dataset.scores, arguments)) is not dataset.scores:
+    scores, taxonomy = reading.rolled_up(dataset.scores, arguments)
+    if taxonomy is not None and arguments.rank:
         dataset = Dataset(
             "",
             f"{dataset.name} by {arguments.rank}",
-            " ".join([dataset.provenance, f"Added up by {arguments.rank}.", *arguments.tree.notes]),
+            " ".join([dataset.provenance, f"Added up by {arguments.rank}.", *taxonomy.notes]),
             scores,
             dataset.pictures,
         )

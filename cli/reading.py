@@ -37,7 +37,8 @@ def add_input(parser: argparse.ArgumentParser, *, optional: bool = False, also: 
             type=float,
             default=_MAP_ABOVE_MB,
             metavar="MB",
-            help=f"read a larger NumPy matrix from disk in chunks; default: {_MAP_ABOVE_MB}",
+            help="read a larger NumPy matrix or folder of shards from disk in chunks; "
+            f"default: {_MAP_ABOVE_MB}",
         )
         parser.add_argument("--rank", metavar="NAME", help="add up the classes, such as by genus")
 
@@ -81,18 +82,21 @@ def add_calibration(parser: argparse.ArgumentParser) -> None:
 
 
 def input_scores(arguments: argparse.Namespace) -> Scores:
+    return input_with_taxonomy(arguments)[0]
+
+
+def input_with_taxonomy(arguments: argparse.Namespace) -> tuple[Scores, Taxonomy | None]:
     return rolled_up(scores_in(arguments.input, arguments, arguments.labels), arguments)
 
 
-def rolled_up(scores: Scores, arguments: argparse.Namespace) -> Scores:
-    """If there is a --rank. `arguments.tree` becomes their taxonomy, if one is named."""
-    arguments.tree = None
-    if getattr(arguments, "taxonomy", None) or getattr(arguments, "rank", None):
-        arguments.tree = taxonomy_for(scores, arguments.taxonomy)
-        if arguments.rank:
-            scores = arguments.tree.roll_up(arguments.rank).apply(scores)
-            arguments.tree = arguments.tree.above(arguments.rank)
-    return scores
+def rolled_up(scores: Scores, arguments: argparse.Namespace) -> tuple[Scores, Taxonomy | None]:
+    """The scores at any --rank, and their taxonomy if one is named."""
+    if not (getattr(arguments, "taxonomy", None) or getattr(arguments, "rank", None)):
+        return scores, None
+    taxonomy = taxonomy_for(scores, arguments.taxonomy)
+    if not arguments.rank:
+        return scores, taxonomy
+    return taxonomy.roll_up(arguments.rank).apply(scores), taxonomy.above(arguments.rank)
 
 
 def taxonomy_for(scores: Scores, source: str | None) -> Taxonomy:

@@ -22,7 +22,6 @@ from shortlist.core import (
     Pooling,
     Rule,
     Scores,
-    Taxonomy,
     TopK,
     Utility,
     by_class,
@@ -80,10 +79,9 @@ def run(arguments: argparse.Namespace) -> None:
     for path, suffix in ((arguments.out, ".csv"), (arguments.save_rule, ".json")):
         if path:
             shared.check_output(path, suffix, arguments)
-    scores = reading.input_scores(arguments)
+    scores, taxonomy = reading.input_with_taxonomy(arguments)
     approximate = False
     unmatched: list[str] = []
-    taxonomy: Taxonomy | None = arguments.tree
     if isinstance(source, TaxonomicRule):
         source = replace(source, taxonomy=taxonomy or reading.taxonomy_for(scores, None))
     if isinstance(source, Rule):

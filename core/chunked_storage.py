@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from shortlist.core.storage import DenseStorage
 _HEAD = 32
 
 
+@runtime_checkable
 class RowSource(Protocol):
     @property
     def shape(self) -> tuple[int, int]: ...

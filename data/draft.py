@@ -7,9 +7,9 @@ import numpy as np
 
 from shortlist.core import InputError, Scores
 from shortlist.core.arrays import Floats, Ints, frozen
+from shortlist.core.chunked_storage import RowSource
 from shortlist.core.names import ClassNames, some_of
 from shortlist.core.validation import means_missing
-from shortlist.data.mapped import MappedMatrix
 from shortlist.data.numbers import from_percent, is_whole
 
 VALUES = ("auto", "probabilities", "logits", "votes", "percent")
@@ -44,7 +44,7 @@ class Draft:
         probs, logits = self.values, self.logits
         if kind == "logits" and logits is None:
             probs, logits = None, probs
-        if isinstance(probs, MappedMatrix) or isinstance(logits, MappedMatrix):
+        if isinstance(probs, RowSource) or isinstance(logits, RowSource):
             return Scores.from_chunks(probs, logits, draw_keys=self.draw_keys, **self._described())
         if probs is not None and probs.dtype.kind in "fiu" and probs.ndim >= 2 and probs.size:
             probs = self._as_probabilities(probs, kind)

@@ -47,7 +47,7 @@ def read_scores(
     """Read a score file. What was skipped or assumed is in the result's `notices`.
 
     `labels` and `classes` are files of their own. `columns` gives roles by header or position.
-    A NumPy matrix of over `map_above` bytes stays on disk, and is read in chunks.
+    A NumPy matrix or a folder of shards of over `map_above` bytes is read from disk in chunks.
     """
     options = ReadOptions(
         values="logits" if logits else values,
@@ -90,7 +90,7 @@ def _draft(source: Source, options: ReadOptions, on_layout: Callable[[Layout], N
         raise InputError(f"There is no file at {source.content}. Check the path.")
     is_folder = isinstance(source.content, Path) and source.content.is_dir()
     if isinstance(source.content, Path) and is_sharded(source.content):
-        return draft_from_shards(source.content, options.within)
+        return draft_from_shards(source.content, options.within, options.map_above)
     if is_folder or source.suffix in (".json", ".zip"):
         return draft_from_replies(source, options.within)
     map_above = None if options.values in ("votes", "percent") else options.map_above

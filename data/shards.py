@@ -3,13 +3,15 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from shortlist.core import InputError
-from shortlist.core.arrays import Floats, frozen
+from shortlist.core.arrays import Floats, Ints, frozen
+from shortlist.core.validation import softmax
 from shortlist.data import limits
 from shortlist.data.atomic import atomic_file
 from shortlist.data.draft import Draft
@@ -50,40 +52,92 @@ def column_in(folder: Path, name: str) -> list[str]:
     return [cell for path in _shards(folder) for cell in _read(path, [name])[name].to_pylist()]
 
 
-def draft_from_shards(folder: Path, within: limits.ScoreLimits) -> Draft:
+def draft_from_shards(
+    folder: Path, within: limits.ScoreLimits, map_above: float | None = None
+) -> Draft:
     """Rows are in the order of their ids, as one process would have scored them."""
-    classes, ids = _manifest(folder)["classes"], column_in(folder, "id")
+    classes, paths = _manifest(folder)["classes"], _shards(folder)
+    tables = [_read(path, ["id", "label", "group", "digest"]) for path in paths]
+    ids = [cell for table in tables for cell in table["id"].to_pylist()]
     if not ids:
         raise InputError("It holds no scores yet. Run the command that made it again.")
-    places, logits, done = np.argsort(np.argsort(np.array(ids, object), kind="stable")), None, 0
-    for path in _shards(folder):
-        column = _read(path, ["logits"])["logits"].combine_chunks()
-        own = column.flatten().to_numpy().reshape(len(column), -1, len(classes)).swapaxes(0, 1)
-        if logits is None:
-            limits.check(
-                len(own) * len(ids) * len(classes),
-                within.array_entries,
-                "entries",
-                "Score fewer photos into one folder.",
-            )
-            logits = np.empty((len(own), len(ids), len(classes)), np.float32)
-        logits[:, places[done : done + len(column)]] = own
-        done += len(column)
+    order = np.argsort(np.array(ids, object), kind="stable")
 
     def in_order(name: str) -> list[str]:
-        cells = column_in(folder, name)
-        return [cells[at] for at in np.argsort(places)]
+        cells = [cell for table in tables for cell in table[name].to_pylist()]
+        return [cells[at] for at in order]
 
-    groups, matrix = in_order("group"), frozen(np.asarray(logits))
-    return Draft(
+    groups = in_order("group")
+    draft = Draft(
         None,
-        logits=matrix[0] if len(matrix) == 1 else matrix,
         classes=classes,
         labels=in_order("label"),
         ids=sorted(ids),
         groups=groups if any(groups) else None,
         draw_keys=in_order("digest"),
     )
+    members = len(_logits_in(paths[0], len(classes)))
+    starts = np.cumsum([0, *map(len, tables)])
+    stored = _ShardedLogits(tuple(paths), starts, order, members, len(classes))
+    entries = members * len(ids) * len(classes)
+    if map_above is not None and members == 1 and 4 * entries > map_above:
+        draft.logits = stored
+    elif map_above is not None and entries > within.array_entries:
+        draft.values = _MeanOfMembers(stored)
+        draft.notices.append("It is too large for memory, so only the members’ mean is read.")
+    else:
+        limits.check(entries, within.array_entries, "entries", "Use the command line for it.")
+        logits = frozen(stored.read_members(np.arange(len(ids))))
+        draft.logits = logits[0] if members == 1 else logits
+    return draft
+
+
+@dataclass(frozen=True, eq=False)
+class _ShardedLogits:
+    paths: tuple[Path, ...]
+    starts: Ints
+    """Where each shard begins, with all of them end to end."""
+    places: Ints
+    """Where each row is among those."""
+    members: int
+    n_classes: int
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.places), self.n_classes
+
+    def read(self, rows: Ints) -> Floats:
+        return np.asarray(self.read_members(rows)[0])
+
+    def read_members(self, rows: Ints) -> Floats:
+        places = self.places[rows]
+        shards = np.searchsorted(self.starts, places, side="right") - 1
+        order = np.argsort(shards, kind="stable")
+        logits = np.empty((self.members, len(rows), self.n_classes), np.float32)
+        for together in np.split(order, np.flatnonzero(np.diff(shards[order])) + 1):
+            shard = shards[together[0]]
+            own = _logits_in(self.paths[shard], self.n_classes)
+            logits[:, together] = own[:, places[together] - self.starts[shard]]
+        return logits
+
+
+@dataclass(frozen=True)
+class _MeanOfMembers:
+    logits: _ShardedLogits
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.logits.shape
+
+    def read(self, rows: Ints) -> Floats:
+        return np.asarray(softmax(self.logits.read_members(rows)).mean(axis=0, dtype=np.float64))
+
+
+def _logits_in(path: Path, n_classes: int) -> Floats:
+    """Members × rows × C."""
+    column = _read(path, ["logits"])["logits"].combine_chunks()
+    logits: Floats = column.flatten().to_numpy().reshape(len(column), -1, n_classes)
+    return logits.swapaxes(0, 1)
 
 
 def _shards(folder: Path) -> list[Path]:

@@ -1,12 +1,10 @@
 """Every classifier here is an encoder with heads on top. Importing this module imports torch."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
-from PIL import Image
 
 from shortlist.core.arrays import Floats
 from shortlist.core.heads import Heads, LinearHeads
@@ -31,16 +29,6 @@ class Classifier:
     @property
     def device_name(self) -> str:
         return self.encoder.device_name
-
-    @property
-    def batch_size(self) -> int:
-        return self.encoder.batch_size
-
-    def prepare(self, image: Image.Image) -> torch.Tensor:
-        return self.encoder.prepare(image)
-
-    def logits(self, prepared: Sequence[torch.Tensor]) -> Floats:
-        return self.logits_from(self.encoder.features(prepared))
 
     def logits_from(self, features: Floats) -> Floats:
         """n × C or, for an ensemble, members × n × C."""

@@ -119,10 +119,13 @@ def one_sample(dataset: Dataset, holdout: Holdout, shelf: Shelf, keep_top: bool)
 
 def current_outcome(dataset: Dataset, picker: DeltaGenerator) -> tuple[Holdout, Outcome, bool]:
     """The sidebar. A saved rule, once chosen, takes the place of the picker."""
-    files = st.expander("Save or apply a rule", expanded=bool(view.get("saved_rule")))
-    saving = files.container()
-    with files:
-        saved = saved_rules.pick_saved_rule()
+    in_use = bool(view.get("saved_rule"))
+    files = st.expander("Save or apply a rule", in_use, key="rule_files", on_change="rerun")
+    saved = None
+    if files.open or in_use:
+        saving = files.container()
+        with files:
+            saved = saved_rules.pick_saved_rule()
     with picker:
         if saved is None:
             rule, holdout = rule_picker.rule_for(dataset), scaled_holdout(dataset)
@@ -143,60 +146,68 @@ def current_outcome(dataset: Dataset, picker: DeltaGenerator) -> tuple[Holdout, 
                     f"The saved rule does not fit this dataset. {error} Or set “Apply a saved "
                     "rule” to None in the sidebar."
                 ) from error
-    if saved is None:
+    if saved is None and files.open:
         with saving:
             saved_rules.save_controls(outcome.fitted, dataset)
     return holdout, outcome, keep_top
 
 
-dataset = resources.current_dataset()
-with st.sidebar:
-    picker = st.container()
-    cost = controls.slider("cost")
-    holdout, outcome, keep_top = current_outcome(dataset, picker)
-rule, result = outcome.fitted.rule, outcome.evaluation
-shelf = Shelf(outcome.sets, Reject(cost=cost).fit().predict(outcome.sets.scores))
-taxonomy = None
-if isinstance(rule, TaxonomicRule):
-    taxonomy = rule.taxonomy_for(outcome.sets.scores)
-elif outcome.sets.scores.classes == dataset.scores.classes:
-    taxonomy = real_taxonomy_of(dataset)
+def show() -> None:
+    """A function, so that its arrays are freed as the rerun ends."""
+    dataset = resources.current_dataset()
+    with st.sidebar:
+        picker = st.container()
+        cost = controls.slider("cost")
+        holdout, outcome, keep_top = current_outcome(dataset, picker)
+    rule, result = outcome.fitted.rule, outcome.evaluation
+    shelf = Shelf(outcome.sets, Reject(cost=cost).fit().predict(outcome.sets.scores))
+    taxonomy = None
+    if isinstance(rule, TaxonomicRule):
+        taxonomy = rule.taxonomy_for(outcome.sets.scores)
+    elif outcome.sets.scores.classes == dataset.scores.classes:
+        taxonomy = real_taxonomy_of(dataset)
 
-st.title("Explore", anchor=False)
-summary, histogram = st.columns([3, 2], gap="medium")
-with summary:
-    layout.headline(
-        sets_sentence(result), basis_note(result.basis, result.n_labelled, result.error_interval)
-    )
-    layout.figures(
-        (
-            "Expected misses",
-            percent(result.expected_error),
-            "What the misses would be if the model’s probabilities were true.",
-        ),
-        ("Longest list", f"{shelf.sets.sizes.max():,}", "Among all samples."),
-        (
-            "Rejected",
-            percent(float(shelf.rejected.mean())),
-            "At the rejection cost in the sidebar." + interval_note(share_interval(shelf.rejected)),
-        ),
-    )
-    if result.empty_rate:
-        st.caption(f"{percent(result.empty_rate)} of the lists are empty: no name passed the cut.")
-    for sentence in guarantee_notes(rule, shelf.sets):
-        st.caption(plain(sentence))
-    layout.notes(shelf.sets.notes)
-with histogram:
-    layout.plot(size_histogram(shelf.sets.sizes, type(rule)), alt="Samples by list length")
+    st.title("Explore", anchor=False)
+    summary, histogram = st.columns([3, 2], gap="medium")
+    with summary:
+        layout.headline(
+            sets_sentence(result),
+            basis_note(result.basis, result.n_labelled, result.error_interval),
+        )
+        layout.figures(
+            (
+                "Expected misses",
+                percent(result.expected_error),
+                "What the misses would be if the model’s probabilities were true.",
+            ),
+            ("Longest list", f"{shelf.sets.sizes.max():,}", "Among all samples."),
+            (
+                "Rejected",
+                percent(float(shelf.rejected.mean())),
+                "At the rejection cost in the sidebar."
+                + interval_note(share_interval(shelf.rejected)),
+            ),
+        )
+        if result.empty_rate:
+            st.caption(
+                f"{percent(result.empty_rate)} of the lists are empty: no name passed the cut."
+            )
+        for sentence in guarantee_notes(rule, shelf.sets):
+            st.caption(plain(sentence))
+        layout.notes(shelf.sets.notes)
+    with histogram:
+        layout.plot(size_histogram(shelf.sets.sizes, type(rule)), alt="Samples by list length")
 
-with st.container(horizontal=True, horizontal_alignment="distribute"):
-    tab = controls.tabs({"gallery": "Gallery", "sample": "One sample, every rule"})
-    download_sets(shelf.sets, shelf.rejected, taxonomy)
-if tab == "gallery":
-    browse(dataset, shelf, taxonomy)
-else:
-    one_sample(dataset, holdout, shelf, keep_top)
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        tab = controls.tabs({"gallery": "Gallery", "sample": "One sample, every rule"})
+        download_sets(shelf.sets, shelf.rejected, taxonomy)
+    if tab == "gallery":
+        browse(dataset, shelf, taxonomy)
+    else:
+        one_sample(dataset, holdout, shelf, keep_top)
 
+
+show()
 with st.expander("How this is computed"):
     st.write(
         "A rule that learns a cut does so on a fixed, random half of the samples, and the sentence "

@@ -66,7 +66,7 @@ def one_sample(dataset: Dataset, holdout: Holdout, taxonomy: Taxonomy, sets: Set
         probs = sets.scores.take([row]).to_dense()[0]
         if probs.any():
             figure = sunburst(taxonomy, probs, tree.fewest_nodes(sets[row]))
-            st.plotly_chart(figure, theme="streamlit", config={"displayModeBar": False})
+            st.plotly_chart(figure, key="sunburst", config={"displayModeBar": False})
         st.caption(
             "The wider a sector, the more probable it is. The taxa of the answer are ticked and "
             "dark, and what they include is pale. Click a group to look inside it."
@@ -88,61 +88,66 @@ def roll_up(dataset: Dataset, taxonomy: Taxonomy) -> None:
             st.rerun()
 
 
-dataset = resources.current_dataset()
-st.title("Taxonomy", anchor=False)
-with st.sidebar:
-    pick_taxonomy(dataset.scores.classes, dataset)
-    taxonomy = taxonomy_of(dataset)
-    rule = pick_rule(dataset, taxonomy)
-nodes, n_classes = rule.parameters["nodes"], dataset.scores.n_classes
-holdout = resources.holdout_of(dataset, None)
-k = rule.parameters.get("k", 0)
-longest = min(n_classes, next((end for end in CURVE_ENDS if k <= end), k))
-with st.container(), st.spinner("Searching the tree"):
-    limits = (*sorted({1, 2, 3, nodes}), None)
-    curves = holdout.remembered(recall_curves, taxonomy, limits, longest)
-    outcome = holdout.apply(rule, keep_top=True)
-result = outcome.evaluation
-tested = holdout.scores if rule.needs == "nothing" else holdout.test
-plain_list = evaluate(TopK(nodes).fit().predict(tested), tested)
+def show() -> None:
+    """A function, so that its arrays are freed as the rerun ends."""
+    dataset = resources.current_dataset()
+    st.title("Taxonomy", anchor=False)
+    with st.sidebar:
+        pick_taxonomy(dataset.scores.classes, dataset)
+        taxonomy = taxonomy_of(dataset)
+        rule = pick_rule(dataset, taxonomy)
+    nodes, n_classes = rule.parameters["nodes"], dataset.scores.n_classes
+    holdout = resources.holdout_of(dataset, None)
+    k = rule.parameters.get("k", 0)
+    longest = min(n_classes, next((end for end in CURVE_ENDS if k <= end), k))
+    with st.container(), st.spinner("Searching the tree"):
+        limits = (*sorted({1, 2, 3, nodes}), None)
+        curves = holdout.remembered(recall_curves, taxonomy, limits, longest)
+        outcome = holdout.apply(rule, keep_top=True)
+    result = outcome.evaluation
+    tested = holdout.scores if rule.needs == "nothing" else holdout.test
+    plain_list = evaluate(TopK(nodes).fit().predict(tested), tested)
 
-taxa = "one taxon" if nodes == 1 else f"at most {nodes} taxa"
-layout.headline(
-    f"Answers that name {taxa} {'miss' if result.error is not None else 'are expected to miss'} "
-    f"{percent(error_of(result))} of the time, and hold {result.mean_size:,.1f} {taxonomy.unit} on "
-    f"average; a plain top-{nodes} list misses {percent(error_of(plain_list))}.",
-    " ".join(
-        [
-            basis_note(result.basis, result.n_labelled, result.error_interval),
-            *guarantee_notes(rule, outcome.sets),
-            *taxonomy.notices,
-        ]
-    ),
-)
-with st.container():  # So that the sunburst keeps its place, however many notes there are.
-    if taxonomy.learnt:
-        st.info(plain(f"{taxonomy.notes[0]} For real ones, load a taxonomy in the sidebar."))
-    layout.warn_of("Not in the taxonomy, so in no group", taxonomy.unplaced)
-    layout.notes(note for note in outcome.sets.notes if note not in taxonomy.notes)
-one_sample(dataset, holdout, taxonomy, outcome.sets)
+    miss = "miss" if result.error is not None else "are expected to miss"
+    taxa = "one taxon" if nodes == 1 else f"at most {nodes} taxa"
+    layout.headline(
+        f"Answers that name {taxa} {miss} {percent(error_of(result))} of the time, and hold "
+        f"{result.mean_size:,.1f} {taxonomy.unit} on average; a plain top-{nodes} list misses "
+        f"{percent(error_of(plain_list))}.",
+        " ".join(
+            [
+                basis_note(result.basis, result.n_labelled, result.error_interval),
+                *guarantee_notes(rule, outcome.sets),
+                *taxonomy.notices,
+            ]
+        ),
+    )
+    with st.container():  # So that the sunburst keeps its place, however many notes there are.
+        if taxonomy.learnt:
+            st.info(plain(f"{taxonomy.notes[0]} For real ones, load a taxonomy in the sidebar."))
+        layout.warn_of("Not in the taxonomy, so in no group", taxonomy.unplaced)
+        layout.notes(note for note in outcome.sets.notes if note not in taxonomy.notes)
+    one_sample(dataset, holdout, taxonomy, outcome.sets)
 
-layout.section(
-    "What naming few taxa costs",
-    "Each line allows ever larger answers. With no limit on taxa, that is the plain top-K list. "
-    "The ring is the current setting.",
-)
-layout.plot(
-    recall_against_size(
-        curves,
-        (result.mean_size, 1 - error_of(result)),
-        unit=taxonomy.unit,
-        measured=result.error is not None,
-    ),
-    alt="The share of right answers against their size, for each limit on taxa",
-)
-download_sets(outcome.sets, None, taxonomy)
-roll_up(dataset, taxonomy)
+    layout.section(
+        "What naming few taxa costs",
+        "Each line allows ever larger answers. With no limit on taxa, that is the plain top-K "
+        "list. The ring is the current setting.",
+    )
+    layout.plot(
+        recall_against_size(
+            curves,
+            (result.mean_size, 1 - error_of(result)),
+            unit=taxonomy.unit,
+            measured=result.error is not None,
+        ),
+        alt="The share of right answers against their size, for each limit on taxa",
+    )
+    download_sets(outcome.sets, None, taxonomy)
+    roll_up(dataset, taxonomy)
 
+
+show()
 with st.expander("How this is computed"):
     st.write(
         "A taxon’s probability is the sum over its classes. Among all answers of at most r taxa, "

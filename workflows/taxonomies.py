@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from shortlist.core import Hierarchical, InputError, Taxonomy, evaluate
+from shortlist.core import Hierarchical, Taxonomy, evaluate
 from shortlist.data.dataset import Dataset
 from shortlist.data.pictures import all_pictures
 from shortlist.data.source import Source
@@ -52,12 +52,7 @@ def placed(taxonomy: Taxonomy, classes: Sequence[str]) -> Taxonomy:
         if in_imagenet_order and names[0].split(",")[0] in ("0", "tench"):
             names = sorted(taxonomy.classes)
         names = [found[0] if (found := _SYNSET.match(name)) else name for name in names]
-    result = taxonomy.over(names)
-    if len(result.unplaced) == len(classes):
-        raise InputError(
-            f"None of the classes is in the taxonomy: they start with “{classes[0]}”, and it with "
-            f"“{taxonomy.classes[0]}”. Give a taxonomy of these classes."
-        )
+    result = taxonomy.placing(names)
     lost = set(result.unplaced)
     unplaced = tuple(own for own, name in zip(classes, names, strict=True) if name in lost)
     return replace(result, classes=tuple(classes), unplaced=unplaced)

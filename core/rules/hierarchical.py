@@ -7,7 +7,6 @@ from typing import ClassVar
 import numpy as np
 
 from shortlist.core.arrays import Floats
-from shortlist.core.errors import InputError
 from shortlist.core.exact import TOLERANCE
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rules.base import Family, Rule
@@ -42,14 +41,7 @@ class TaxonomicRule(Rule):
 
 @lru_cache(maxsize=16)
 def _over(taxonomy: Taxonomy | None, classes: tuple[str, ...]) -> Taxonomy:
-    if taxonomy is None:
-        return Taxonomy.from_names(classes)
-    if len((placed := taxonomy.over(classes)).unplaced) == len(classes):
-        raise InputError(
-            f"None of the classes is in the taxonomy: they start with “{classes[0]}”, and it with "
-            f"“{taxonomy.classes[0]}”. Give a taxonomy of these classes."
-        )
-    return placed
+    return Taxonomy.from_names(classes) if taxonomy is None else taxonomy.placing(classes)
 
 
 @dataclass(frozen=True)

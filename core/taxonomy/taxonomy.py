@@ -61,6 +61,15 @@ class Taxonomy:
     def tree(self) -> Tree:
         return Tree(self.classes, self.lineages)
 
+    def placing(self, classes: Sequence[str]) -> Taxonomy:
+        """As `over`, but it must hold at least one of them."""
+        if len((placed := self.over(classes)).unplaced) == len(classes):
+            raise InputError(
+                f"None of the classes is in the taxonomy: they start with “{classes[0]}”, and it "
+                f"with “{self.classes[0]}”. Give a taxonomy of these classes."
+            )
+        return placed
+
     def over(self, classes: Sequence[str]) -> Taxonomy:
         """This taxonomy for those classes, in their order. A class may be named after a group."""
         if tuple(classes) == self.classes:

@@ -61,6 +61,8 @@ def test_a_dataset_is_renamed_shared_and_deleted(visit, workspace):
 
 def test_a_saved_rule_is_there_in_a_new_session(visit, workspace):
     first = visit(EXPLORE, dataset="example-4", rule="average-k", mean_size=1.3)
+    first.session_state["rule_files"] = True
+    first.run().session_state["rule_files"] = True
     button(first, "Save this rule").click().run()
     (rule_id,) = workspace.items("rule")
     assert cards(visit(EXPLORE, dataset="example-4", rule="top-k", saved_rule=rule_id)) == cards(

@@ -1,8 +1,11 @@
+import gc
+from types import FunctionType
+
 import pytest
 from media import picture, write_files
 from reading import AWKWARD, button, cards, headline, press, table
 
-from shortlist.core import RULES
+from shortlist.core import RULES, Sets
 from shortlist.ui.navigation import (
     COMPARE,
     DATA,
@@ -14,6 +17,8 @@ from shortlist.ui.navigation import (
     PAGES,
     REJECT,
 )
+from shortlist.workflows.browse import Shelf
+from shortlist.workflows.holdout import Outcome
 
 
 @pytest.mark.parametrize("kind", AWKWARD)
@@ -29,6 +34,26 @@ def test_every_page_copes_with_awkward_data_and_sliders_at_both_ends(visit, work
         assert not app.error
         assert app.title[0].value == (page.title if page is not HOME else "Shortlist")
         assert "nan" not in headline(app) + "".join(metric.value for metric in app.metric)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.title)
+def test_a_page_with_functions_keeps_no_sets_among_its_globals(visit, page):
+    """They would be in a cycle, and pile up between the server's rare full collections."""
+    gc.collect()
+    gc.disable()
+    try:
+        visit(page, dataset="example-4")
+        scopes = [
+            own.__globals__
+            for own in gc.get_objects()
+            if type(own) is FunctionType
+            and own.__code__.co_filename.endswith(f"pages/{page.script}")
+        ]
+    finally:
+        gc.enable()
+    assert scopes or page is not EXPLORE
+    held = [name for own in scopes for name in own if isinstance(own[name], Sets | Outcome | Shelf)]
+    assert held == []
 
 
 @pytest.mark.parametrize("name", RULES)

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +15,11 @@ import psutil
 import pytest
 from media import FLORA, plant, write_files
 
-from shortlist.core import InputError
-from shortlist.data import read_scores, shards
+from shortlist.core import APS, AverageK, InputError, Scores, blocks
+from shortlist.data import limits, read_scores, shards
 from shortlist.data.photos import find_photos
+from shortlist.data.score_files import ReadOptions, read_source
+from shortlist.data.source import Source
 from shortlist.workflows.classifiers import load_classifier
 from shortlist.workflows.score import score_photos
 
@@ -72,6 +75,30 @@ def test_a_folder_of_other_scores_or_files_is_refused(tmp_path):
         shards.start_or_resume(tmp_path, "one model", ["a", "b"])
     with pytest.raises(InputError, match="no scores yet"):
         read_scores(tmp_path / "out")
+
+
+@pytest.mark.parametrize("members", [1, 3])
+def test_shards_too_large_for_memory_give_the_same_sets_in_chunks(tmp_path, monkeypatch, members):
+    rng, out = np.random.default_rng(0), tmp_path / "out"
+    logits = rng.normal(0, 2, (200, members, 50)).astype(np.float32)
+    labels = rng.integers(50, size=200)
+    shards.start_or_resume(out, "model", [f"class {n}" for n in range(50)])
+    for rows in np.array_split(rng.permutation(200), 7):
+        ids, named = [f"{row:03d}" for row in rows], [f"class {n}" for n in labels[rows]]
+        columns = {"id": ids, "label": named, "group": [""] * len(ids), "digest": ids}
+        shards.write_shard(out, columns, logits[rows])
+    whole = Scores(
+        logits=logits.swapaxes(0, 1), labels=labels, draw_keys=sorted(shards.column_in(out, "id"))
+    )
+    within = replace(limits.PERSONAL, array_entries=5000)
+    with pytest.raises(InputError, match="command line"):
+        read_source(Source.at(out), ReadOptions(within=within))
+    monkeypatch.setattr(blocks, "_BLOCK_ENTRIES", 1000)
+    chunked = read_source(Source.at(out), ReadOptions(within=within, map_above=0))
+    assert any("mean" in notice for notice in chunked.notices) == (members > 1)
+    for rule in (APS(0.1), AverageK(3)):
+        found, wanted = (rule.fit(own).predict(own) for own in (chunked, whole))
+        np.testing.assert_array_equal(found.to_mask(), wanted.to_mask())
 
 
 def test_shards_in_format_1_keep_opening():
