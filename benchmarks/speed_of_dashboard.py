@@ -96,8 +96,8 @@ def a_page_of_photos():
         yield {"name": f"{number}.jpg", "mimeType": "image/jpeg", "buffer": file.getvalue()}
 
 
-def redraw(page, url, slider, server=None):
-    """The median over values that the server has not yet been asked for, after one to warm up."""
+def moves(page, url, slider, server=None):
+    """Each move's milliseconds, or None if the server has been asked for that value before."""
     page.goto(url)
     if "/identify" in url:
         page.locator("input[type=file]").first.set_input_files(list(a_page_of_photos()))
@@ -110,17 +110,21 @@ def redraw(page, url, slider, server=None):
         while server.cpu_percent(interval=0.5) > 10:
             pass
         print(f"The server came to rest after {time.monotonic() - start:.0f} s.")
-    times, seen = [], set()
+    seen = set()
     for share in (0.97, 0.03, 0.6, 0.4, 0.8, 0.2, 0.7, 0.3, 0.9, 0.1, 0.5):
         box, thumb = handle.bounding_box(), handle.get_by_role("slider")
         seen.add(thumb.input_value())
         place = thumb.bounding_box()
         page.evaluate(WATCH)
         page.mouse.click(box["x"] + share * box["width"], place["y"] + place["height"] / 2)
-        if thumb.input_value() not in seen:
-            times.append(page.evaluate("window.redraw"))
-        page.evaluate("window.redraw")
-    return median(times[1:] or times)
+        took = page.evaluate("window.redraw")
+        yield None if thumb.input_value() in seen else took
+
+
+def medians(*sliders):
+    """They move in turns, so that each meets the machine in the same state. One move warms up."""
+    turns = [turn for turn in zip(*sliders, strict=True) if None not in turn]
+    return [median(times) for times in zip(*turns[1:] or turns, strict=True)]
 
 
 def first_content(page, command, port_flag):
@@ -159,13 +163,18 @@ def run_start(workload):
 
 
 def run_redraws(workload, pages, limit):
-    with browser_and_empty_app(workload) as (page, empty):
-        with serving(empty, "--server.port") as (host, _):
-            base = redraw(page, f"http://{host}", "empty")
+    with (
+        browser_and_empty_app(workload) as (page, empty),
+        serving(empty, "--server.port") as (empty_host, _),
+    ):
+        other = page.context.browser.new_page(viewport=page.viewport_size)
         for url, slider in pages.items():
             # A server of its own, which has worked nothing out for an earlier page.
             with serving([SHORTLIST, workload, "--no-browser"], "--port") as (host, server):
-                took = redraw(page, f"http://{host}/{url}", slider, server)
+                took, base = medians(
+                    moves(page, f"http://{host}/{url}", slider, server),
+                    moves(other, f"http://{empty_host}", "empty"),
+                )
             job = f"Redraw of {url.partition('&reveal')[0]}, moving {slider}"
             show(job, took, base, "ms", at_most=limit)
 
