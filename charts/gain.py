@@ -46,8 +46,9 @@ def _errors(title: str) -> alt.LayerChart:
     y = alt.Y("error:Q", title=title, axis=style.percent_axis())
     names = [_TOP, _AVERAGE]
     rules: list[type[Rule]] = [TopK, AverageK]
-    colour = alt.Color(**style.series(names, [style.colour_of(rule) for rule in rules]))
-    shape = alt.Shape(**style.series(names, [style.marker_of(rule) for rule in rules]))
+    legend = {"columns": alt.ExprRef("width < 380 ? 1 : 2")}
+    colour = alt.Color(**style.series(names, list(map(style.colour_of, rules)), **legend))
+    shape = alt.Shape(**style.series(names, list(map(style.marker_of, rules)), **legend))
     tooltip = ["series:N", "K:Q", alt.Tooltip("error:Q", format=".2%")]
     return alt.LayerChart(
         layer=[
@@ -65,7 +66,7 @@ def _errors(title: str) -> alt.LayerChart:
 def dispersion_bars(orders: Sequence[Dispersion], expected_gain: float) -> plot.Plot:
     """Each order's strength as weight × magnitude, their sum, and the gain that it bounds."""
     rows = [
-        (f"Order {d.order}", d.strength, f"{d.weight:.1%} × {d.magnitude:.3f}", style.SKY)
+        (f"Order {d.order}", d.strength, f"{d.weight:.1%} × {d.magnitude:.3g}", style.SKY)
         for d in orders[:_ORDERS_SHOWN]
     ]
     if later := sum(d.strength for d in orders[_ORDERS_SHOWN:]):

@@ -56,6 +56,7 @@ def sunburst(taxonomy: Taxonomy, probs: Floats, chosen: Sequence[int]) -> go.Fig
             marker={"colors": colours, "line": {"color": "white", "width": 1}},
             leaf={"opacity": 1},
             hoverinfo="text",
+            outsidetextfont={"color": "#222"},
             insidetextorientation="auto",
             insidetextfont={"color": ["white" if own == _CHOSEN else "#222" for own in colours]},
         ),

@@ -107,7 +107,7 @@ def one_sample(dataset: Dataset, holdout: Holdout, shelf: Shelf, keep_top: bool)
         sets = sets.keep_top() if keep_top else sets
         entry = {"Rule": f"{rule.title} ({settings_of(rule)})", "Names": str(sets.sizes[0])}
         if sample.labels is not None:
-            entry["Label"] = "in the list" if not sets.missed[0] else "missed"
+            entry["Label"] = "missed" if sets.missed[0] else "listed"
         names = some_of(sets.names(0), MOST_NAMES)
         if kind.taxonomic:
             names = taxonomy_of(dataset).describe(sets[0])

@@ -57,7 +57,7 @@ def gain_basis(gain: Gain, n_labelled: int, *, exact: bool = False) -> str:
     low, high = (100 * end for end in gain.gain_interval)
     return (
         f"Measured on all {counted(n_labelled, 'labelled sample')}, whose labels did not set the "
-        f"cut. The gain is {100 * gain.gain:.1f} points (95% interval {low:.1f} to {high:.1f})."
+        f"cut. The gain is {100 * gain.gain:z.1f} points (95% interval {low:z.1f} to {high:z.1f})."
     )
 
 

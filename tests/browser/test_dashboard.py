@@ -253,3 +253,25 @@ def test_a_chart_that_a_slider_moved_is_the_one_that_its_link_draws(open_page, u
     page.reload()
     expect(page.get_by_text("Order 5", exact=True)).to_be_visible()
     assert list(map(sorted, drawn(page))) == list(map(sorted, moved))
+
+
+def test_choices_still_show_after_a_visit_to_a_page_without_them(open_page, url):
+    page = open_page(url + "explore?rule=lac&sort=longest&class=3&find=digit&scaling=temperature")
+    idle(page)
+    go_to(page, "Learn")
+    go_to(page, "Explore")
+    for name, shown in {
+        "Dataset": "Handwritten digits",
+        "Sort": "Longest list first",
+        "Class": "three",
+        "Correct the probabilities": "Temperature scaling",
+    }.items():
+        expect(page.get_by_role("combobox", name=name)).to_have_value(shown)
+    expect(page.get_by_label("Id contains")).to_have_value("digit")
+    expect(page.get_by_role("radio", name="Guarantee (LAC)")).to_be_checked()
+    page.get_by_role("button", name="Under every rule").nth(1).click()
+    expect(page.locator(".sl-table")).to_contain_text("Top-K")
+    expect(page.locator(".sl-table")).to_have_css("border-collapse", "collapse")
+    expect(page.locator(".sl-label")).to_contain_text("three")
+    page.get_by_text("Gallery", exact=True).click()
+    expect(page.get_by_role("combobox", name="Sort")).to_have_value("Longest list first")
