@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from shortlist.charts.plot import Plot
 from shortlist.core.names import some_of
 from shortlist.ui.text import plain
+
+if TYPE_CHECKING:  # Home draws no chart, and starts sooner without Altair.
+    from shortlist.charts.plot import Plot
 
 _LISTED_AT_MOST = 1000
 
@@ -43,7 +46,7 @@ def table(rows: Iterable[Mapping[str, object]]) -> None:
     st.html(f'<table class="sl-table"><thead>{line("th", headers)}</thead>{body}</table>')
 
 
-def plot(chart: Plot, *, alt: str) -> None:
+def plot(chart: "Plot", *, alt: str) -> None:
     st.vega_lite_chart(spec=chart.to_vega_lite(), alt=alt)
 
 

@@ -13,6 +13,8 @@ from shortlist.workflows.formatting import counted, percent
 from shortlist.workflows.holdout import Holdout
 from shortlist.workflows.wording import calibration_sentence
 
+_MOST_ENTRIES_TO_FOLLOW = 2_000_000
+
 
 def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
     if holdout.scores.labels is None:
@@ -36,12 +38,24 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
     if cause == "members" and holdout.scores.unscaled.n_members < 2:
         st.info("This needs an ensemble. Combine two or more models on the Data and models page.")
         return
+    if len(holdout.scores) * holdout.scores.n_classes > _MOST_ENTRIES_TO_FOLLOW:
+        rules = _as_last_asked_for(rules)
     table = holdout.remembered(ensemble_effect if cause == "members" else temperature_effect, rules)
     for column, figure in zip(st.columns(2, gap="large"), ("error", "size"), strict=True):
         column.altair_chart(
             effect(table, figure, rule.name, of=cause),
             alt=f"Each rule’s {figure} against the {causes[cause].lower()}",
         )
+
+
+def _as_last_asked_for(rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
+    """Scaling a large matrix at every temperature takes too long to follow a slider."""
+    shown: tuple[Rule, ...] = st.session_state.setdefault("effect rules", rules)
+    with st.container():
+        if shown != rules:
+            st.info("These charts are for your earlier settings, since this dataset is large.")
+            st.button("Update the charts", on_click=st.session_state.pop, args=("effect rules",))
+    return shown
 
 
 def _reliability(holdout: Holdout) -> None:

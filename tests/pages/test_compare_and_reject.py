@@ -5,6 +5,7 @@ from reading import AWKWARD, button, cards, headline, table
 
 from shortlist.core import CRITERIA, RULES, Scores
 from shortlist.data import read_scores
+from shortlist.pages.compare_tabs import calibration
 from shortlist.ui.navigation import COMPARE, DATA, EXPLORE, REJECT
 
 
@@ -113,3 +114,17 @@ def test_two_datasets_combine_into_an_ensemble_with_their_pictures(visit, settle
     app = visit(REJECT, dataset=app.sidebar.selectbox[0].value, tab="sources")
     assert headline(app).startswith("About 100% of the doubt comes from the 2 models")
     assert "approximate" in app.main.caption[0].value
+
+
+def test_the_effects_on_a_large_dataset_wait_to_be_asked_for(visit, monkeypatch):
+    def drawn(app):
+        return [chart.proto.datasets for chart in app.get("vega_lite_chart")][-2:]
+
+    monkeypatch.setattr(calibration, "_MOST_ENTRIES_TO_FOLLOW", 100)
+    app = visit(COMPARE, dataset="example-4", tab="calibration", rule="top-k", k=1)
+    before = drawn(app)
+    app.select_slider(key="set_k").set_value(3).run()
+    assert drawn(app) == before
+    assert "earlier settings" in app.info[-1].value
+    assert drawn(button(app, "Update the charts").click().run()) != before
+    assert not any("earlier settings" in own.value for own in app.info)
