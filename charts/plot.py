@@ -8,8 +8,8 @@ whatever a slider changes belongs in a table, and not among a layout's arguments
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache, wraps
-from typing import Any, ParamSpec
+from functools import lru_cache
+from typing import Any, ParamSpec, cast
 
 import altair as alt
 import pyarrow as pa
@@ -49,7 +49,7 @@ def layout(build: Callable[_Options, alt.TopLevelMixin]) -> Callable[_Options, L
         spec.pop("config", None)  # Altair's default size.
         return Layout(json.dumps(spec))
 
-    return wraps(build)(lambda *args, **kwargs: built(*args, **kwargs))
+    return cast("Callable[_Options, Layout]", built)
 
 
 def table(name: str, **options: Any) -> alt.Chart:

@@ -35,6 +35,16 @@ def map_rows(work: Callable[[slice], np.ndarray], n: int, width: int) -> np.ndar
     return np.concatenate(map_blocks(work, n, 8 * width))
 
 
+def places_by(keys: Ints) -> list[Ints]:
+    """The places of each distinct key, in rising order of key.
+
+    >>> places_by(np.array([7, 2, 7]))
+    [array([1]), array([0, 2])]
+    """
+    order = np.argsort(keys, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
+
+
 def how_many(holds: Bools) -> Ints:
     """In each row. Counting bits is several times faster than adding booleans."""
     counts: Ints = np.bitwise_count(np.packbits(holds, axis=1)).sum(axis=1, dtype=np.intp)

@@ -54,11 +54,7 @@ def _entropy(scores: Scores) -> Floats:
         lengths, _, probs = scores.to_lists()
         rows = np.repeat(np.arange(len(scores)), lengths)
         return np.bincount(rows, -probs * np.log(probs), len(scores)).astype(np.float64)
-    return np.concatenate(
-        map_blocks(
-            lambda rows: entropy(scores.take(rows).to_dense()), len(scores), scores.n_classes
-        )
-    )
+    return scores.per_row(entropy)
 
 
 def _over_members(measure: Callable[[Floats, Floats], Floats]) -> Callable[[Scores], Floats]:

@@ -125,7 +125,6 @@ class Scores:
         self._rows = frozen(np.arange(shared.storage.shape[0]) if rows is None else rows)
         self._made_by = made_by
         self._pools: dict[int, Floats] = {}
-        self._draws: tuple[int | None, Floats] = (None, np.empty(0))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -451,13 +450,11 @@ class Scores:
 
     # Identity
 
+    @remembered(1)
     def draws(self, seed: int = 0) -> Floats:
         """One uniform number per sample, the same whatever batch or view the sample is in."""
-        if (known := self._draws)[0] != seed:
-            original = self.original
-            keys = original._contents.keys[original._rows]
-            self._draws = known = seed, frozen(draws.uniform(keys, seed))
-        return known[1]
+        original = self.original
+        return frozen(draws.uniform(original._contents.keys[original._rows], seed))
 
     @cached_property
     def seen(self) -> Seen:

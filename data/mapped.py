@@ -11,6 +11,7 @@ from numpy.lib import format as npy
 
 from shortlist.core import InputError
 from shortlist.core.arrays import Floats, Ints
+from shortlist.core.blocks import places_by
 
 # Each window is unmapped after use, so neither resident memory nor address space builds up.
 _WINDOW_BYTES = 1 << 24
@@ -28,10 +29,8 @@ class MappedMatrix:
         width = self.shape[1]
         values = np.empty((len(rows), width), np.float64 if self.dtype.itemsize > 4 else np.float32)
         row_bytes = width * self.dtype.itemsize
-        order = np.argsort(rows, kind="stable")
-        windows = rows[order] // max(1, _WINDOW_BYTES // row_bytes)
-        for places in np.split(order, np.flatnonzero(np.diff(windows)) + 1):
-            first, last = int(rows[places[0]]), int(rows[places[-1]])
+        for places in places_by(rows // max(1, _WINDOW_BYTES // row_bytes)):
+            first, last = int(rows[places].min()), int(rows[places].max())
             start, shape = self.offset + first * row_bytes, (last - first + 1, width)
             values[places] = np.memmap(self.path, self.dtype, "r", start, shape)[
                 rows[places] - first

@@ -11,6 +11,7 @@ import numpy as np
 
 from shortlist.core import InputError
 from shortlist.core.arrays import Floats, Ints, frozen
+from shortlist.core.blocks import places_by
 from shortlist.core.validation import softmax
 from shortlist.data import limits
 from shortlist.data.atomic import atomic_file
@@ -58,23 +59,22 @@ def draft_from_shards(
     """Rows are in the order of their ids, as one process would have scored them."""
     classes, paths = _manifest(folder)["classes"], _shards(folder)
     tables = [_read(path, ["id", "label", "group", "digest"]) for path in paths]
-    ids = [cell for table in tables for cell in table["id"].to_pylist()]
-    if not ids:
+
+    def cells(name: str) -> np.ndarray:
+        return np.array([cell for table in tables for cell in table[name].to_pylist()], object)
+
+    ids = cells("id")
+    if not len(ids):
         raise InputError("It holds no scores yet. Run the command that made it again.")
-    order = np.argsort(np.array(ids, object), kind="stable")
-
-    def in_order(name: str) -> list[str]:
-        cells = [cell for table in tables for cell in table[name].to_pylist()]
-        return [cells[at] for at in order]
-
-    groups = in_order("group")
+    order = np.argsort(ids, kind="stable")
+    labels, groups, digests = (cells(name)[order].tolist() for name in ("label", "group", "digest"))
     draft = Draft(
         None,
         classes=classes,
-        labels=in_order("label"),
-        ids=sorted(ids),
+        labels=labels,
+        ids=ids[order].tolist(),
         groups=groups if any(groups) else None,
-        draw_keys=in_order("digest"),
+        draw_keys=digests,
     )
     members = len(_logits_in(paths[0], len(classes)))
     starts = np.cumsum([0, *map(len, tables)])
@@ -112,9 +112,8 @@ class _ShardedLogits:
     def read_members(self, rows: Ints) -> Floats:
         places = self.places[rows]
         shards = np.searchsorted(self.starts, places, side="right") - 1
-        order = np.argsort(shards, kind="stable")
         logits = np.empty((self.members, len(rows), self.n_classes), np.float32)
-        for together in np.split(order, np.flatnonzero(np.diff(shards[order])) + 1):
+        for together in places_by(shards):
             shard = shards[together[0]]
             own = _logits_in(self.paths[shard], self.n_classes)
             logits[:, together] = own[:, places[together] - self.starts[shard]]
