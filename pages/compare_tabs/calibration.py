@@ -39,7 +39,9 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
         st.info("This needs an ensemble. Combine two or more models on the Data and models page.")
         return
     if len(holdout.scores) * holdout.scores.n_classes > _MOST_ENTRIES_TO_FOLLOW:
-        rules = _as_last_asked_for(rules)
+        rules = _as_last_asked_for(
+            rules, f"effect of {cause} on {view.get('dataset')} {holdout.scaling}"
+        )
     table = holdout.remembered(ensemble_effect if cause == "members" else temperature_effect, rules)
     for column, figure in zip(st.columns(2, gap="large"), ("error", "size"), strict=True):
         column.altair_chart(
@@ -48,13 +50,13 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
         )
 
 
-def _as_last_asked_for(rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
+def _as_last_asked_for(rules: tuple[Rule, ...], key: str) -> tuple[Rule, ...]:
     """Scaling a large matrix at every temperature takes too long to follow a slider."""
-    shown: tuple[Rule, ...] = st.session_state.setdefault("effect rules", rules)
+    shown: tuple[Rule, ...] = st.session_state.setdefault(key, rules)
     with st.container():
         if shown != rules:
             st.info("These charts are for your earlier settings, since this dataset is large.")
-            st.button("Update the charts", on_click=st.session_state.pop, args=("effect rules",))
+            st.button("Update the charts", on_click=st.session_state.pop, args=(key,))
     return shown
 
 

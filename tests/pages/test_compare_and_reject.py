@@ -128,3 +128,6 @@ def test_the_effects_on_a_large_dataset_wait_to_be_asked_for(visit, monkeypatch)
     assert "earlier settings" in app.info[-1].value
     assert drawn(button(app, "Update the charts").click().run()) != before
     assert not any("earlier settings" in own.value for own in app.info)
+    app.select_slider(key="set_k").set_value(2).run()
+    app.selectbox(key="set_dataset").set_value("example-2").run()
+    assert not any("earlier settings" in own.value for own in app.info)
