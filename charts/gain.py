@@ -46,9 +46,8 @@ def _errors(title: str) -> alt.LayerChart:
     y = alt.Y("error:Q", title=title, axis=style.percent_axis())
     names = [_TOP, _AVERAGE]
     rules: list[type[Rule]] = [TopK, AverageK]
-    legend = {"columns": alt.ExprRef("width < 380 ? 1 : 2")}
-    colour = alt.Color(**style.series(names, list(map(style.colour_of, rules)), **legend))
-    shape = alt.Shape(**style.series(names, list(map(style.marker_of, rules)), **legend))
+    colour = alt.Color(**style.series(names, list(map(style.colour_of, rules))))
+    shape = alt.Shape(**style.series(names, list(map(style.marker_of, rules))))
     tooltip = ["series:N", "K:Q", alt.Tooltip("error:Q", format=".2%")]
     return alt.LayerChart(
         layer=[

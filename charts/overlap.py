@@ -79,7 +79,6 @@ def _ridges(logarithmic: bool, overlaps: bool) -> alt.LayerChart:
                 [_KEPT, _LEFT_OUT, _OVERLAP, "Other ranks"],
                 [style.BLUE, style.ORANGE, style.PURPLE, style.GREY],
                 values=[_KEPT, _LEFT_OUT, *[_OVERLAP] * overlaps],
-                columns=alt.ExprRef("width < 380 ? 2 : 3"),
             )
         ),
     }

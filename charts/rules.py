@@ -51,15 +51,16 @@ def _layers(
 ) -> list[alt.Chart]:
     """A `wide` chart fills the page, and hides what falls outside its axes."""
     titles = [rule.title for rule in rules]
-    legend = {"orient": "bottom", "columns": alt.ExprRef("clamp(floor(width / 130), 2, 5)")}
     base = data.encode(
-        x, y, alt.Color(**style.series(titles, list(map(style.colour_of, rules)), **legend))
+        x, y, alt.Color(**style.series(titles, list(map(style.colour_of, rules)), orient="bottom"))
     )
     width = alt.condition(alt.datum.rule == current, alt.value(4), alt.value(1.2))
     return [
         base.mark_line(clip=wide).encode(strokeWidth=width, order="step:Q"),
         base.mark_point(filled=True, clip=wide, size=80, opacity=0.9, aria=False).encode(
-            shape=alt.Shape(**style.series(titles, list(map(style.marker_of, rules)), **legend)),
+            shape=alt.Shape(
+                **style.series(titles, list(map(style.marker_of, rules)), orient="bottom")
+            ),
             tooltip=[
                 alt.Tooltip("series:N", title="rule"),
                 *(["setting:N"] if "setting" in columns else []),

@@ -17,6 +17,7 @@ PURPLE = "#CC79A7"
 GREY = "#8A8F98"
 
 HEIGHT = 320
+_LETTER_WIDTH = 6
 BY_ORDER = alt.EncodingSortField("order", op="min")
 """For categories that change: unsorted, a new one would be drawn after those already there."""
 
@@ -62,6 +63,10 @@ def marker_of(rule: type[Rule]) -> str:
 def series(names: Sequence[str], looks: Sequence[Any], **legend: Any) -> dict[str, Any]:
     """Options for a colour, shape or dash channel that tells the values of `series` apart."""
     legend.setdefault("orient", "top")
+    # A legend never wraps by itself, and a narrow chart would clip it.
+    entry = 40 + _LETTER_WIDTH * max(map(len, names), default=0)
+    fewest = 1 if len(names) <= 2 else 2  # One long column would squeeze the plot.
+    legend.setdefault("columns", alt.ExprRef(f"max({fewest}, floor(width / {entry}))"))
     return {
         "field": "series",
         "type": "nominal",
