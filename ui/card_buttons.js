@@ -1,23 +1,27 @@
 // Streamlit keeps only a widget's latest value, so each press is sent again until the server
-// has acted on it.
-export default function ({ data, parentElement, setStateValue }) {
-  const relay = (parentElement.relay ??= { waiting: [] });
-  relay.waiting = relay.waiting.filter(([time]) => time > data.last);
-  document.removeEventListener("click", relay.listener);
-  relay.listener = ({ target }) => {
-    const button = target.closest(".sl-buttons button");
-    if (button) {
-      const time = Math.max(Date.now(), (relay.waiting.at(-1)?.[0] ?? data.last) + 1);
-      relay.waiting = [...relay.waiting, [time, button.dataset.action, Number(button.dataset.row)]];
-      setStateValue("presses", relay.waiting);
-    }
-  };
-  document.addEventListener("click", relay.listener);
+// has acted on it. The state is the module's, because Streamlit may mount the widget anew, and
+// may run an earlier mount's clean-up after a later mount.
+let waiting = [];
+let last = 0;
+let mount, send;
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest(".sl-buttons button");
+  if (button) {
+    last = Math.max(Date.now(), last + 1);
+    waiting = [...waiting, [last, button.dataset.action, Number(button.dataset.row)]];
+    send("presses", waiting);
+  }
+});
+
+export default function ({ data, key, setStateValue }) {
+  last = Math.max(last, data.last);
+  waiting = waiting.filter(([time]) => time > data.last);
+  send = setStateValue;
+  if (key !== mount && waiting.length) {
+    send("presses", waiting);
+  }
+  mount = key;
   // The style sheet hides the buttons until they work.
-  const mark = (relay.mark ??= `sl-listening-${Date.now()}`);
-  document.body.classList.add(mark);
-  return () => {
-    document.removeEventListener("click", relay.listener);
-    document.body.classList.remove(mark);
-  };
+  document.body.classList.add("sl-listening");
 }

@@ -135,8 +135,8 @@ def take_decisions(audit: Audit) -> None:
     """Act on the buttons of this page's review cards."""
     card_buttons.listen(
         len(audit.scores),
+        {"relabel": partial(_relabel, audit)},
         keep=lambda row: _decide(audit, row, Decision("keep")),
-        relabel=partial(_relabel, audit),
         drop=lambda row: _decide(audit, row, Decision("drop")),
         undecide=lambda row: _decide(audit, row, None),
     )

@@ -71,9 +71,9 @@ def take_determinations(survey: Survey, model: str) -> None:
     remove = resources.workspace().determinations.remove
     card_buttons.listen(
         len(survey.rows),
+        {"correct": lambda specimen: _correct(survey, specimen, model)},
         confirm=lambda specimen: _save(survey, specimen, _best_name(survey, specimen), model),
         withdraw=lambda specimen: _reporting(remove, survey.digests(specimen)),
-        correct=lambda specimen: _correct(survey, specimen, model),
     )
 
 

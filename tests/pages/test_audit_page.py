@@ -1,7 +1,9 @@
 import pytest
+import streamlit as st
 from media import picture
 from reading import AWKWARD, button, cards, headline, press, report_presses
 
+from shortlist.data.reviews import Review
 from shortlist.ui.navigation import AUDIT, GAIN
 
 TABS = ["ambiguity", "classes", "merges", "labels", "copies", "people", "models"]
@@ -38,6 +40,24 @@ def test_presses_that_arrive_together_or_twice_each_count_once(visit, workspace)
     report_presses(app, [*first, [5, "keep", 8]])
     decisions = workspace.review_of("example-4").decisions()
     assert {row: own.action for row, own in decisions.items()} == {6: "drop", 8: "keep"}
+
+
+def test_a_press_whose_run_is_stopped_is_taken_with_the_next(visit, workspace, monkeypatch):
+    app = visit(AUDIT, dataset="example-4", tab="labels")
+    with monkeypatch.context() as patch:
+        patch.setattr(Review, "decide", lambda *_: st.stop())
+        report_presses(app, [[1, "drop", 5]])
+    assert workspace.review_of("example-4").decisions() == {}
+    report_presses(app.run(), [[1, "drop", 5], [2, "keep", 6]])
+    decisions = workspace.review_of("example-4").decisions()
+    assert {row: own.action for row, own in decisions.items()} == {5: "drop", 6: "keep"}
+
+
+def test_a_double_press_opens_one_dialog(visit):
+    app = visit(AUDIT, dataset="example-4", tab="labels")
+    report_presses(app, [[1, "relabel", 5], [2, "relabel", 6]])
+    assert not app.exception
+    assert [text.value[:2] for text in app.text] == ["6,"]
 
 
 def test_trying_a_merge_changes_every_page_and_can_be_taken_back(visit):

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 def idle(page):
     page.wait_for_timeout(300)
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    # Widgets whose code is still loading move the page when they arrive, even under a click.
+    expect(page.locator("[data-testid=stSkeleton], [data-testid=stAppSkeleton]")).to_have_count(0)
 
 
 def headline(page):
