@@ -10,7 +10,7 @@ from shortlist.cli.output import report, scaling_figures
 from shortlist.core import fit_scaling
 from shortlist.data import write_scores
 from shortlist.workflows.calibrate import check_scaled
-from shortlist.workflows.wording import calibration_sentence
+from shortlist.workflows.wording import calibration_sentence, correction_note
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
         check = check_scaled(scaled)
         figures |= {"before": asdict(check.before), "after": asdict(check.after)}
         figures["basis"] = "held_out" if check.held_out else "in_sample"
-        lines = [calibration_sentence(check)]
+        lines = [calibration_sentence(check), correction_note(check)]
         if not check.held_out:
             lines.append("Measured on the rows that fitted it; --calibration takes other rows.")
         lines += [

@@ -18,7 +18,7 @@ scores = dataset.scores
 
 st.title("Adaptive gain", anchor=False)
 top = st.container()
-slider_column, example_column = st.columns(2, gap="large")
+slider_column, example_column = st.columns([2, 3], gap="large")
 with slider_column:
     k = int(controls.slider("k", most_names=scores.n_classes - 1))
 with example_column:
@@ -42,7 +42,7 @@ with top:
     )
     st.info(plain(gain_verdict(gain, exact=dataset.exact)), icon=":material/balance:")
 
-chart_column, figure_column = st.columns([3, 2], gap="medium")
+chart_column, figure_column = st.columns(2, gap="medium")
 with figure_column:
     kinds = {"measured": "Measured on labels", "expected": "Expected by the model"}
     if dataset.exact:

@@ -56,7 +56,8 @@ def unavailable(options: Iterable[tuple[str, str | None]]) -> None:
     for title, missing in options:
         if missing:
             waiting_for[missing].append(title)
-    for missing, (*others, last) in waiting_for.items():
+    for missing, titles in waiting_for.items():
+        *others, last = (f"“{title}”" for title in titles)  # A title can hold a comma.
         subject = f"{', '.join(others)} and {last} need" if others else f"{last} needs"
         st.caption(plain(f"{subject} {missing}."))
 

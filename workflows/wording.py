@@ -150,12 +150,19 @@ def comparison_sentence(entries: Sequence[Entry], on: str, target: float) -> str
 
 
 def calibration_sentence(check: CalibrationCheck) -> str:
-    how = f"{check.scaling.method} scaling"
-    if check.scaling.method == "temperature":
-        how = f"a temperature of {check.scaling.temperature:.2f}"
     return (
-        f"The model’s confidence is off by {100 * check.before.ece:.1f} points on average; after "
-        f"{how}, by {100 * check.after.ece:.1f}."
+        f"The model’s confidence is off by {100 * check.before.ece:.1f} points on average; once "
+        f"corrected, by {100 * check.after.ece:.1f}."
+    )
+
+
+def correction_note(check: CalibrationCheck) -> str:
+    scaling = check.scaling
+    if scaling.method != "temperature":
+        return f"The correction is {scaling.method} scaling, which adjusts each class."
+    return (
+        f"The correction is one number, a temperature of {scaling.temperature:.2f}. Above 1 it "
+        "makes the model less sure, and below 1 more sure."
     )
 
 

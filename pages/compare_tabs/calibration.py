@@ -11,7 +11,7 @@ from shortlist.workflows.calibrate import before_and_after
 from shortlist.workflows.effects import ensemble_effect, temperature_effect
 from shortlist.workflows.formatting import counted, percent
 from shortlist.workflows.holdout import Holdout
-from shortlist.workflows.wording import calibration_sentence
+from shortlist.workflows.wording import calibration_sentence, correction_note
 
 _MOST_ENTRIES_TO_FOLLOW = 2_000_000
 
@@ -30,8 +30,8 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
 
     layout.section(
         "What changes each rule’s lists",
-        "Every rule is at your settings, and is fitted again at each point. A temperature above 1 "
-        "makes the model less sure, and one below 1 more sure.",
+        "Every rule is at your settings, and is fitted again at each point. The higher the "
+        "temperature, the less sure the model.",
     )
     causes = {"temperature": "Temperature", "members": "Ensemble size"}
     cause = controls.choice(st.segmented_control, "Effect of", "effect", causes, required=True)
@@ -68,7 +68,8 @@ def _reliability(holdout: Holdout) -> None:
     rows = "that did not fit the scaling" if check.held_out else "of which some fitted the scaling"
     layout.headline(
         calibration_sentence(check),
-        f"Measured on {counted(check.after.n_labelled, 'labelled sample')} {rows}.",
+        f"{correction_note(check)} Measured on "
+        f"{counted(check.after.n_labelled, 'labelled sample')} {rows}.",
     )
     layout.notes(check.scaling.notes)
     results = {"As given": check.before, f"After {check.scaling.method} scaling": check.after}

@@ -29,7 +29,9 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
     _as_more_is_allowed(holdout, stand_in if allowed is None else rule, rules)
 
     classes = by_class(sets)
-    left, right = st.columns(2, gap="large")
+    without = rule.fit(holdout.calibration).classes_without_guarantee
+    # With a column for those, the table is too wide for half a laptop's page.
+    left, right = (st.container(), st.container()) if without else st.columns(2, gap="medium")
     with left:
         layout.section("Each class", f"{rule.title}. A class high up is often missed.")
         st.altair_chart(
@@ -37,8 +39,7 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
             alt="Each class’s misses against its average list length",
         )
     with right:
-        layout.section("The worst-covered classes", "A wide interval means few samples.")
-        without = rule.fit(holdout.calibration).classes_without_guarantee
+        layout.section("The worst-covered classes", "Brackets hold 95% intervals.")
         st.dataframe(_class_table(classes, without), hide_index=True, height=320)
 
     layout.section(
@@ -84,7 +85,7 @@ def _class_table(classes: list[Group], without_guarantee: tuple[str, ...]) -> pd
         {
             "Class": group.name,
             "Samples": group.n_labelled,
-            "Misses (95% interval)": percent(None)
+            "Misses": percent(None)
             if group.error is None
             else with_interval(group.error, group.error_interval, decimals=0),
         }

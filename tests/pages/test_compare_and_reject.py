@@ -58,7 +58,7 @@ def test_a_class_with_no_labelled_sample_shows_no_data(visit, workspace):
     scores = Scores([[0.6, 0.3, 0.1]] * 20, classes=["ash", "elm", "oak"], labels=[0, 1] * 10)
     dataset = workspace.add_dataset("x", scores, "")
     rows = visit(COMPARE, dataset=dataset, tab="promises", rule="top-k", k=1).dataframe[0].value
-    misses = dict(zip(rows["Class"], rows["Misses (95% interval)"], strict=True))
+    misses = dict(zip(rows["Class"], rows["Misses"], strict=True))
     assert list(misses) == ["elm", "ash", "oak"]
     assert (misses["ash"][:3], misses["oak"]) == ("0% ", "no data")
 

@@ -75,7 +75,7 @@ def test_a_rule_that_needs_labels_says_so(visit, workspace):
     dataset = workspace.add_dataset("bare", AWKWARD["no labels"], "")
     app = visit(EXPLORE, dataset=dataset, rule="average-error")
     assert app.radio(key="set_rule").value == "pointwise-error"
-    assert any("Average error need labels" in caption.value for caption in app.caption)
+    assert any("“Average error” need labels" in caption.value for caption in app.caption)
     assert "the model expects" in headline(app)
 
 
