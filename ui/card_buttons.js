@@ -22,6 +22,5 @@ export default function ({ data, key, setStateValue }) {
     send("presses", waiting);
   }
   mount = key;
-  // The style sheet hides the buttons until they work.
-  document.body.classList.add("sl-listening");
+  document.body.style.setProperty("--sl-buttons", "visible");
 }

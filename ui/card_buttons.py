@@ -33,7 +33,9 @@ def html(row: int, hints: Mapping[str, str] | None = None, /, **labels: str) -> 
         f'title="{escape((hints or {}).get(action, ""))}">{escape(label)}</button>'
         for action, label in labels.items()
     )
-    return f'<div class="sl-buttons">{"".join(buttons)}</div>'
+    # Hidden until the script listens. Not by the style sheet, which can arrive after the cards.
+    style = "visibility: var(--sl-buttons, hidden)"
+    return f'<div class="sl-buttons" style="{style}">{"".join(buttons)}</div>'
 
 
 def listen(n_rows: int, dialogs: Mapping[str, Action] | None = None, /, **changes: Action) -> None:

@@ -53,3 +53,17 @@ def test_quick_presses_are_all_kept_and_a_reload_repeats_none(open_page, url):
     idle(page)
     page.get_by_role("button", name="Keep").last.click()
     expect(page.get_by_text("1 kept, 0 relabelled, 5 dropped")).to_be_visible()
+
+
+def test_buttons_are_hidden_until_they_work_even_without_the_style_sheet(open_page, url):
+    page, held, listener = open_page("about:blank"), [], "**/BidiComponent.*.js"
+    page.route(listener, lambda route: held.append(route))
+    with page.expect_request(listener):
+        page.goto(url + "audit?tab=labels&dataset=example-3")
+    expect(page.locator(".sl-buttons")).to_have_count(12)
+    page.locator(".stHtml style").evaluate("sheet => sheet.remove()")
+    expect(page.get_by_role("button", name="Keep")).to_have_count(0)
+    (script,) = held
+    script.continue_()
+    page.get_by_role("button", name="Keep").first.click()
+    expect(page.get_by_text("1 kept, 0 relabelled, 0 dropped")).to_be_visible()
