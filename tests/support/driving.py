@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 def idle(page):
     page.wait_for_timeout(300)
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    # Widgets whose code is still loading move the page when they arrive, even under a click.
+    # The browser fetches each kind of element's code on first use, after the script has ended.
     expect(page.locator("[data-testid=stSkeleton], [data-testid=stAppSkeleton]")).to_have_count(0)
 
 
