@@ -99,7 +99,8 @@ def test_from_a_zip_to_a_model_a_confirmed_name_and_an_export(
         page.keyboard.press("Enter")
         idle(page)
         page.get_by_role("button", name="Train", exact=True).click()
-        expect(page.get_by_role("button", name="Stop")).to_be_visible()
+        main = page.get_by_test_id("stMain")  # A slow rerun has a Stop of its own, in the header.
+        expect(main.get_by_role("button", name="Stop")).to_be_visible()
         page.goto(url + "explore")  # Neither another page nor a reload loses the job.
         page.get_by_text("See the report").click()
         expect(page.get_by_text("Trained on 36 photos of 3 species")).to_be_visible()
