@@ -17,7 +17,8 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
     if holdout.scores.labels is None:
         st.info("A promise is checked against labels. Add a label column to the score file.")
         return
-    sets = holdout.test_sets(rule)
+    fitted = rule.fit(holdout.calibration)
+    sets = fitted.predict(holdout.test)
     result = evaluate(sets, holdout.test)
     layout.headline(
         promise_sentence(rule, result),
@@ -29,7 +30,7 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
     _as_more_is_allowed(holdout, stand_in if allowed is None else rule, rules)
 
     classes = by_class(sets)
-    without = rule.fit(holdout.calibration).classes_without_guarantee
+    without = fitted.classes_without_guarantee
     # With a column for those, the table is too wide for half a laptop's page.
     left, right = (st.container(), st.container()) if without else st.columns(2, gap="medium")
     with left:
