@@ -83,7 +83,15 @@ def photo_inputs() -> None:
         camera = st.toggle("Use the camera")
     if camera:
         key = f"camera_{round_number}"
-        st.camera_input("Take a photo", key=key, on_change=_take_snapshot, args=(key,), width=480)
+        st.camera_input(
+            "Take a photo",
+            key=key,
+            on_change=_take_snapshot,
+            args=(key,),
+            # Without one, the camera restarts a second after it opens, and loses a press just then.
+            resolution="720p",
+            width=480,
+        )
 
 
 def _slot(model: str) -> str:

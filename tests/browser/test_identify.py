@@ -51,6 +51,7 @@ def test_the_camera_and_a_bad_file_on_a_phone(open_page, url, resnet):
     expect(page.locator(".sl-id")).to_have_text(["good.jpg"])
     page.get_by_text("Use the camera").click()
     page.wait_for_function("document.querySelector('video')?.currentTime > 0.5")
+    expect(page.locator("video")).to_have_js_property("videoHeight", 720)
     page.get_by_role("button", name="Take Photo").click()
     expect(page.locator(".sl-id")).to_have_text(["camera 1.jpg", "good.jpg"])
     main = page.get_by_test_id("stMain")
