@@ -1,13 +1,17 @@
 """Arguments that several commands take."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
 from shortlist.cli.reading import files_read
 from shortlist.core import InputError
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.scaling import SCALINGS
+from shortlist.data.source import Source
+from shortlist.data.species_tables import read_checklist
 from shortlist.models.devices import DEVICES
+from shortlist.workflows.checklists import Match, match_checklist
 
 
 def add_scaling(parser: argparse.ArgumentParser, default: str | None = None) -> None:
@@ -36,6 +40,16 @@ def add_photo_table(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_checklist(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--checklist", type=Path, metavar="FILE", help="allow only these species")
+
+
+def checklist_for(classes: Sequence[str], arguments: argparse.Namespace) -> Match | None:
+    if arguments.checklist is None:
+        return None
+    return match_checklist(classes, read_checklist(Source.at(arguments.checklist)))
+
+
 def add_parameter(parser: argparse._ActionsContainer, name: str, *, required: bool = False) -> None:
     parameter = PARAMETERS[name]
 
@@ -54,9 +68,9 @@ def add_parameter(parser: argparse._ActionsContainer, name: str, *, required: bo
     )
 
 
-def check_output(out: Path, suffix: str, arguments: argparse.Namespace) -> None:
+def check_output(out: Path, arguments: argparse.Namespace, *suffixes: str) -> None:
     """Refuse a bad output path before the work, not after it."""
-    if out.is_dir() or out.suffix.lower() != suffix:
-        raise InputError(f"The output must be a {suffix} file, not {out}.")
+    if out.is_dir() or out.suffix.lower() not in suffixes:
+        raise InputError(f"The output must be a {' or '.join(suffixes)} file, not {out}.")
     if out.exists() and any(Path(s).exists() and out.samefile(s) for s in files_read(arguments)):
         raise InputError(f"That would overwrite the input {out}. Choose another name.")

@@ -65,9 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     for out in arguments.out:
-        if out.suffix.lower() not in _WRITERS:
-            raise InputError(f"The output must be an .html, .json or .csv file, not {out}.")
-        shared.check_output(out, out.suffix.lower(), arguments)
+        shared.check_output(out, arguments, *_WRITERS)
     if arguments.rank and (arguments.human_votes or arguments.against):
         raise InputError("--rank cannot be combined with --human-votes or --against. Leave it out.")
     workspace = Workspace.default()

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     if arguments.out:
-        shared.check_output(arguments.out, ".npz", arguments)
+        shared.check_output(arguments.out, arguments, ".npz")
     scores = reading.input_scores(arguments)
     scaling = fit_scaling(
         reading.calibration_scores(arguments, otherwise=scores), arguments.scaling

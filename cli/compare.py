@@ -10,6 +10,7 @@ from shortlist.core import RULES, Utility
 from shortlist.workflows.compare import error_of, matched, settings_of
 from shortlist.workflows.formatting import with_interval
 from shortlist.workflows.holdout import Holdout
+from shortlist.workflows.rule_choice import rule_with
 from shortlist.workflows.wording import basis_note, comparison_sentence
 
 
@@ -27,7 +28,7 @@ def run(arguments: argparse.Namespace) -> None:
     target = getattr(arguments, on)
     holdout = Holdout(reading.input_scores(arguments), arguments.scaling)
     rules = tuple(
-        rule(**{p: rule.parameter(p).start for p in rule.parameter_names()})
+        rule_with(rule, {}, holdout.scores.n_classes)
         for rule in RULES.values()
         if not rule.taxonomic and (rule.needs != "labels" or holdout.scores.labels is not None)
     )

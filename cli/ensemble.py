@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    shared.check_output(arguments.out, ".npz", arguments)
+    shared.check_output(arguments.out, arguments, ".npz")
     scores = combine([reading.scores_in(s, arguments, arguments.labels) for s in arguments.inputs])
     write_scores(scores, arguments.out)
     line = (

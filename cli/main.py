@@ -14,6 +14,7 @@ from shortlist.cli import (
     download,
     ensemble,
     gain,
+    identify,
     reject,
     score,
     serve,
@@ -27,6 +28,7 @@ from shortlist.workflows.faults import log_fault
 
 _COMMANDS = {
     "serve": serve,
+    "identify": identify,
     "sets": sets,
     "gain": gain,
     "reject": reject,

@@ -75,7 +75,7 @@ def run(arguments: argparse.Namespace) -> None:
         return
     if arguments.ray_address or arguments.actors:
         raise InputError("--ray-address and --actors go with --engine ray. Add that.")
-    shared.check_output(arguments.out, ".npz", arguments)
+    shared.check_output(arguments.out, arguments, ".npz")
     photos = find_photos(arguments.images)
     progress = terminal_progress()
     runs: list[ScoredPhotos] = []

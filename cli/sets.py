@@ -4,25 +4,15 @@ import argparse
 import math
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 from shortlist.cli import arguments as shared
-from shortlist.cli import reading
+from shortlist.cli import reading, rule_flags
 from shortlist.cli.output import report, scaling_figures, utility_figures
 from shortlist.core import (
-    APS,
-    RULES,
     FittedRule,
-    Hierarchical,
-    HierarchicalConformal,
-    HierarchicalError,
-    HierarchicalUtility,
     InputError,
-    PointwiseError,
-    Pooling,
     Rule,
     Scores,
-    TopK,
     Utility,
     by_class,
     by_size,
@@ -37,34 +27,22 @@ from shortlist.core.rules.registry import defaults_of
 from shortlist.data.atomic import atomic_file
 from shortlist.data.rule_files import read_rule
 from shortlist.data.set_files import sets_csv
-from shortlist.data.source import Source
-from shortlist.data.species_tables import read_checklist
 from shortlist.workflows import wording
-from shortlist.workflows.checklists import calibration_under, match_checklist
-from shortlist.workflows.evidence import OUT_OF_FOLD
 from shortlist.workflows.formatting import counted, percent, with_interval
+from shortlist.workflows.preparation import prepared
 
-_RULE_PARAMETERS = tuple(dict.fromkeys(n for r in RULES.values() for n in r.parameter_names()))
+# These also choose the reward that any rule's sets are measured by.
 _REWARD = Utility.parameter_names()
-_WITH_NODES: dict[type[Rule], type[Rule]] = {
-    TopK: Hierarchical,
-    Utility: HierarchicalUtility,
-    PointwiseError: HierarchicalError,
-    APS: HierarchicalConformal,
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     reading.add_input(parser)
-    usages = "; ".join(f"{name} ({_flags(rule.parameter_names())})" for name, rule in RULES.items())
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("--rule", choices=RULES, metavar="NAME", help=usages)
     source.add_argument("--load-rule", type=Path, metavar="FILE.json", help="apply a saved rule")
-    for name in _RULE_PARAMETERS:
-        shared.add_parameter(parser, name)
+    rule_flags.add_rule(parser, source)
     reading.add_calibration(parser)
     shared.add_scaling(parser)
-    parser.add_argument("--checklist", type=Path, metavar="FILE", help="allow only these species")
+    shared.add_checklist(parser)
     parser.add_argument("--pool", action="store_true", help="one set for each specimen (group)")
     parser.add_argument("--seed", type=_seed, metavar="N", help="for random draws; default: 0")
     parser.add_argument("--keep-top", action="store_true", help="never leave a set empty")
@@ -78,7 +56,7 @@ def run(arguments: argparse.Namespace) -> None:
     source = _saved(arguments) if arguments.load_rule else _rule(arguments)
     for path, suffix in ((arguments.out, ".csv"), (arguments.save_rule, ".json")):
         if path:
-            shared.check_output(path, suffix, arguments)
+            shared.check_output(path, arguments, suffix)
     scores, taxonomy = reading.input_with_taxonomy(arguments)
     approximate = False
     unmatched: list[str] = []
@@ -86,12 +64,21 @@ def run(arguments: argparse.Namespace) -> None:
         source = replace(source, taxonomy=taxonomy or reading.taxonomy_for(scores, None))
     if isinstance(source, Rule):
         calibration = reading.calibration_scores(arguments, otherwise=scores)
-        approximate = calibration is not scores and OUT_OF_FOLD in calibration.notices
-        if arguments.checklist:
-            calibration, unmatched = _restricted(calibration, scores, arguments.checklist)
+        approximate = calibration is not scores and calibration.out_of_fold
+        match = shared.checklist_for(scores.classes, arguments)
+        unmatched = match.unmatched if match else []
         if arguments.pool:
-            calibration = _pooled(calibration, scores, source)
-        source = source.fit(calibration, scaling=arguments.scaling, seed=arguments.seed or 0)
+            _need_specimens(calibration, scores, source)
+        seed = arguments.seed or 0
+        calibration = prepared(
+            calibration,
+            checklist=match.step if match else None,
+            scaling=arguments.scaling,
+            apart=source.needs == "labels",
+            pool=arguments.pool,
+            seed=seed,
+        )
+        source = source.fit(calibration, seed=seed)
     fitted, rule = source, source.rule
     sets = fitted.predict(scores)
     if arguments.keep_top:
@@ -101,7 +88,7 @@ def run(arguments: argparse.Namespace) -> None:
     taxonomy = taxonomy and taxonomy.over(sets.scores.classes)
     result = evaluate(sets, sets.scores)
     own_reward = {name: value for name, value in rule.parameters.items() if name in _REWARD}
-    reward = Utility(**own_reward | _given(arguments, _REWARD))
+    reward = Utility(**own_reward | rule_flags.given(arguments, _REWARD))
     earned = mean_utility(sets, reward)
 
     settings = " ".join(
@@ -151,22 +138,13 @@ def run(arguments: argparse.Namespace) -> None:
     report(figures, lines, as_json=arguments.json)
 
 
-def _restricted(calibration: Scores, scores: Scores, path: Path) -> tuple[Scores, list[str]]:
-    match = match_checklist(scores.classes, read_checklist(Source.at(path)))
-    restricted = calibration_under(match.step, calibration)
-    if restricted is None:
-        raise InputError("No labelled sample is of a species on the checklist. Use a longer list.")
-    return restricted, match.unmatched
-
-
-def _pooled(calibration: Scores, scores: Scores, rule: Rule) -> Scores:
+def _need_specimens(calibration: Scores, scores: Scores, rule: Rule) -> None:
     lacking = [own for own in (scores, calibration) if not any(own.groups or ())]
     if scores in lacking or (lacking and rule.needs != "nothing"):
         raise InputError(
             "--pool needs to know each sample's specimen, also in any --calibration. Add a "
             "specimen column, or score photos that are in a folder for each specimen."
         )
-    return Pooling().apply(calibration)
 
 
 def _written(path: Path, text: str) -> str:
@@ -175,30 +153,21 @@ def _written(path: Path, text: str) -> str:
     return f"Wrote {path}."
 
 
-def _given(arguments: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:
-    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
-
-
 def _rule(arguments: argparse.Namespace) -> Rule:
-    rule, given = RULES[arguments.rule], _given(arguments, _RULE_PARAMETERS)
-    if "nodes" in given:
-        rule = _WITH_NODES.get(rule, rule)
-    taken = rule.parameter_names()
-    # --utility and --beta also choose the reward that any rule's sets are measured by.
-    if extra := tuple(name for name in given if name not in taken + _REWARD):
-        raise InputError(f"--rule {rule.name} takes {_flags(taken)}, not {_flags(extra)}.")
-    if missing := tuple(name for name in taken if name not in given | defaults_of(rule)):
-        raise InputError(f"--rule {rule.name} needs {_flags(missing)}.")
-    return make_rule(rule.name, **_given(arguments, taken))
+    rule = rule_flags.rule_named(arguments.rule, arguments, also=_REWARD)
+    values = rule_flags.given(arguments, rule.parameter_names())
+    if missing := [n for n in rule.parameter_names() if n not in values | defaults_of(rule)]:
+        raise InputError(f"--rule {rule.name} needs {rule_flags.flags(missing)}.")
+    return make_rule(rule.name, **values)
 
 
 def _saved(arguments: argparse.Namespace) -> FittedRule:
-    fixed = _given(
-        arguments, (*_RULE_PARAMETERS, "calibration", "scaling", "seed", "checklist", "rank")
+    fixed = rule_flags.given(
+        arguments, (*rule_flags.PARAMETERS, "calibration", "scaling", "seed", "checklist", "rank")
     )
     fixed |= {"pool": True} if arguments.pool else {}
     if extra := tuple(name for name in fixed if name not in _REWARD):
-        raise InputError(f"A saved rule is already fitted. Leave out {_flags(extra)}.")
+        raise InputError(f"A saved rule is already fitted. Leave out {rule_flags.flags(extra)}.")
     fitted = read_rule(arguments.load_rule)
     if fitted.rule.taxonomic and arguments.taxonomy:
         raise InputError("The saved rule brings its own taxonomy. Leave out --taxonomy.")
@@ -209,7 +178,3 @@ def _seed(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"must be a whole number from 0, not {text}")
     return int(text)
-
-
-def _flags(names: tuple[str, ...]) -> str:
-    return " and ".join("--" + name.replace("_", "-") for name in names)

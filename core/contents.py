@@ -34,6 +34,7 @@ class Contents:
     notices: tuple[str, ...]
     logits: Floats | RowSource | None = None
     members: Floats | None = None
+    out_of_fold: bool = False
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @cached_property
@@ -152,5 +153,13 @@ def _described(
         labels = validation.as_labels(texts, classes, n)
         notices += validation.suspect_shift(texts, labels, storage)
     return Contents(
-        storage, classes, labels, ids, groups, draw_keys, tuple(dict.fromkeys(notices)), **matrices
+        storage,
+        classes,
+        labels,
+        ids,
+        groups,
+        draw_keys,
+        tuple(dict.fromkeys(notices)),
+        out_of_fold=bool(given.get("out_of_fold")),
+        **matrices,
     )

@@ -70,13 +70,14 @@ def combine(parts: Sequence[Scores]) -> Scores:
         raise InputError("Candidate lists cannot form an ensemble. Give every class’s score.")
     first = next((part for part in parts if part.has_ids), parts[0])
     members, logits = [], []
-    labels = np.full(len(first), -1)
+    labels, groups = np.full(len(first), -1), first.groups
     for number, part in enumerate(parts, start=1):
         try:
             columns = np.array(matching_columns(part.classes, first.classes, need_names=True))
             part = part.take(matching_rows(part, first))
         except InputError as error:
             raise InputError(f"Member {number} does not match the others. {error}") from error
+        groups = groups or part.groups
         shape = (-1, len(first), first.n_classes)
         probs = part.members if part.n_members > 1 else part.to_dense()
         members.append(np.asarray(probs).reshape(shape)[..., columns])
@@ -97,8 +98,9 @@ def combine(parts: Sequence[Scores]) -> Scores:
         classes=first.classes,
         labels=np.array([*first.classes, ""])[labels] if distinct else labels,
         ids=first.ids if first.has_ids else None,
-        groups=first.groups,
+        groups=groups,
         draw_keys=first.draw_keys,
+        out_of_fold=all(part.out_of_fold for part in parts),
     )
 
 

@@ -54,7 +54,8 @@ class Scores:
     Give `probs` or `logits`, as n × C or, for an ensemble, members × n × C; with both, `probs`
     decide. Columns define the classes. `labels` are class names or column indices; None, NaN, ""
     and −1 mean missing. Rows with one value in `groups` stay together in a split. Random draws
-    are keyed by `draw_keys`, else by `ids`, else by the row's values.
+    are keyed by `draw_keys`, else by `ids`, else by the row's values. `out_of_fold` says that
+    each row was scored by a copy of the model that was trained without it.
 
     >>> scores = Scores([[0.1, 0.7, 0.2], [0.5, 0.3, 0.2]], classes=["ash", "elm", "oak"])
     >>> scores.count_at_least(0.25), scores.size_for_mass(0.9)
@@ -72,10 +73,13 @@ class Scores:
         logits: ArrayLike | None = None,
         draw_keys: Iterable[str] | None = None,
         notices: Iterable[str] = (),
+        out_of_fold: bool = False,
     ) -> None:
-        described = {"classes": classes, "labels": labels, "ids": ids, "groups": groups}
+        per_row = {"labels": labels, "ids": ids, "groups": groups, "draw_keys": draw_keys}
         self._point_at(
-            contents.from_matrix(probs, logits, draw_keys=draw_keys, notices=notices, **described)
+            contents.from_matrix(
+                probs, logits, classes=classes, notices=notices, out_of_fold=out_of_fold, **per_row
+            )
         )
 
     @classmethod
@@ -146,6 +150,11 @@ class Scores:
     def notices(self) -> tuple[str, ...]:
         """What was skipped, assumed or corrected as the scores were read."""
         return self._contents.notices
+
+    @property
+    def out_of_fold(self) -> bool:
+        """If so, a guarantee set on them is approximate for the model that saw every row."""
+        return self._contents.out_of_fold
 
     @property
     def cut_short(self) -> bool:
@@ -294,8 +303,9 @@ class Scores:
         known per row.
         """
         ids = self.ids if self.has_ids else None
-        described = {"classes": self.classes, "labels": self.labels, "notices": self.notices}
-        described |= {"ids": ids, "groups": self.groups, "draw_keys": self.draw_keys}
+        described: dict[str, Any] = {"classes": self.classes, "labels": self.labels, "ids": ids}
+        described |= {"groups": self.groups, "draw_keys": self.draw_keys}
+        described |= {"notices": self.notices, "out_of_fold": self.out_of_fold}
         made_by = _Change(step, self, "ids" not in changes, "classes" not in changes)
         return self._of(contents.from_step(probs, **described | changes), made_by=made_by)
 
@@ -464,7 +474,12 @@ class Scores:
 
     @property
     def scaled_on_itself(self) -> bool:
-        return any(self._overlaps(step.seen) for step in self.steps)
+        """Whether any of these rows, or of the rows pooled into them, went into their scaling."""
+        pooling = self.original._made_by
+        since = self.steps[len(self.original.steps) :]
+        return any(self._overlaps(step.seen) for step in since) or (
+            pooling is not None and pooling.before.scaled_on_itself
+        )
 
     def is_in_sample(self, fitted_on: Seen | None) -> bool:
         """Whether any of these rows went into that fit, or into their own scaling."""
@@ -475,4 +490,8 @@ class Scores:
             return False
         original = self.original
         exact = seen.overlaps_rows(original._contents.token, original._rows)
-        return seen.is_among(self.seen) if exact is None else exact
+        return self._overlaps_by_value(seen) if exact is None else exact
+
+    @remembered(4)
+    def _overlaps_by_value(self, seen: Seen) -> bool:
+        return seen.overlaps(self.seen)

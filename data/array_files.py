@@ -23,7 +23,9 @@ from shortlist.data.source import Source
 
 _DESCRIPTIONS = ("classes", "labels", "ids", "groups", "draw_keys")
 _LISTS = ("list_lengths", "list_columns", "list_probs")
-_KEYS = ("probs", "logits", "notices", *_DESCRIPTIONS, *_LISTS)
+_KEYS = ("probs", "logits", "notices", "out_of_fold", *_DESCRIPTIONS, *_LISTS)
+# Files without the key "out_of_fold" have a notice that starts like this in its place.
+_OUT_OF_FOLD_NOTICE = "Each photo was scored by a model trained without it (out of fold)."
 
 
 def read_npy(source: Source, within: limits.ScoreLimits) -> NDArray[Any]:
@@ -67,6 +69,9 @@ def draft_from_npz(
         notices=[str(notice) for notice in np.ravel(arrays.get("notices", ()))],
         **{key: arrays[key] for key in _DESCRIPTIONS if key in arrays},
     )
+    draft.out_of_fold = any(notice.startswith(_OUT_OF_FOLD_NOTICE) for notice in draft.notices)
+    if "out_of_fold" in arrays:
+        draft.out_of_fold = np.ravel(arrays["out_of_fold"]).tolist() == [True]
     if arrays.keys() >= {*_LISTS, "classes"}:
         draft.lists = arrays["list_lengths"], arrays["list_columns"]
         draft.values = arrays["list_probs"]
@@ -121,6 +126,7 @@ def write_scores(scores: Scores, path: str | PathLike[str]) -> None:
         "groups": scores.groups,
         "draw_keys": scores.draw_keys,
         "notices": scores.notices or None,
+        "out_of_fold": scores.out_of_fold or None,
     }
     if scores.cut_short:
         arrays |= dict(zip(_LISTS, scores.to_lists(), strict=True))

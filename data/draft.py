@@ -28,6 +28,7 @@ class Draft:
     groups: Any = None
     draw_keys: Any = None
     notices: list[str] = field(default_factory=list)
+    out_of_fold: bool = False
 
     @property
     def n(self) -> int:
@@ -44,14 +45,15 @@ class Draft:
         probs, logits = self.values, self.logits
         if kind == "logits" and logits is None:
             probs, logits = None, probs
+        described = self._described("draw_keys", "out_of_fold")
         if isinstance(probs, RowSource) or isinstance(logits, RowSource):
-            return Scores.from_chunks(probs, logits, draw_keys=self.draw_keys, **self._described())
+            return Scores.from_chunks(probs, logits, **described)
         if probs is not None and probs.dtype.kind in "fiu" and probs.ndim >= 2 and probs.size:
             probs = self._as_probabilities(probs, kind)
-        return Scores(probs, logits=logits, draw_keys=self.draw_keys, **self._described())
+        return Scores(probs, logits=logits, **described)
 
-    def _described(self) -> dict[str, Any]:
-        names = ("classes", "labels", "ids", "groups", "notices")
+    def _described(self, *more: str) -> dict[str, Any]:
+        names = ("classes", "labels", "ids", "groups", "notices", *more)
         return {name: getattr(self, name) for name in names}
 
     def _as_probabilities(self, values: Floats, kind: str) -> Floats:

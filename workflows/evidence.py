@@ -14,11 +14,6 @@ from shortlist.data.model_folders import ReferencePhotos, has_training_photos, r
 from shortlist.data.workspace import Workspace
 from shortlist.workflows.identify import MIN_PHOTOS_TO_FIT
 
-OUT_OF_FOLD = (
-    "Each photo was scored by a model trained without it (out of fold). A guarantee calibrated on "
-    "these scores is approximate for the final model, which saw every photo."
-)
-
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
@@ -29,7 +24,7 @@ class Evidence:
 
     @property
     def approximate(self) -> bool:
-        return self.calibration is not None and OUT_OF_FOLD in self.calibration.notices
+        return self.calibration is not None and self.calibration.out_of_fold
 
     @cached_property
     def references(self) -> References | None:

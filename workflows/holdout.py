@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from shortlist.core import Evaluation, FittedRule, InputError, Rule, Scores, Sets, evaluate
+from shortlist.core.arrays import Ints
 from shortlist.core.evaluation import evaluate_rows
 from shortlist.core.memo import remembered
 from shortlist.core.scaling import scaled_to_fit_on
@@ -22,6 +23,8 @@ class Outcome:
     fitted: FittedRule
     sets: Sets
     evaluation: Evaluation
+    measured_rows: Ints | None = None
+    """None for all of them."""
 
 
 def _predicted(fitted: FittedRule, scores: Scores, keep_top: bool) -> Sets:
@@ -54,7 +57,9 @@ class Holdout:
         sets = _predicted(fitted, self.scores, keep_top)
         if self._test_rows is None or (rule.needs == "nothing" and self.scaling is None):
             return Outcome(fitted, sets, evaluate(sets, sets.scores))
-        return Outcome(fitted, sets, evaluate_rows(sets, self._test_rows, in_sample=False))
+        return Outcome(
+            fitted, sets, evaluate_rows(sets, self._test_rows, in_sample=False), self._test_rows
+        )
 
     def test_sets(self, rule: Rule) -> Sets:
         return rule.fit(self.calibration).predict(self.test)
@@ -65,10 +70,19 @@ class Holdout:
         return result
 
     def apply_saved(self, fitted: FittedRule, *, keep_top: bool) -> Outcome:
-        """Measured on every row, unless the rule was fitted on this dataset's own first half."""
+        """Measured on the rows that it was not fitted on or, if none is known to be, on all."""
         sets = _predicted(fitted, self.scores, keep_top)
-        measured = _predicted(fitted, self.test, keep_top) if sets.in_sample else sets
-        return Outcome(fitted, sets, evaluate(measured, measured.scores))
+        rows = self._rows_new_to(fitted) if sets.in_sample else None
+        if rows is None or not sets.scores.labelled[rows].any():
+            return Outcome(fitted, sets, evaluate(sets, sets.scores))
+        return Outcome(fitted, sets, evaluate_rows(sets, rows, in_sample=False), rows)
+
+    def _rows_new_to(self, fitted: FittedRule) -> Ints | None:
+        if all(seen.is_among(self.calibration.seen) for seen in fitted._fits):
+            return self._test_rows
+        used = [seen.rows_in(self.scores.seen) for seen in fitted._fits]
+        known = [rows for rows in used if rows is not None]
+        return np.flatnonzero(~np.any(known, axis=0)) if len(known) == len(used) else None
 
 
 @remembered(128)

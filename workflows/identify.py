@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -59,44 +57,12 @@ def joined(parts: Sequence[Scores], groups: Sequence[str] | None = None) -> Scor
     )
 
 
-_FROM_A_CAMERA = re.compile(r"(?i)(^|/)(img|dsc\w?|pxl|image|photo|scan|camera)([ _-]\d{8})?$")
-GROUPINGS = {
-    "photo": "One per photo",
-    "all": "All photos are one",
-    "folder": "One per folder",
-    "name": "By file name",
-    "typed": "I will type them",
-}
-
-
-def specimen_names(paths: Sequence[str], grouping: str) -> list[str]:
-    """Each photo's specimen; "" where it stands alone.
-
-    >>> specimen_names(["trip/K-12_leaf.jpg", "trip/K-12 (2).jpg", "oak.jpg"], "name")
-    ['trip/K-12', 'trip/K-12', 'oak']
-    >>> specimen_names(["IMG_0001.jpg", "IMG_0002.jpg"], "name")
-    ['IMG_0001', 'IMG_0002']
-    """
-    if grouping == "folder":
-        return [path.rpartition("/")[0] for path in paths]
-    if grouping == "name":
-        stems = [path.removesuffix(PurePosixPath(path).suffix) for path in paths]
-        # A number that stands alone, as K-12 beside K-12_leaf, is a specimen's whole name.
-        shorter = [re.sub(r"(?<=[^/])[ _-]+[^ _/-]+$", "", stem) for stem in stems]
-        prefixes = set(shorter)
-        return [
-            own if own in prefixes or _FROM_A_CAMERA.search(cut) else cut
-            for own, cut in zip(stems, shorter, strict=True)
-        ]
-    return ["Specimen" * (grouping == "all")] * len(paths)
-
-
 def lacks(
     rule: type[Rule], n_photos: int, calibration: Scores | None, taxonomy: Taxonomy | None = None
 ) -> str | None:
     """What is missing for this rule to be used on new photos, or None."""
     if rule.taxonomic and taxonomy is None:
-        return "a taxonomy: load one below"
+        return "a taxonomy: load one"
     if rule.needs == "labels" and (calibration is None or calibration.labels is None):
         return "a model calibrated with labelled photos"
     if rule.needs == "scores" and calibration is None and n_photos < MIN_PHOTOS_TO_FIT:

@@ -7,6 +7,7 @@ import numpy as np
 from shortlist.core.species import SpeciesName, are_scientific
 from shortlist.core.verdicts import Verdict
 from shortlist.data.determinations import Determination, Determined
+from shortlist.data.spreadsheets import excel_bytes
 from shortlist.workflows import verdict_wording as words
 from shortlist.workflows.survey import Answers, Survey
 
@@ -60,7 +61,7 @@ def specimen_rows(
             "determined_on": own.date if own else "",
             "verdict": words.TITLES[verdict].lower(),
             "rejected": str(verdict != Verdict.ONE).lower(),
-            "best_name": names[probs.argmax()],
+            "best_name": survey.best_names[specimen],
             "best_probability": round(float(probs.max()), 6),
             "size": len(listed),
             "mass": round(float(answers.sets.mass[specimen]), 6),
@@ -96,6 +97,10 @@ def determination_rows(saved: Iterable[Determined]) -> list[Row]:
         }
         for own in saved
     ]
+
+
+def workbook(rows: Sequence[Row]) -> bytes:
+    return excel_bytes({"Specimens": rows, "Darwin Core": darwin_core(rows)})
 
 
 def darwin_core(rows: Sequence[Row]) -> list[Row]:

@@ -1,7 +1,7 @@
 """A batch of photos as specimens, each with a list of names and a verdict.
 
-The checklist, the scaling and the pooling are applied alike to these photos and to the model's
-calibration photos, in that order, so that a rule is always fitted on what it is used on.
+The Identify page and the identify command both get their answers here. The photos go through the
+same steps as the model's calibration photos, so that a rule is fitted on what it is used on.
 """
 
 from __future__ import annotations
@@ -25,11 +25,11 @@ from shortlist.core import (
 from shortlist.core.arrays import Bools, Floats, Ints
 from shortlist.core.intervals import Interval, share, share_interval
 from shortlist.core.pooling import distinct_photos, specimens_of
-from shortlist.core.scaling import scaled_to_fit_on
 from shortlist.core.verdicts import Verdict, members_disagree, verdicts
 from shortlist.workflows.checklists import calibration_under
 from shortlist.workflows.evidence import Evidence
 from shortlist.workflows.identify import MIN_PHOTOS_TO_FIT, Batch, joined
+from shortlist.workflows.preparation import prepared
 
 _TAXA_IN_SHORT = 2
 
@@ -66,7 +66,7 @@ class TrackRecord:
 
 
 class Survey:
-    """All that does not depend on a slider."""
+    """All that does not depend on a slider. `apart` is for rules that need labels."""
 
     def __init__(
         self,
@@ -76,6 +76,7 @@ class Survey:
         checklist: Regrouping | None = None,
         scaling: str | None = None,
         taxonomy: Taxonomy | None = None,
+        apart: bool = True,
     ) -> None:
         if batch.scores is None:
             raise InputError("No photo has been scored. Add some first.")
@@ -83,14 +84,19 @@ class Survey:
         self.scaling_error: InputError | None = None
         self.unrestricted = joined([batch.scores], specimens if any(specimens) else None)
         photos = checklist.apply(self.unrestricted) if checklist else self.unrestricted
-        calibration = calibration_under(checklist, evidence.calibration)
+        calibration = held_out = calibration_under(checklist, evidence.calibration)
         if calibration is not None and scaling:
             try:
-                calibration = scaled_to_fit_on(calibration, scaling, apart=True)
+                held_out = prepared(calibration, scaling=scaling)
+                calibration = (
+                    held_out if apart else prepared(calibration, scaling=scaling, apart=False)
+                )
                 photos = photos.through(calibration.steps)
             except InputError as error:
                 self.scaling_error = error
-        self._calibration = None if calibration is None else _Samples.of_photos(calibration)
+        self.calibration = calibration
+        self._held_out = None if held_out is None else _Samples.of_photos(held_out)
+        """For the track record, which photos that fitted the scaling would flatter."""
         self._photos = _Samples.of_photos(photos)
         self._specimens = self._photos.pooled() if any(specimens) else self._photos
         self.taxonomy = taxonomy.over(photos.classes) if taxonomy else None
@@ -106,25 +112,30 @@ class Survey:
     def specimens(self) -> Scores:
         return self._specimens.scores
 
-    @property
-    def calibration(self) -> Scores | None:
-        return None if self._calibration is None else self._calibration.scores
-
-    @property
+    @cached_property
     def pooled_calibration(self) -> Scores | None:
         """The calibration specimens that have several photos, if there are enough of them."""
-        return None if self._pooled_calibration is None else self._pooled_calibration.scores
+        if self.calibration is None or (usable := self._to_pool(self.calibration)) is None:
+            return None
+        return prepared(self.calibration, pool=True).take(usable)
 
     @cached_property
-    def _pooled_calibration(self) -> _Samples | None:
-        if self._calibration is None or not self.is_pooled.any():
+    def _pooled_held_out(self) -> _Samples | None:
+        if self._held_out is None or (usable := self._to_pool(self._held_out.scores)) is None:
             return None
-        several = _has_several_photos(self._calibration.scores)
-        if several.sum() < MIN_PHOTOS_TO_FIT:
+        return self._held_out.pooled().take(usable)
+
+    def _to_pool(self, calibration: Scores) -> Bools | None:
+        if not self.is_pooled.any():
             return None
-        pooled = self._calibration.pooled()
-        usable = several & pooled.scores.labelled
-        return pooled.take(usable) if usable.sum() >= MIN_PHOTOS_TO_FIT else None
+        usable = _has_several_photos(calibration)
+        if usable.sum() >= MIN_PHOTOS_TO_FIT:
+            usable &= Pooling().apply(calibration).labelled
+        return usable if usable.sum() >= MIN_PHOTOS_TO_FIT else None
+
+    @cached_property
+    def best_names(self) -> list[str]:
+        return [self.specimens.classes[column] for column in self.specimens.top(1)[0][:, 0]]
 
     @cached_property
     def best_is_untested(self) -> Bools:
@@ -174,7 +185,9 @@ class Survey:
         fitted = rule.fit(self.photos if self.calibration is None else self.calibration)
         of_photos = fitted.predict(self.photos)
         sets = replace(fitted, steps=self.specimens.steps).predict(self.specimens)
-        if self.pooled_calibration is not None and rule.needs != "nothing":
+        if self.calibration is None and len(self.specimens) >= MIN_PHOTOS_TO_FIT:
+            sets = rule.fit(self.specimens).predict(self.specimens)
+        elif self.pooled_calibration is not None and rule.needs != "nothing":
             pooled = rule.fit(self.pooled_calibration).predict(self.specimens)
             choices = zip(self.is_pooled, pooled, sets, strict=True)
             notes = dict.fromkeys([*sets.notes, *pooled.notes])
@@ -188,8 +201,8 @@ class Survey:
             disagree=self._specimens.disagree,
             unfamiliar=self.unfamiliar_share >= 0.5,
         )
-        single = _track_record(self._calibration, cost, pooled=False)
-        several = _track_record(self._pooled_calibration, cost, pooled=True) or single
+        single = _track_record(self._held_out, cost, pooled=False)
+        several = _track_record(self._pooled_held_out, cost, pooled=True) or single
         return Answers(self, rule, cost, sets, of_photos, found, (single, several))
 
 

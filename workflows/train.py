@@ -25,12 +25,15 @@ from shortlist.models import hub
 from shortlist.models.catalogue import BACKBONE
 from shortlist.workflows import classifiers
 from shortlist.workflows.decoding import Unreadable
-from shortlist.workflows.evidence import OUT_OF_FOLD
 from shortlist.workflows.features import encode_photos
 from shortlist.workflows.labelling import Labelling, label_photos, one_spelling
 from shortlist.workflows.progress import SILENT, Progress
 from shortlist.workflows.training_report import Omissions, Training
 
+_OUT_OF_FOLD = (
+    "Each photo was scored by a model trained without it (out of fold). A guarantee calibrated on "
+    "these scores is approximate for the final model, which saw every photo."
+)
 TaxonomyOf = Callable[[Sequence[str]], Taxonomy]
 
 
@@ -191,7 +194,8 @@ def _fitted(
         ids=[example.name for example in examples],
         groups=_unit_names(examples, units.tolist()),
         draw_keys=[example.digest for example in examples],
-        notices=[OUT_OF_FOLD],
+        notices=[_OUT_OF_FOLD],
+        out_of_fold=True,
     )
     pictures = {row: example.picture for row, example in enumerate(examples) if example.picture}
     model = OwnModel(scores.classes, trained.heads, "")

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from shortlist.core import evaluate
 from shortlist.core.verdicts import Verdict
 from shortlist.workflows.formatting import counted, percent
 from shortlist.workflows.survey import Answers, Survey
+from shortlist.workflows.wording import sets_sentence
 
 TITLES = {
     Verdict.ONE: "One likely species",
@@ -108,3 +110,21 @@ def tally(answers: Answers) -> str:
     counts = np.bincount(answers.verdicts, minlength=len(phrases))
     parts = [f"{n:,} {phrase}" for n, phrase in zip(counts, phrases, strict=True) if n]
     return f"{subject}: {', '.join(parts)}."
+
+
+def basis(answers: Answers, model: str) -> str:
+    survey, rule = answers.survey, answers.rule
+    cut = ""
+    if survey.calibration is not None and rule.needs != "nothing":
+        cut = f", set on the model’s {counted(len(survey.calibration), 'calibration photo')}"
+        if survey.pooled_calibration is not None:
+            cut += f" and {counted(len(survey.pooled_calibration), 'pooled specimen')}"
+        cut += " under the same checklist" * (survey.checklist is not None)
+        cut += " (out of fold, so approximate)" * survey.evidence.approximate
+    elif rule.needs != "nothing":
+        cut = ", set on these photos, so adding more can change a list"
+    return (
+        f"{sets_sentence(evaluate(answers.sets, answers.sets.scores))} Rule: {rule.title}{cut}. "
+        "Percentages are the model’s own estimates, and hold only for things that it knows. "
+        f"Scored on the {survey.batch.device} by {model}."
+    )

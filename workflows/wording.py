@@ -15,7 +15,7 @@ def basis_note(basis: Basis, n_labelled: int, interval: Interval | None = None) 
         return "Expected by the model, not measured: there are no labels to check it against."
     note = f"Measured on {counted(n_labelled, 'labelled sample')}"
     if basis == "in_sample":
-        note += ", the same ones that set the cut"
+        note += ", including ones that set the cut"
     else:
         note += " that played no part in setting the cut"
     if interval is not None:

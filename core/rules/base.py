@@ -123,6 +123,11 @@ class FittedRule:
         """Under the class-wise rule, those with too few samples for a threshold of their own."""
         return self._cut.unguaranteed
 
+    @property
+    def _fits(self) -> list[Seen]:
+        """The rows behind the cut, and those behind each step."""
+        return [seen for seen in (self._seen, *(step.seen for step in self.steps)) if seen]
+
     def predict(self, scores: Scores) -> Sets:
         """Classes are matched by name, in any order. Other classes are refused."""
         cut = self._cut

@@ -25,7 +25,7 @@ def to_json(fitted: FittedRule) -> str:
         raise InputError("A function cannot be saved as JSON. Use one of the named utilities.")
     learnt = None
     if fitted._seen is not None:
-        learnt = asdict(fitted._cut) | {"on": fitted._seen.fingerprint}
+        learnt = asdict(fitted._cut) | fitted._seen.to_document()
         if math.isinf(fitted._cut.threshold):
             learnt["threshold"] = None  # JSON has no infinity.
     document = {
@@ -57,10 +57,10 @@ def from_json(text: str | bytes) -> FittedRule:
         cut = _cut(document["learnt"])
         if cut.by_class and len(cut.by_class) != len(classes or ()):
             raise ValueError("its thresholds do not match its classes")
-        return FittedRule(rule, cut, classes, steps, Seen.from_saved(document["learnt"]["on"]))
+        return FittedRule(rule, cut, classes, steps, Seen.from_document(document["learnt"]))
     except InputError:
         raise
-    except (ValueError, KeyError, TypeError, OverflowError) as error:
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
         raise InputError(
             f"This is not a saved rule, or it is damaged ({error}). Save the rule again."
         ) from error
@@ -79,7 +79,7 @@ def _step_document(step: Step) -> dict[str, Any]:
         "weights": step.weights,
         "bias": step.bias,
         "classes": step.classes,
-        "on": step.seen and step.seen.fingerprint,
+        **(step.seen.to_document() if step.seen else {"on": None}),
         "notes": step.notes,
     }
 
@@ -100,7 +100,7 @@ def _step(document: dict[str, Any]) -> Step:
         tuple(map(float, document["weights"])),
         tuple(map(float, document["bias"])),
         _names(document["classes"]),
-        Seen.from_saved(document["on"]) if document["on"] else None,
+        Seen.from_document(document) if document["on"] else None,
         tuple(map(str, document["notes"])),
     )
 

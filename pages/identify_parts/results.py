@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from shortlist.core import PointwiseError, Regrouping, Rule, Scores, Taxonomy, TopK, evaluate
+from shortlist.core import PointwiseError, Regrouping, Rule, Scores, Taxonomy, TopK
 from shortlist.core.verdicts import Verdict
 from shortlist.data.determinations import Determined
 from shortlist.pages.identify_parts import determinations, scope
@@ -28,7 +28,6 @@ from shortlist.workflows.specimen_records import (
     specimen_rows,
 )
 from shortlist.workflows.survey import Answers, Survey
-from shortlist.workflows.wording import sets_sentence
 
 _FILTERS = {"": "All"} | {v.name.lower(): title for v, title in words.TITLES.items()}
 _FILTERS["open"] = "Not yet determined"
@@ -66,7 +65,7 @@ def show(model: str, batch: Batch, photos: Scores, saved: Sequence[Determined]) 
     )
     determined = determinations_of(survey, saved)
     with top:
-        layout.headline(words.tally(answers), _basis(answers, title))
+        layout.headline(words.tally(answers), words.basis(answers, title))
         if survey.scaling_error:
             warn_unscaled(survey.scaling_error)
         for sentence in words.missing_checks(survey):
@@ -129,24 +128,6 @@ def _sliders(rule: type[Rule], survey: Survey) -> float:
     cost = controls.slider("cost")
     st.caption(f"Rejects a photo if its best name is under {(1 - cost) * 100:.6g}%.")
     return cost
-
-
-def _basis(answers: Answers, model: str) -> str:
-    survey, rule = answers.survey, answers.rule
-    cut = ""
-    if survey.calibration is not None and rule.needs != "nothing":
-        cut = f", set on the model’s {counted(len(survey.calibration), 'calibration photo')}"
-        if survey.pooled_calibration is not None:
-            cut += f" and {counted(len(survey.pooled_calibration), 'pooled specimen')}"
-        cut += " under the same checklist" * (survey.checklist is not None)
-        cut += " (out of fold, so approximate)" * survey.evidence.approximate
-    elif rule.needs != "nothing":
-        cut = ", set on these photos, so adding more can change a list"
-    return (
-        f"{sets_sentence(evaluate(answers.sets, answers.sets.scores))} Rule: {rule.title}{cut}. "
-        "Percentages are the model’s own estimates, and hold only for things that it knows. "
-        f"Scored on the {survey.batch.device} by {model}."
-    )
 
 
 def _search(answers: Answers, determined: BySpecimen) -> list[int]:

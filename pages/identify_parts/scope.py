@@ -12,7 +12,7 @@ from shortlist.ui.checklist_input import checklist_input
 from shortlist.ui.text import plain
 from shortlist.workflows.checklists import Match, match_checklist
 from shortlist.workflows.datasets import distinct_names
-from shortlist.workflows.identify import GROUPINGS, specimen_names
+from shortlist.workflows.specimen_names import GROUPINGS, specimen_names
 
 
 def pick_specimens(photos: Scores) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from shortlist.core import RULES, InputError, Rule, Scores, doubts, make_rule
+from shortlist.core import RULES, InputError, Rule, Scores, doubts
 from shortlist.core.arrays import Floats, frozen
 from shortlist.core.ensembles import matching_rows
 from shortlist.core.intervals import Interval, paired_interval
@@ -14,6 +14,7 @@ from shortlist.core.names import matching_columns
 from shortlist.data.dataset import Dataset
 from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.holdout import Holdout
+from shortlist.workflows.rule_choice import rule_with
 
 ALLOWED_ERROR = 0.05
 QUEUE_COMPARED = 100
@@ -49,7 +50,9 @@ def aligned(other: Dataset, dataset: Dataset) -> Dataset:
         lengths, listed, probs = theirs.to_lists()
         scores = Scores.from_lists(lengths, np.argsort(columns)[listed], probs, **described)
     else:
-        scores = Scores(frozen(theirs.to_dense()[:, columns]), **described)
+        scores = Scores(
+            frozen(theirs.to_dense()[:, columns]), out_of_fold=theirs.out_of_fold, **described
+        )
     return replace(other, scores=scores, pictures={}, all_labels=None)
 
 
@@ -112,8 +115,7 @@ class Votes:
         for kind in RULES.values():
             if kind.taxonomic or (kind.needs == "labels" and not self.model.has_labels):
                 continue
-            starts = {name: kind.parameter(name).start for name in kind.parameter_names()}
-            rule = make_rule(kind.name, taxonomy=None, **starts)
+            rule = rule_with(kind, {}, self.model.scores.n_classes)
             sets = holdout.test_sets(rule)
             errors: Floats = 1 - (votes * sets.to_mask()).sum(axis=1, dtype=np.float64)
             figures = sets.sizes, 1 - sets.mass, errors, errors > ALLOWED_ERROR + 1e-6

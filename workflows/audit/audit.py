@@ -26,7 +26,6 @@ from shortlist.core.names import ClassNames
 from shortlist.core.species import differing_in_authority
 from shortlist.data.copies import Copies, find_copies
 from shortlist.data.dataset import Dataset
-from shortlist.workflows.evidence import OUT_OF_FOLD
 
 ERRORS = (0.1, 0.05, 0.01)
 _LEAST_TO_JUDGE = 100
@@ -68,16 +67,9 @@ class Audit:
     @cached_property
     def looks_trained_on(self) -> bool:
         """Almost no errors at all, or few and under a third of those that the model expects."""
-        result, known_otherwise = (
-            self.top_1,
-            OUT_OF_FOLD in self.scores.notices or self.dataset.exact,
-        )
-        if (
-            result.error is None
-            or result.n_labelled < _LEAST_TO_JUDGE
-            or known_otherwise
-            or self.of_votes
-        ):
+        result = self.top_1
+        known_otherwise = self.scores.out_of_fold or self.dataset.exact or self.of_votes
+        if result.error is None or result.n_labelled < _LEAST_TO_JUDGE or known_otherwise:
             return False
         return result.error < 0.005 or result.error < min(0.03, result.expected_error / 3)
 

@@ -1,0 +1,62 @@
+import csv
+import json
+
+import openpyxl
+import pytest
+from media import plant, write_files
+
+from shortlist.cli.main import main
+
+PHOTOS = {
+    "north/K1_leaf.jpg": plant("Acer rubrum", 50),
+    "north/K1_bark.jpg": plant("Acer rubrum", 51),
+    "south/K2_leaf.jpg": plant("Quercus alba", 50),
+    "south/notes.txt": b"no photo",
+}
+
+
+@pytest.fixture
+def identify(tmp_path, flora_model, capsys):
+    folder = write_files(tmp_path / "trip", PHOTOS)
+
+    def run(*flags, model=flora_model):
+        status = main(["identify", str(folder), "--model", model, "--json", *map(str, flags)])
+        printed = capsys.readouterr()
+        return json.loads(printed.out) if status == 0 else (status, printed.err)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("grouping", "ids"),
+    [("folder", ["north", "south"]), ("name", ["north/K1", "south/K2"])],
+)
+def test_each_specimen_gets_a_list_and_a_verdict(identify, grouping, ids):
+    found = identify("--specimens", grouping, "--rule", "top-k", "--k", 1)
+    assert (found["n"], found["n_photos"]) == (2, 3)
+    assert [(s["id"], s["best_name"], s["set"], s["verdict"]) for s in found["specimens"]] == [
+        (ids[0], "Acer rubrum", ["Acer rubrum"], "one"),
+        (ids[1], "Quercus alba", ["Quercus alba"], "one"),
+    ]
+    assert [own["name"] for own in found["unreadable"]] == ["south/notes.txt"]
+
+
+def test_a_checklist_and_both_kinds_of_table(identify, tmp_path):
+    (tmp_path / "list.txt").write_text("Acer rubrum L.\nFagus sylvatica\nRosa canina")
+    found = identify("--checklist", tmp_path / "list.txt", "--out", tmp_path / "lists.csv")
+    assert found["unmatched_names"] == ["Rosa canina"]
+    assert "not on the checklist" in found["specimens"][2]["cautions"][0]
+    rows = csv.DictReader((tmp_path / "lists.csv").read_text("utf-8-sig").splitlines())
+    assert [(row["id"], row["set"].split("; ")) for row in rows] == [
+        (own["id"], own["set"]) for own in found["specimens"]
+    ]
+    identify("--out", tmp_path / "lists.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "lists.xlsx")["Darwin Core"].max_row == 4
+
+
+def test_a_rule_that_was_asked_for_is_not_swapped(identify, tiny_model):
+    assert identify(model=tiny_model)["rule"] == "top-k"
+    for flags in (["--rule", "lac"], ["--mean-size", 2], ["--scaling", "temperature"]):
+        status, message = identify(*flags, model=tiny_model)
+        assert status == 2
+        assert "calibrated" in message
