@@ -9,7 +9,6 @@ from pathlib import Path
 from shortlist.cli import arguments as shared
 from shortlist.cli import reading
 from shortlist.cli.output import report, terminal_progress
-from shortlist.core import InputError
 from shortlist.core.names import some_of
 from shortlist.core.parameters import PARAMETERS
 from shortlist.data import read_scores
@@ -17,6 +16,7 @@ from shortlist.data.atomic import atomic_file
 from shortlist.data.dataset import Dataset
 from shortlist.data.model_folders import is_own_model, read_training_photos
 from shortlist.data.photos import find_photos
+from shortlist.data.pictures import damage_to
 from shortlist.data.source import Source
 from shortlist.data.workspace import Workspace
 from shortlist.workflows import training_jobs
@@ -26,6 +26,7 @@ from shortlist.workflows.audit.agreement import TwoModels, Votes
 from shortlist.workflows.audit.audit import Audit, class_order
 from shortlist.workflows.audit.report import report_html
 from shortlist.workflows.datasets import names_dataset, open_dataset
+from shortlist.workflows.derived import rolled_up
 from shortlist.workflows.train import Material
 
 _WRITERS = {
@@ -66,8 +67,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     for out in arguments.out:
         shared.check_output(out, arguments, *_WRITERS)
-    if arguments.rank and (arguments.human_votes or arguments.against):
-        raise InputError("--rank cannot be combined with --human-votes or --against. Leave it out.")
     workspace = Workspace.default()
     audit = Audit(_dataset(arguments, workspace))
     ordered = arguments.ordered or arguments.order
@@ -147,16 +146,12 @@ def _dataset(arguments: argparse.Namespace, workspace: Workspace) -> Dataset:
         )
         dataset = replace(dataset, pictures=attached.pictures)
     progress.step("")
-    scores, taxonomy = reading.rolled_up(dataset.scores, arguments)
-    if taxonomy is not None and arguments.rank:
-        dataset = Dataset(
-            "",
-            f"{dataset.name} by {arguments.rank}",
-            " ".join([dataset.provenance, f"Added up by {arguments.rank}.", *taxonomy.notes]),
-            scores,
-            dataset.pictures,
-        )
-    return dataset
+    if damage := damage_to(dataset.pictures):
+        print(damage, file=sys.stderr)
+    if not (arguments.taxonomy or arguments.rank):
+        return dataset
+    taxonomy = reading.taxonomy_for(dataset.scores, arguments.taxonomy)
+    return rolled_up(dataset, taxonomy, arguments.rank) if arguments.rank else dataset
 
 
 def _rival(arguments: argparse.Namespace) -> Dataset:

@@ -1,7 +1,6 @@
 """The entry point: picks the subcommand, and turns bad input into one message and status 2."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -78,9 +77,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader, such as `head`, has left. Python would complain again as it flushes.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # The reader, such as `head`, has left.
         return 1
     except MemoryError:
         print("shortlist: There is not enough memory for this. Split the input.", file=sys.stderr)

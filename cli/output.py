@@ -1,18 +1,28 @@
 """What commands print."""
 
 import json
+import os
 import sys
 from collections.abc import Iterable, Mapping
 
-from shortlist.core import MeanUtility, Scaling
+from shortlist.core import InputError, MeanUtility, Scaling
 from shortlist.workflows.progress import Progress
 
 
 def report(figures: Mapping[str, object], lines: Iterable[str], *, as_json: bool) -> None:
     text = json.dumps(figures, allow_nan=False) if as_json else "\n".join(lines)
     encoding = sys.stdout.encoding or "utf-8"
-    if text:
-        print(text.encode(encoding, errors="replace").decode(encoding), flush=True)
+    try:
+        if text:
+            print(text.encode(encoding, errors="replace").decode(encoding), flush=True)
+    except OSError as error:
+        # Python would try again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise InputError(
+            f"Could not write to standard output: {error.strerror}. Check that the disk has room."
+        ) from error
 
 
 def terminal_progress() -> Progress:

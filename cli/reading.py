@@ -86,11 +86,8 @@ def input_scores(arguments: argparse.Namespace) -> Scores:
 
 
 def input_with_taxonomy(arguments: argparse.Namespace) -> tuple[Scores, Taxonomy | None]:
-    return rolled_up(scores_in(arguments.input, arguments, arguments.labels), arguments)
-
-
-def rolled_up(scores: Scores, arguments: argparse.Namespace) -> tuple[Scores, Taxonomy | None]:
     """The scores at any --rank, and their taxonomy if one is named."""
+    scores = scores_in(arguments.input, arguments, arguments.labels)
     if not (getattr(arguments, "taxonomy", None) or getattr(arguments, "rank", None)):
         return scores, None
     taxonomy = taxonomy_for(scores, arguments.taxonomy)

@@ -9,9 +9,10 @@ from urllib.parse import urlsplit
 from shortlist.cli import reading
 from shortlist.cli.output import report
 from shortlist.core import InputError
+from shortlist.data.model_folders import is_own_model, read_training_photos
 from shortlist.data.workspace import Workspace
 from shortlist.workflows import hosting
-from shortlist.workflows.additions import add_score_file
+from shortlist.workflows.additions import add_out_of_fold, add_score_file
 from shortlist.workflows.datasets import BUILT_IN, names_dataset
 
 _APP = Path(__file__).parents[1] / "app.py"
@@ -87,8 +88,12 @@ def _dataset_id(arguments: argparse.Namespace, *, share: bool) -> str:
             raise InputError(
                 f"{source} is not a command, a score file or a dataset. See shortlist --help."
             )
-        scores = reading.input_scores(arguments)
-        dataset_id = str(add_score_file(workspace, Path(source).name, scores).dataset_id)
+        scores, name = reading.input_scores(arguments), Path(source).name
+        if is_own_model(Path(source)):
+            photos = read_training_photos(Path(source))
+            dataset_id = add_out_of_fold(workspace, name, photos, f"Read from {name}.")
+        else:
+            dataset_id = str(add_score_file(workspace, name, scores).dataset_id)
     if share and dataset_id not in BUILT_IN:
         workspace.share("dataset", dataset_id, True)
         report({}, [f"Shared with the classroom: {dataset_id}"], as_json=False)

@@ -27,6 +27,7 @@ from shortlist.core.rules.registry import defaults_of
 from shortlist.data.atomic import atomic_file
 from shortlist.data.rule_files import read_rule
 from shortlist.data.set_files import sets_csv
+from shortlist.data.source import Source
 from shortlist.workflows import wording
 from shortlist.workflows.formatting import counted, percent, with_interval
 from shortlist.workflows.preparation import prepared
@@ -168,7 +169,7 @@ def _saved(arguments: argparse.Namespace) -> FittedRule:
     fixed |= {"pool": True} if arguments.pool else {}
     if extra := tuple(name for name in fixed if name not in _REWARD):
         raise InputError(f"A saved rule is already fitted. Leave out {rule_flags.flags(extra)}.")
-    fitted = read_rule(arguments.load_rule)
+    fitted = read_rule(Source.at(arguments.load_rule))
     if fitted.rule.taxonomic and arguments.taxonomy:
         raise InputError("The saved rule brings its own taxonomy. Leave out --taxonomy.")
     return fitted

@@ -68,6 +68,7 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.labels and Source.at(arguments.labels),
         str(images) if is_own_model(images) else None,
         workspace.determinations.all() if arguments.determinations else (),
+        workspace.determinations.names_by_photo() if is_own_model(images) else {},
     )
     training = train_model(
         material,

@@ -5,6 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from shortlist.core.errors import InputError
 
+MERGED_BY = " + "
+"""What stands between the names of merged classes."""
+
 
 def name_key(name: str) -> str:
     """The name without case, underscores, extra spaces or a choice of how to encode accents.

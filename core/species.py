@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from shortlist.core.names import name_key
+from shortlist.core.names import MERGED_BY, name_key
 
 Part = Literal["latin", "marker", "authority"]
 
@@ -43,6 +43,8 @@ class SpeciesName:
     @lru_cache(maxsize=100_000)
     def of(text: str) -> "SpeciesName":
         words = text.replace("_", " ").replace("×", " × ").split()
+        if MERGED_BY in text:  # Several species, and so none of them.
+            return SpeciesName(tuple((word, "marker") for word in words))
         parts: list[Part] = []
         in_cultivar = False
         for at, word in enumerate(words):

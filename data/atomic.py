@@ -1,12 +1,14 @@
-"""Writes that happen whole or not at all."""
+"""Writes that happen whole or not at all, and one at a time."""
 
 import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+from filelock import FileLock
 
 from shortlist.core import InputError
 
@@ -28,25 +30,66 @@ def atomic_folder(path: Path, *, replacing: bool = False) -> Iterator[Path]:
     with _draft_of(path) as draft:
         draft.mkdir()
         yield draft
-        if replacing and path.exists():
-            with _draft_of(path) as old:
-                path.rename(old)
-                draft.rename(path)
+        if replacing and recovered(path).exists():
+            _swap(draft, path)
         else:
             draft.rename(path)
+
+
+def _swap(draft: Path, path: Path) -> None:
+    """No system renames one folder over another, so the old one steps aside under a known name."""
+    previous = _previous(path)
+    if previous.exists():
+        remove_folder(previous)
+    path.rename(previous)
+    try:
+        draft.rename(path)
+    finally:
+        recovered(path)
+    with suppress(InputError):  # The new one is in place, and the next swap tries again.
+        remove_folder(previous)
+
+
+def recovered(folder: Path) -> Path:
+    """The same path, with the old folder put back if its replacement was cut short."""
+    if not os.path.lexists(folder):
+        with suppress(OSError):  # Nearly always, there is none.
+            _previous(folder).rename(folder)
+    return folder
+
+
+def _previous(folder: Path) -> Path:
+    return folder.parent / f".{folder.name}.previous"
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other threads and processes waiting, while `path` is read and written back."""
+    with _explaining_failure(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(path.parent / f".{path.name}.lock").acquire(poll_interval=0.005)
+    with lock:
+        yield
+
+
+@contextmanager
+def _explaining_failure(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Could not write {path}: {error.strerror}. Nothing was changed. Check that the disk "
+            "has room and that you may write there."
+        ) from error
 
 
 @contextmanager
 def _draft_of(path: Path) -> Iterator[Path]:
     draft = path.parent / f".draft-{uuid.uuid4().hex}"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        yield draft
-    except OSError as error:
-        raise InputError(
-            f"Could not write {path}: {error.strerror}. Nothing was changed. Check that the disk "
-            "has room and that you may write there."
-        ) from error
+        with _explaining_failure(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            yield draft
     finally:
         if draft.is_dir():
             shutil.rmtree(draft)

@@ -1,10 +1,32 @@
 """A dataset: scores, with their pictures and where they came from."""
 
-from dataclasses import dataclass, field
+from __future__ import annotations
 
-from shortlist.core import Scores
+from dataclasses import dataclass, field
+from typing import Any
+
+from shortlist.core import InputError, Regrouping, Scores
 from shortlist.core.arrays import Ints
 from shortlist.data.pictures import Pictures
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The dataset whose classes were added together to make another."""
+
+    dataset: str
+    steps: tuple[Regrouping, ...]
+    """All of them, from the first dataset in the line."""
+
+    @staticmethod
+    def from_document(document: dict[str, Any] | None) -> Origin | None:
+        if document is None:
+            return None
+        try:
+            steps = ({key: tuple(own) for key, own in step.items()} for step in document["steps"])
+            return Origin(str(document["dataset"]), tuple(Regrouping(**step) for step in steps))
+        except (KeyError, TypeError, AttributeError) as error:
+            raise InputError("The dataset’s record is damaged. Delete the dataset.") from error
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +44,7 @@ class Dataset:
     """Whether the probabilities are the true ones, as in a constructed example."""
     all_labels: Ints | None = None
     """Where `scores` leaves out the labels of photos that could not be scored out of fold."""
+    origin: Origin | None = None
 
     @property
     def labels(self) -> Ints | None:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from shortlist.core import InputError
-from shortlist.core.names import name_key, some_of
+from shortlist.core.chunked_storage import RowSource
+from shortlist.core.names import ClassNames, name_key, some_of
 from shortlist.core.validation import as_labels, as_names, means_missing
 from shortlist.data import limits
 from shortlist.data.array_files import read_npy
@@ -45,7 +46,9 @@ def name_classes(draft: Draft, source: Source, within: limits.ScoreLimits) -> No
         draft.notices.append(f"The names in {source.name} were put in the order of their numbers.")
 
 
-def join_labels(draft: Draft, source: Source, within: limits.ScoreLimits, *, from_1: bool) -> None:
+def join_labels(
+    draft: Draft, source: Source, within: limits.ScoreLimits, *, from_1: bool, logits: bool
+) -> None:
     """By id where the file has ids, and otherwise one label per row, in order."""
     ids = None
     if source.suffix == ".npy":
@@ -56,6 +59,7 @@ def join_labels(draft: Draft, source: Source, within: limits.ScoreLimits, *, fro
         table, columns = _table_of_names(source, within)
         labels, ids = table.text(columns[0]), _ids_in(table, columns[0], draft)
         draft.notices += [f"{source.name}: {notice}" for notice in table.notices]
+        _add_new_classes(draft, table, labels, logits)
         if ids is None and len(table.names) > 1:
             draft.notices.append(
                 f"No column of {source.name} holds the samples’ ids, so its labels are taken in "
@@ -76,6 +80,31 @@ def join_labels(draft: Draft, source: Source, within: limits.ScoreLimits, *, fro
     if draft.labels is not None:
         draft.notices.append(f"The labels in {source.name} replace those in the score file.")
     draft.labels = labels
+
+
+def _add_new_classes(draft: Draft, table: Table, labels: list[str], logits: bool) -> None:
+    """An unknown label is usually a slip, but not one that a review chose by relabelling."""
+    if draft.lists is not None or not (found := table.find("decision")):
+        return
+    classes, decided = _classes(draft), zip(labels, table.text(found[0]), strict=True)
+    known = ClassNames(classes)
+    chosen = {label for label, decision in decided if decision == "relabel" and label}
+    if new := sorted(label for label in chosen if not known.columns(label)):
+        draft.classes = [*classes, *new]
+        draft.values = _widened(draft.values, len(new), -np.inf if logits else 0)
+        draft.logits = _widened(draft.logits, len(new), -np.inf)
+        draft.notices.append(
+            f"The model has no score for these new labels, so they count as misses: {some_of(new)}."
+        )
+
+
+def _widened(matrix: Any, n_columns: int, value: float) -> Any:
+    if isinstance(matrix, RowSource):
+        matrix = matrix.read(np.arange(matrix.shape[0]))
+    if matrix is None or matrix.ndim < 2:
+        return matrix
+    columns = np.full((*matrix.shape[:-1], n_columns), value, np.float32)
+    return np.concatenate([matrix, columns], axis=-1)
 
 
 def counted_from_1(draft: Draft, labels: Any) -> list[str]:
@@ -138,6 +167,8 @@ def _ids_in(table: Table, label_column: int, draft: Draft) -> list[str] | None:
 
 def _by_id(draft: Draft, ids: list[str], labels: list[str]) -> list[str]:
     own = [str(name) for name in (range(draft.n) if draft.ids is None else draft.ids)]
+    if ids == own and len(set(own)) < len(own):  # Photos from two cameras can share a name.
+        return labels
     # Ids that differ only in case are told apart; otherwise case and accents do not matter.
     key = name_key if len({*map(name_key, own)}) == len(set(own)) else str
     label_of: dict[str, str] = {}

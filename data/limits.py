@@ -1,5 +1,6 @@
 """How much Shortlist takes in. Each is checked before the memory is asked for."""
 
+import math
 from dataclasses import dataclass
 
 from shortlist.core import InputError
@@ -9,6 +10,7 @@ PIXELS = 250_000_000
 LONG_TO_SHORT_SIDE = 100
 ZIP_UNPACKED_BYTES = 100_000_000_000
 ZIP_MEMBERS = 2_000_000
+RULE_BYTES = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -19,9 +21,12 @@ class ScoreLimits:
     table_bytes: int = 1_000_000_000
     """Of a table or JSON file, unpacked."""
     table_cells: int = 100_000_000
+    name_characters: float = 1_000
+    """Of an id, a specimen or a class. NumPy stores each as long as the longest."""
 
 
 PERSONAL = ScoreLimits()
+STORED = ScoreLimits(name_characters=math.inf)
 CLASSROOM = ScoreLimits(500_000_000, 50_000_000, 100_000_000, 10_000_000)
 
 

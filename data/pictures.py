@@ -36,14 +36,28 @@ class PictureFile:
         found = self._ask("SELECT count(*) FROM pictures")
         return int(found[0]) if found else 0
 
-    def add(self, pictures: Mapping[int, bytes]) -> None:
+    @property
+    def is_damaged(self) -> bool:
+        whole = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
         try:
+            with closing(self._connect()) as database:
+                database.execute("BEGIN")  # So that no other writer changes the size meanwhile.
+                database.execute("SELECT count(*) FROM pictures")
+                return bool(database.execute(whole).fetchone()[0] > self.path.stat().st_size)
+        except sqlite3.Error as error:
+            return error.sqlite_errorcode != sqlite3.SQLITE_BUSY
+
+    def add(self, pictures: Mapping[int, bytes]) -> None:
+        """A damaged file is started again."""
+        try:
+            if self.is_damaged:
+                self.path.unlink(missing_ok=True)
             with closing(sqlite3.connect(self.path)) as database, database:
                 database.execute(
                     "CREATE TABLE IF NOT EXISTS pictures (row INTEGER PRIMARY KEY, jpeg BLOB)"
                 )
                 database.executemany("REPLACE INTO pictures VALUES (?, ?)", pictures.items())
-        except sqlite3.Error as error:
+        except (OSError, sqlite3.Error) as error:
             raise InputError(
                 f"Could not save the pictures: {error}. Nothing was changed. Check that the disk "
                 "has room."
@@ -52,11 +66,22 @@ class PictureFile:
     def _ask(self, query: str, *values: int) -> sqlite3.Row | None:
         """A damaged or missing file costs the pictures, and not the dataset."""
         try:
-            # "rw" lets SQLite undo a write that was killed, but never creates the file.
-            with closing(
-                sqlite3.connect(f"{self.path.absolute().as_uri()}?mode=rw", uri=True)
-            ) as database:
+            with closing(self._connect()) as database:
                 row: sqlite3.Row | None = database.execute(query, values).fetchone()
                 return row
         except sqlite3.Error:
             return None
+
+    def _connect(self) -> sqlite3.Connection:
+        # "rw" lets SQLite undo a write that was killed, but never creates the file.
+        return sqlite3.connect(f"{self.path.absolute().as_uri()}?mode=rw", uri=True)
+
+
+def damage_to(pictures: Pictures) -> str:
+    """A warning if they are stored and cannot be read, and otherwise empty."""
+    if not (isinstance(pictures, PictureFile) and pictures.is_damaged):
+        return ""
+    return (
+        f"The file pictures.sqlite of {pictures.path.parent.name} is damaged, so pictures are "
+        "missing. The scores are whole. Add the photos again to repair it."
+    )

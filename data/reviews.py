@@ -1,18 +1,17 @@
 """What a curator has decided about a dataset's labels. The dataset itself is never changed."""
 
 import json
-import threading
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
 from shortlist.core import InputError
-from shortlist.data.atomic import atomic_file
+from shortlist.data.atomic import atomic_file, locked
 
 Action = Literal["keep", "relabel", "drop"]
 
 FORMAT_VERSION = 1
-_one_change_at_a_time = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Review:
                 if any(own.action not in get_args(Action) for own in found.values()):
                     raise ValueError("an action is unknown")
                 return found
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise InputError(
                 f"{self.path} is damaged. Restore it from a backup, or delete it to start again."
             ) from error
@@ -48,8 +47,16 @@ class Review:
 
     def decide(self, row: int, decision: Decision | None) -> None:
         """None takes a decision back."""
-        with _one_change_at_a_time:
-            decisions = self.decisions() | {row: decision}
-            kept = {str(at): asdict(own) for at, own in decisions.items() if own is not None}
-            with atomic_file(self.path) as file:
-                file.write(json.dumps({"format": FORMAT_VERSION, "decisions": kept}).encode())
+        self._change(lambda made: made | {row: decision})
+
+    def adopt(self, decisions: Mapping[int, Decision]) -> None:
+        """Take these for the rows that have none yet."""
+        if decisions:
+            self._change(lambda made: {**decisions, **made})
+
+    def _change(
+        self, changed: Callable[[dict[int, Decision]], Mapping[int, Decision | None]]
+    ) -> None:
+        with locked(self.path), atomic_file(self.path) as file:
+            kept = {str(row): asdict(own) for row, own in changed(self.decisions()).items() if own}
+            file.write(json.dumps({"format": FORMAT_VERSION, "decisions": kept}).encode())

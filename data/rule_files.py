@@ -1,12 +1,10 @@
-"""Saved rules on disk."""
+"""Saved rules in files."""
 
-from pathlib import Path
+from shortlist.core import FittedRule
+from shortlist.data import limits
+from shortlist.data.source import Source
 
-from shortlist.core import FittedRule, InputError
 
-
-def read_rule(path: Path) -> FittedRule:
-    try:
-        return FittedRule.from_json(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"Could not read {path}: {error.strerror}. Check the path.") from error
+def read_rule(source: Source, most_bytes: float = limits.RULE_BYTES) -> FittedRule:
+    with source.blamed(), source.open(most_bytes, "Choose a rule that Shortlist saved.") as file:
+        return FittedRule.from_json(file.read())

@@ -73,16 +73,46 @@ def read_source(
     if options.labels is not None:
         with options.labels.blamed():
             label_files.join_labels(
-                draft, options.labels, options.within, from_1=options.labels_from_1
+                draft,
+                options.labels,
+                options.within,
+                from_1=options.labels_from_1,
+                logits=options.values == "logits",
             )
     with source.blamed():
         if options.labels_from_1 and options.labels is None and draft.labels is not None:
             draft.labels = label_files.counted_from_1(draft, draft.labels)
         try:
-            return draft.finished(options.values)
+            scores = draft.finished(options.values)
         except InputError as error:
             # What was skipped on the way is often the cause.
             raise InputError(" ".join([str(error), *draft.notices])) from error
+        _check_names(scores, options.within)
+    return scores
+
+
+def read_stored(path: Path) -> Scores:
+    """A file that Shortlist wrote into a workspace or a model's folder."""
+    try:
+        return read_source(Source.at(path), ReadOptions("probabilities", within=limits.STORED))
+    except InputError as error:
+        raise InputError(
+            f"{path} is damaged or missing. Load the original file, or train the model, again."
+        ) from error
+
+
+def _check_names(scores: Scores, within: limits.ScoreLimits) -> None:
+    for what, names in {
+        "id": scores.ids if scores.has_ids else (),
+        "specimen": scores.groups or (),
+        "draw key": scores.draw_keys or (),
+        "class name": scores.classes,
+    }.items():
+        longest = max(names, key=len, default="")
+        remedy = f"Shorten the one that starts with “{longest[:20]}”."
+        limits.check(len(longest), within.name_characters, f"characters in one {what}", remedy)
+        stored = 4 * len(longest) * len(names)
+        limits.check(stored, within.array_bytes, f"bytes, with every {what} that long", remedy)
 
 
 def _draft(source: Source, options: ReadOptions, on_layout: Callable[[Layout], None]) -> Draft:

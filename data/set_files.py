@@ -7,6 +7,7 @@ import numpy as np
 
 from shortlist.core import Sets, Taxonomy
 from shortlist.core.arrays import Bools
+from shortlist.data.spreadsheets import as_text
 
 
 def sets_csv(sets: Sets, rejected: Bools | None = None, taxonomy: Taxonomy | None = None) -> str:
@@ -36,12 +37,3 @@ def sets_csv(sets: Sets, rejected: Bools | None = None, taxonomy: Taxonomy | Non
     text = io.StringIO()
     csv.writer(text).writerows([columns, *zip(*columns.values(), strict=True)])
     return text.getvalue()
-
-
-def as_text(cell: str) -> str:
-    """Stop a spreadsheet from running the cell as a formula.
-
-    >>> as_text("=SUM(A1)"), as_text("Rosa × alba")
-    ("'=SUM(A1)", 'Rosa × alba')
-    """
-    return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

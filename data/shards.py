@@ -158,6 +158,6 @@ def _manifest(folder: Path) -> dict[str, Any]:
         record = json.loads((folder / MANIFEST).read_bytes())
         if record["format"] <= FORMAT_VERSION:
             return {"model": record["model"], "classes": list(record["classes"])}
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f"{folder / MANIFEST} is damaged. Restore it from a backup.") from error
     raise InputError(f"{folder} is in format {record['format']}. Upgrade Shortlist.")

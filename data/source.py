@@ -28,11 +28,11 @@ class Source:
         return Path(self.name).suffix.lower()
 
     @contextmanager
-    def open(self, most_bytes: float) -> Iterator[BinaryIO]:
+    def open(self, most_bytes: float, remedy: str = "Split it into parts.") -> Iterator[BinaryIO]:
         content = self.content
         try:
             with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as file:
-                limits.check(file.seek(0, io.SEEK_END), most_bytes, "bytes", "Split it into parts.")
+                limits.check(file.seek(0, io.SEEK_END), most_bytes, "bytes", remedy)
                 file.seek(0)
                 yield file
         except OSError as error:

@@ -2,13 +2,31 @@
 
 import csv
 import io
+import re
 from collections.abc import Mapping, Sequence
-
-from shortlist.data.set_files import as_text
 
 Rows = Sequence[Mapping[str, object]]
 
 _WIDEST_COLUMN = 60
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+
+
+def as_text(cell: str) -> str:
+    """Stop a spreadsheet from running the cell as a formula.
+
+    >>> as_text("=SUM(A1)"), as_text("Rosa × alba")
+    ("'=SUM(A1)", 'Rosa × alba')
+    """
+    return "'" + cell if _FORMULA.match(cell) else cell
+
+
+def unguarded(cell: str) -> str:
+    """The reverse of `as_text`.
+
+    >>> [unguarded(as_text(cell)) for cell in ("-1", "'+", "'Peace'")]
+    ['-1', "'+", "'Peace'"]
+    """
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def csv_bytes(rows: Rows, *, for_excel: bool = True) -> bytes:

@@ -21,10 +21,12 @@ from shortlist.core.arrays import Ints
 from shortlist.core.names import name_key
 from shortlist.data import limits
 from shortlist.data.source import Source
+from shortlist.data.spreadsheets import unguarded
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
 
 _HEAD_ROWS = 60
+_SEPARATORS = "\t;,"
 _NO_SEPARATOR = "\x1f"
 _SMALLER = "Split it, or save the scores as .npz."
 
@@ -63,13 +65,12 @@ class Table:
 
     def text(self, column: int) -> list[str]:
         cells = self.cells.iloc[:, column]
-        return [_as_text(value) for value in cells.astype(object).where(cells.notna(), "")]
+        return _texts(cells.astype(object))
 
     def coded(self, column: int) -> Coded:
         """As `text`, for a column that repeats itself over millions of rows."""
         codes, values = pd.factorize(self.cells.iloc[:, column], use_na_sentinel=False)
-        cells = pd.Series(values, dtype=object)
-        distinct = Coded.of([_as_text(value) for value in cells.where(cells.notna(), "")])
+        distinct = Coded.of(_texts(pd.Series(values, dtype=object)))
         return Coded(distinct.codes[codes], distinct.texts)
 
     def find(self, *names: str) -> list[int]:
@@ -112,7 +113,7 @@ def read_table(
             if len(sheets) > 1:
                 notices.append(f"Read the sheet “{sheets[0]}”, one of {len(sheets)}.")
         else:
-            cells, first_line_short = _from_text(file.read(), within, whole_lines)
+            cells, first_line_short = _from_text(file, within, whole_lines)
     cells = cells.apply(lambda column: column.str.strip())
     filled = cells != ""
     cells, filled = cells[filled.any(axis=1)], filled[filled.any(axis=1)]
@@ -127,7 +128,7 @@ def read_table(
         notices.append("The header is one name short, so the first column is read as row names.")
     cells = cells.iloc[titles:]
     cells = cells.loc[:, (cells != "").any(axis=0)]
-    names = list(cells.iloc[0]) if header else [""] * cells.shape[1]
+    names = _texts(cells.iloc[0]) if header else [""] * cells.shape[1]
     cells = cells.iloc[int(header) :].reset_index(drop=True)
     if cells.empty:
         raise InputError("The file has no rows under its header. Give a row per sample.")
@@ -154,11 +155,13 @@ def _most_common(numbers: list[int]) -> int:
 
 
 def _from_text(
-    data: bytes, within: limits.ScoreLimits, whole_lines: bool
+    file: BinaryIO, within: limits.ScoreLimits, whole_lines: bool
 ) -> tuple[pd.DataFrame, bool]:
     """The cells, and whether the first line has one field fewer than the others."""
+    limits.check(_cells_in(file, whole_lines), within.table_cells, "cells", _SMALLER)
+    file.seek(0)
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+        text = io.TextIOWrapper(file, encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         raise InputError(
             "The file is not UTF-8 text. In a spreadsheet, save it as “CSV UTF-8” or as .xlsx."
@@ -188,12 +191,21 @@ def _from_text(
     return cells, set(widths[1:]) == {widths[0] + 1}
 
 
+def _cells_in(file: BinaryIO, whole_lines: bool) -> int:
+    """Roughly, by its commonest separator and line ending, and without holding the file."""
+    counts = dict.fromkeys("\n\r" + _SEPARATORS * (not whole_lines), 0)
+    while chunk := file.read(1 << 20):
+        for mark in counts:
+            counts[mark] += chunk.count(ord(mark))
+    return max(counts.pop("\n"), counts.pop("\r")) + max(counts.values(), default=0)
+
+
 def _separator_and_widths(text: str) -> tuple[str, list[int]]:
     """The separator that gives the most rows one width. A comma loses a tie: it may be decimal."""
     lines = (match.group() for match in re.finditer(r".*\S.*\n?", text))
     head = list(itertools.islice(lines, _HEAD_ROWS))
     best = 0, _NO_SEPARATOR, [1]
-    for separator in "\t;,":
+    for separator in _SEPARATORS:
         widths = [len(row) for row in csv.reader(head, delimiter=separator, skipinitialspace=True)]
         usual = _most_common(widths)
         if usual > 1 and widths.count(usual) > best[0]:
@@ -259,6 +271,10 @@ def _from_parquet(file: BinaryIO, within: limits.ScoreLimits) -> Table:
         raise InputError("The file has no rows. Give a row per sample.")
     names = ["" if name == "__index_level_0__" else name.strip() for name in table.column_names]
     return Table(names, table.to_pandas(ignore_metadata=True))
+
+
+def _texts(cells: pd.Series[Any]) -> list[str]:
+    return [unguarded(_as_text(value)) for value in cells.where(cells.notna(), "")]
 
 
 def _as_text(value: object) -> str:

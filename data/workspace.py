@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 import json
+import math
 import os
 import re
 import unicodedata
 import uuid
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import platformdirs
@@ -20,32 +22,19 @@ import platformdirs
 from shortlist.core import FittedRule, InputError, Scores, Taxonomy
 from shortlist.core.arrays import Floats, Ints
 from shortlist.data.array_files import write_scores
-from shortlist.data.atomic import atomic_file, atomic_folder, remove_folder
-from shortlist.data.dataset import Dataset
+from shortlist.data.atomic import atomic_file, atomic_folder, locked, remove_folder
+from shortlist.data.dataset import Dataset, Origin
 from shortlist.data.determinations import Determinations
-from shortlist.data.model_folders import (
-    FEATURES,
-    ReferencePhotos,
-    read_labels,
-    read_references,
-    write_tensors,
-)
+from shortlist.data.model_folders import FEATURES, ReferencePhotos, read_labels, read_references
 from shortlist.data.pictures import PictureFile
+from shortlist.data.records import DamagedRecordError, Kind, read_record, write_record
 from shortlist.data.reviews import Review
 from shortlist.data.rule_files import read_rule
-from shortlist.data.score_files import read_scores
+from shortlist.data.score_files import read_stored
+from shortlist.data.source import Source
+from shortlist.data.tensor_files import write_tensors
 
-Kind = Literal["dataset", "model", "rule", "checklist", "taxonomy"]
-
-FORMAT_VERSION = 1
 _ID = re.compile(r"[a-z0-9-]{1,64}")
-_FIELDS: dict[Kind, dict[str, tuple[type, ...]]] = {
-    "dataset": {"provenance": (str,), "model": (str, type(None))},
-    "model": {"model": (str,), "calibration": (str, type(None))},
-    "rule": {"provenance": (str,)},
-    "checklist": {"names": (list,)},
-    "taxonomy": {},
-}
 _OWN_MODELS = "own-models"
 _LONGEST_NAME = 200
 
@@ -101,10 +90,10 @@ class Workspace:
         items = {
             item.id: Item(item.id, item.name, True, own=False) for item in hosted if item.shared
         }
-        for path in self._shelf(kind).glob(f"*/{kind}.json"):
-            if _ID.fullmatch(item_id := path.parent.name):
+        for folder in self._shelf(kind).glob("*/"):
+            if _ID.fullmatch(item_id := folder.name):
                 try:
-                    record = _read_record(path, kind)
+                    record = read_record(folder, kind)
                     items[item_id] = Item(item_id, record["name"], record["shared"], own=True)
                 except InputError:
                     items[item_id] = Item(item_id, item_id, shared=False, own=True)
@@ -122,7 +111,7 @@ class Workspace:
 
     def record(self, kind: Kind, item_id: str) -> dict[str, Any]:
         folder = self.folder(kind, item_id)
-        record = _read_record(folder / f"{kind}.json", kind)
+        record = read_record(folder, kind)
         if _is_kept_inside(record.get("model")):  # The workspace may have moved since.
             inside = folder.parents[1].resolve() / _OWN_MODELS / Path(record["model"]).name
             record["model"] = str(inside) if inside.is_dir() else record["model"]
@@ -130,15 +119,18 @@ class Workspace:
 
     def rename(self, kind: Kind, item_id: str, name: str) -> None:
         """The id stays, so links keep working."""
-        if not 0 < len(name.strip()) <= _LONGEST_NAME:
+        if not 0 < len(name := name.strip()) <= _LONGEST_NAME:
             raise InputError(f"Give a name of 1 to {_LONGEST_NAME} characters.")
-        self._change(kind, item_id, name=name.strip())
+        if self._free_name(kind, item_id, name) != name:
+            raise InputError(f"Another {kind} is called “{name}”. Choose another name.")
+        self._change(kind, item_id, name=name)
 
     def share(self, kind: Kind, item_id: str, shared: bool) -> None:
         self._change(kind, item_id, shared=shared)
 
     def delete(self, kind: Kind, item_id: str) -> None:
-        remove_folder(self.folder(kind, item_id, to_change=True))
+        with self._locked(kind):
+            remove_folder(self.folder(kind, item_id, to_change=True))
         if kind == "model":
             for folder in self.root.glob(f"{_OWN_MODELS}/*"):
                 if id_of_model(str(folder)) == item_id:
@@ -148,8 +140,37 @@ class Workspace:
         return self.root / ("taxonomies" if kind == "taxonomy" else f"{kind}s")
 
     def _change(self, kind: Kind, item_id: str, **changes: object) -> None:
-        path = self.folder(kind, item_id, to_change=True) / f"{kind}.json"
-        _write_record(path, **_read_record(path, kind) | changes)
+        with self._locked(kind):
+            folder = self.folder(kind, item_id, to_change=True)
+            write_record(folder, kind, read_record(folder, kind) | changes)
+
+    def _add(
+        self,
+        kind: Kind,
+        item_id: str,
+        name: str,
+        write_files: Callable[[Path], None] = lambda folder: None,
+        **fields: object,
+    ) -> str:
+        """An id stands for its content, so adding an item again can only repair it."""
+        folder = self._shelf(kind) / item_id
+        with self._locked(kind):
+            record = {"name": self._free_name(kind, item_id, name), **fields}
+            if folder.exists():
+                with suppress(DamagedRecordError):
+                    record |= read_record(folder, kind)
+            with nullcontext(folder) if folder.exists() else atomic_folder(folder) as place:
+                write_files(place)
+                write_record(place, kind, record)
+        return item_id
+
+    def _locked(self, kind: Kind) -> AbstractContextManager[None]:
+        return locked(self._shelf(kind))
+
+    def _free_name(self, kind: Kind, item_id: str, name: str) -> str:
+        taken = {item.name.casefold() for item in self.items(kind).values() if item.id != item_id}
+        names = itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2)))
+        return next(own for own in names if own.casefold() not in taken)
 
     # Datasets
 
@@ -162,10 +183,11 @@ class Workspace:
             id=dataset_id,
             name=record["name"],
             provenance=record["provenance"],
-            scores=read_scores(folder / "scores.npz", values="probabilities"),
-            pictures=PictureFile(folder / "pictures.sqlite"),
+            scores=read_stored(folder / "scores.npz"),
+            pictures=self.pictures_of(dataset_id),
             model=record["model"],
             all_labels=read_labels(folder),
+            origin=Origin.from_document(record.get("origin")),
         )
 
     def add_dataset(
@@ -178,20 +200,27 @@ class Workspace:
         model: str | None = None,
         features: Floats | None = None,
         all_labels: Ints | None = None,
+        origin: Origin | None = None,
     ) -> str:
         """Store a dataset and give its id. The same name and scores give the same id anywhere."""
+
+        def write_files(folder: Path) -> None:
+            is_new = not any(folder.iterdir())
+            write_scores(scores, folder / "scores.npz")
+            if pictures or is_new:
+                PictureFile(folder / "pictures.sqlite").add(pictures or {})
+            if features is not None:
+                known = scores.labels if all_labels is None else all_labels
+                labels = np.full(len(scores), -1) if known is None else known
+                write_tensors(folder / FEATURES, {"features": features, "labels": labels})
+
         dataset_id = f"{_slug(name)}-{scores.digest[:10]}"
-        folder = self.root / "datasets" / dataset_id
-        if not folder.exists():
-            with atomic_folder(folder) as draft:
-                write_scores(scores, draft / "scores.npz")
-                PictureFile(draft / "pictures.sqlite").add(pictures or {})
-                _write_record(draft / "dataset.json", name=name, provenance=provenance, model=model)
-        if features is not None:
-            known = scores.labels if all_labels is None else all_labels
-            labels = np.full(len(scores), -1) if known is None else known
-            write_tensors(folder / FEATURES, {"features": features, "labels": labels})
-        return dataset_id
+        fields: dict[str, Any] = {"provenance": provenance, "model": model}
+        fields |= {"origin": asdict(origin)} if origin else {}
+        return self._add("dataset", dataset_id, name, write_files, **fields)
+
+    def pictures_of(self, dataset_id: str) -> PictureFile:
+        return PictureFile(self.folder("dataset", dataset_id) / "pictures.sqlite")
 
     def references_in(self, dataset: Dataset) -> ReferencePhotos | None:
         folder = self.folder("dataset", dataset.id)
@@ -201,7 +230,8 @@ class Workspace:
 
     def add_pictures(self, dataset_id: str, pictures: Mapping[int, bytes]) -> None:
         folder = self.folder("dataset", dataset_id, to_change=True)
-        PictureFile(folder / "pictures.sqlite").add(pictures)
+        with self._locked("dataset"):
+            PictureFile(folder / "pictures.sqlite").add(pictures)
 
     # Models. Weights stay in the user's folder or the hub's cache, unless they were made here.
 
@@ -218,13 +248,8 @@ class Workspace:
             self.set_calibration(model, None)
 
     def add_model(self, model: str, name: str | None = None) -> str:
-        model_id = id_of_model(model)
-        folder = self.root / "models" / model_id
-        if not folder.exists():
-            name = name or Path(model).name
-            with atomic_folder(folder) as draft:
-                _write_record(draft / "model.json", name=name, model=model, calibration=None)
-        return model_id
+        name = name or Path(model).name
+        return self._add("model", id_of_model(model), name, model=model, calibration=None)
 
     def calibration_of(self, model: str) -> str | None:
         """The id of the dataset that calibrates a model, if it is still here to be seen."""
@@ -250,51 +275,42 @@ class Workspace:
     def add_rule(self, name: str, fitted: FittedRule, provenance: str) -> str:
         text = fitted.to_json()
         rule_id = f"{_slug(name)}-{_short_digest(text)}"
-        folder = self.root / "rules" / rule_id
-        if not folder.exists():
-            with atomic_folder(folder) as draft:
-                with atomic_file(draft / "fitted.json") as file:
-                    file.write(text.encode())
-                _write_record(draft / "rule.json", name=name, provenance=provenance)
-        return rule_id
+        return self._add("rule", rule_id, name, _writer("fitted.json", text), provenance=provenance)
 
     def open_rule(self, rule_id: str) -> FittedRule:
-        return read_rule(self.folder("rule", rule_id) / "fitted.json")
+        return read_rule(Source.at(self.folder("rule", rule_id) / "fitted.json"), math.inf)
 
     # Checklists and taxonomies
 
     def add_checklist(self, name: str, names: Sequence[str]) -> str:
         checklist_id = f"{_slug(name)}-{_short_digest(json.dumps(names))}"
-        folder = self.root / "checklists" / checklist_id
-        if not folder.exists():
-            with atomic_folder(folder) as draft:
-                _write_record(draft / "checklist.json", name=name, names=names)
-        return checklist_id
+        return self._add("checklist", checklist_id, name, names=names)
 
     def add_taxonomy(self, name: str, taxonomy: Taxonomy) -> str:
         text = json.dumps(taxonomy.to_document())
-        folder = self._shelf("taxonomy") / f"{_slug(name)}-{_short_digest(text)}"
-        if not folder.exists():
-            with atomic_folder(folder) as draft:
-                with atomic_file(draft / "lineages.json") as file:
-                    file.write(text.encode())
-                _write_record(draft / "taxonomy.json", name=name)
-        return folder.name
+        taxonomy_id = f"{_slug(name)}-{_short_digest(text)}"
+        return self._add("taxonomy", taxonomy_id, name, _writer("lineages.json", text))
 
     def open_taxonomy(self, taxonomy_id: str) -> Taxonomy:
         self.record("taxonomy", taxonomy_id)  # It checks the format.
         path = self.folder("taxonomy", taxonomy_id) / "lineages.json"
         try:
             return Taxonomy.from_document(json.loads(path.read_bytes()))
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"{path} is damaged. Delete the taxonomy and load it again."
-            ) from error
+        except (OSError, ValueError, RecursionError) as error:
+            raise InputError(f"{path} is damaged. Load the taxonomy again to repair it.") from error
 
 
 def id_of_model(model: str) -> str:
     name = Path(model).name
     return f"{_slug(name)}-{_short_digest(name if _is_kept_inside(model) else model)}"
+
+
+def _writer(file_name: str, text: str) -> Callable[[Path], None]:
+    def write(folder: Path) -> None:
+        with atomic_file(folder / file_name) as file:
+            file.write(text.encode())
+
+    return write
 
 
 def _is_kept_inside(model: str | None) -> bool:
@@ -308,27 +324,3 @@ def _short_digest(text: str) -> str:
 def _slug(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     return "-".join(re.findall("[a-z0-9]+", letters))[:40].strip("-") or "data"
-
-
-def _write_record(path: Path, **fields: object) -> None:
-    record = {"format": FORMAT_VERSION, "shared": False} | fields
-    with atomic_file(path) as file:
-        file.write(json.dumps(record, indent=2).encode())
-
-
-def _read_record(path: Path, kind: Kind) -> dict[str, Any]:
-    try:
-        record: dict[str, Any] = json.loads(path.read_bytes())
-        if record["format"] <= FORMAT_VERSION:
-            types = {"name": (str,), "shared": (bool,), **_FIELDS[kind]}
-            if not all(isinstance(record[key], allowed) for key, allowed in types.items()):
-                raise TypeError("a field has the wrong type")
-            return record
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(
-            f"{path} is damaged. Restore it from a backup, or delete the {kind} and add it again."
-        ) from error
-    raise InputError(
-        f"{path} is in format {record['format']}, and this version of Shortlist reads up to "
-        f"format {FORMAT_VERSION}. Upgrade Shortlist; the file was left as it is."
-    )

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from shortlist.core import InputError
+from shortlist.data.atomic import recovered
 from shortlist.data.model_folders import is_own_model
 from shortlist.models.catalogue import BIOCLIP
 
@@ -33,7 +34,7 @@ _FILES: dict[Library, tuple[str, ...]] = {
 def canonical_name(model: str) -> str:
     """One spelling for each model: a folder's absolute path, or a hub id."""
     model = model.strip()
-    folder = Path(model).expanduser()
+    folder = recovered(Path(model).expanduser())
     return str(folder.resolve()) if model and folder.is_dir() else model.removeprefix("hf-hub:")
 
 
@@ -66,7 +67,7 @@ def library_of(folder: Path) -> Library:
     try:
         config = json.loads((folder / _CONFIG).read_bytes())
         return "timm" if "architecture" in config else "transformers"
-    except (OSError, ValueError, TypeError) as error:
+    except (OSError, ValueError, TypeError, RecursionError) as error:
         raise InputError(
             f"There is no readable {_CONFIG} in {folder}. Choose a folder saved by Shortlist, "
             "timm or transformers."
@@ -79,7 +80,7 @@ def is_downloaded(model: str) -> bool:
 
 def fetch(model: str, on_bytes: Callable[[int, int], None] = lambda done, total: None) -> Path:
     """The folder that holds the model. The hub is asked only if the cache lacks something."""
-    if model and Path(model).is_dir():
+    if model and recovered(Path(model)).is_dir():
         folder = Path(model)
         if lacking := _lacking(folder):
             raise InputError(

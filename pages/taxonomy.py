@@ -13,9 +13,10 @@ from shortlist.ui.gallery import download_sets
 from shortlist.ui.taxonomy_picker import pick_taxonomy, taxonomy_of
 from shortlist.ui.text import plain
 from shortlist.workflows.compare import error_of
+from shortlist.workflows.derived import add_rolled_up
 from shortlist.workflows.formatting import percent
 from shortlist.workflows.holdout import Holdout
-from shortlist.workflows.taxonomies import add_rolled_up, recall_curves, telling_rows
+from shortlist.workflows.taxonomies import recall_curves, telling_rows
 from shortlist.workflows.wording import basis_note, guarantee_notes
 
 GOALS = {

@@ -6,6 +6,7 @@ from html import escape
 
 from shortlist.core import Sets, Taxonomy
 from shortlist.core.arrays import Ints
+from shortlist.core.names import MERGED_BY
 from shortlist.core.species import SpeciesName, are_scientific
 from shortlist.workflows.formatting import counted, percent
 
@@ -67,6 +68,8 @@ def name_html(name: str, among: tuple[str, ...]) -> str:
     >>> name_html("Acer rubrum L.", ("Fagus sylvatica",)), name_html("Red oak", ("Red oak",))
     ('<em>Acer rubrum</em> L.', 'Red oak')
     """
+    if MERGED_BY in name:
+        return MERGED_BY.join(name_html(part, among) for part in name.split(MERGED_BY))
     parsed = SpeciesName.of(name)
     if not (are_scientific(among) and parsed.is_binomial):
         return escape(name)

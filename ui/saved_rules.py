@@ -4,6 +4,8 @@ import streamlit as st
 
 from shortlist.core import FittedRule, InputError
 from shortlist.data.dataset import Dataset
+from shortlist.data.rule_files import read_rule
+from shortlist.data.source import Source
 from shortlist.ui import controls, resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.compare import settings_of
@@ -19,7 +21,7 @@ def pick_saved_rule() -> FittedRule | None:
     upload = st.session_state.get("rule_file")
     if upload is not None and st.session_state.get("rule file taken") != upload.file_id:
         try:
-            fitted = FittedRule.from_json(upload.getvalue())
+            fitted = read_rule(Source(upload.name, upload.getvalue()))
             rule_id = workspace.add_rule(
                 upload.name.removesuffix(".json"), fitted, f"Read from {upload.name}."
             )

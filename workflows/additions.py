@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from shortlist.core import InputError, Regrouping, Scores, combine
-from shortlist.core.names import some_of
+from shortlist.core import InputError, Scores
 from shortlist.data.dataset import Dataset
 from shortlist.data.model_folders import ReferencePhotos, has_training_photos, read_training_photos
 from shortlist.data.photos import Photo
@@ -17,6 +16,7 @@ from shortlist.models.hub import short_name
 from shortlist.workflows.attach import attach_pictures
 from shortlist.workflows.classifiers import download_model, load_classifier
 from shortlist.workflows.datasets import open_dataset
+from shortlist.workflows.derived import add_combined, add_relabelled_or_new
 from shortlist.workflows.evidence import calibrate_with
 from shortlist.workflows.formatting import counted
 from shortlist.workflows.identify import Batch
@@ -34,7 +34,8 @@ class Report:
 
 
 def add_score_file(workspace: Workspace, file_name: str, scores: Scores) -> Report:
-    dataset_id = workspace.add_dataset(Path(file_name).stem, scores, f"Read from {file_name}.")
+    name, provenance = Path(file_name).stem, f"Read from {file_name}."
+    dataset_id = add_relabelled_or_new(workspace, name, scores, provenance)
     return Report(f"Loaded {counted(len(scores), 'sample')} from {file_name}.", dataset_id)
 
 
@@ -107,22 +108,6 @@ def add_out_of_fold(
     )
 
 
-def add_merged(workspace: Workspace, dataset: Dataset, groups: Sequence[Sequence[int]]) -> str:
-    """The dataset with each group of columns as one class. A later one may contain an earlier."""
-    classes = dataset.scores.classes
-    names = list(classes)
-    for group in groups:
-        for column in group:
-            names[column] = " + ".join(classes[own] for own in group)
-    merged = [name for name in dict.fromkeys(names) if name not in classes]
-    return workspace.add_dataset(
-        f"{dataset.name.removesuffix(', merged')}, merged",
-        Regrouping.renaming(classes, names).apply(dataset.scores),
-        f"{dataset.name}, with these classes merged: {some_of(merged)}.",
-        pictures=all_pictures(dataset.pictures, len(dataset.scores)),
-    )
-
-
 def model_title(workspace: Workspace, model: str) -> str:
     item = workspace.items("model").get(id_of_model(model))
     return item.name if item else short_name(model)
@@ -170,14 +155,7 @@ def add_model(workspace: Workspace, model: str, progress: Progress) -> Report:
 def add_ensemble(workspace: Workspace, dataset_ids: Sequence[str], progress: Progress) -> Report:
     progress.step("Reading the scores")
     members = [open_dataset(workspace, dataset_id) for dataset_id in dataset_ids]
-    scores = combine([member.scores for member in members])
-    in_same_order = [m for m in members if not m.scores.has_ids or m.scores.ids == scores.ids]
-    source = max((member.pictures for member in in_same_order), key=len)
     progress.step("Saving")
-    dataset_id = workspace.add_dataset(
-        f"{members[0].name} ensemble",
-        scores,
-        f"An ensemble of: {'; '.join(member.name for member in members)}.",
-        pictures=all_pictures(source, len(scores)),
-    )
-    return Report(f"Combined {scores.n_members} models into an ensemble.", dataset_id)
+    dataset_id = add_combined(workspace, members)
+    n_models = sum(member.scores.n_members for member in members)
+    return Report(f"Combined {n_models} models into an ensemble.", dataset_id)

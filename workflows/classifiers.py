@@ -7,7 +7,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from shortlist.data.model_folders import backbone_copy, is_own_model, read_model
+from shortlist.data.model_folders import (
+    backbone_copy,
+    check_backbone_copy,
+    is_own_model,
+    read_model,
+)
 from shortlist.models import hub
 from shortlist.models.devices import choose_device
 from shortlist.workflows.progress import SILENT, Progress
@@ -47,7 +52,7 @@ def load_classifier(model: str, device: str = "auto", progress: Progress = SILEN
     folder = download_model(model, progress)
     if is_own_model(folder):
         own = read_model(folder)
-        encoder = load_encoder(backbone_of(str(folder)), device, progress)
+        encoder = load_encoder(str(folder), device, progress)
         from shortlist.models.classifier import Classifier
 
         return Classifier(str(folder), encoder, own.heads, own.classes, ((),) * len(own.classes))
@@ -59,6 +64,7 @@ def load_classifier(model: str, device: str = "auto", progress: Progress = SILEN
 def load_encoder(backbone: str, device: str = "auto", progress: Progress = SILENT) -> Encoder:
     folder = download_model(backbone, progress)
     if is_own_model(folder):
+        check_backbone_copy(folder)
         return load_encoder(backbone_of(str(folder)), device, progress)
     progress.step("Loading the model")
     with LOADING:

@@ -5,9 +5,9 @@ import zipfile
 from collections.abc import Callable
 
 from shortlist.data.photos import inside
-from shortlist.data.pictures import PictureFile
+from shortlist.data.records import Kind
 from shortlist.data.spreadsheets import csv_bytes
-from shortlist.data.workspace import Kind, Workspace
+from shortlist.data.workspace import Workspace
 from shortlist.models import hub
 
 _Exports = dict[str, tuple[str, Callable[[], bytes]]]
@@ -28,7 +28,7 @@ def exports_of(workspace: Workspace, kind: Kind, item_id: str) -> _Exports:
         yours = workspace.host is None and hub.is_downloaded(model)
         return {"model": (f"{item_id}.zip", lambda: _model_zip(model))} if yours else {}
     exports: _Exports = {"scores": (f"{item_id}.npz", (folder / "scores.npz").read_bytes)}
-    if len(PictureFile(folder / "pictures.sqlite")):
+    if len(workspace.pictures_of(item_id)):
         exports["pictures"] = f"{item_id}-pictures.zip", lambda: _pictures_zip(workspace, item_id)
     return exports
 

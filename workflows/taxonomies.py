@@ -8,11 +8,8 @@ import numpy as np
 import pandas as pd
 
 from shortlist.core import Hierarchical, Taxonomy, evaluate
-from shortlist.data.dataset import Dataset
-from shortlist.data.pictures import all_pictures
 from shortlist.data.source import Source
 from shortlist.data.taxonomy_files import taxonomy_in
-from shortlist.data.workspace import Workspace
 from shortlist.models.wordnet import words_for
 from shortlist.workflows.classifiers import LOADING
 from shortlist.workflows.compare import error_of
@@ -56,15 +53,6 @@ def placed(taxonomy: Taxonomy, classes: Sequence[str]) -> Taxonomy:
     lost = set(result.unplaced)
     unplaced = tuple(own for own, name in zip(classes, names, strict=True) if name in lost)
     return replace(result, classes=tuple(classes), unplaced=unplaced)
-
-
-def add_rolled_up(workspace: Workspace, dataset: Dataset, taxonomy: Taxonomy, rank: str) -> str:
-    return workspace.add_dataset(
-        f"{dataset.name} by {rank}",
-        taxonomy.roll_up(rank).apply(dataset.scores),
-        " ".join([f"{dataset.name}, with its classes added up by {rank}.", *taxonomy.notes]),
-        pictures=all_pictures(dataset.pictures, len(dataset.scores)),
-    )
 
 
 def telling_rows(holdout: Holdout) -> list[int]:

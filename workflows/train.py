@@ -1,8 +1,9 @@
 """From labelled photos to a model folder."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ from shortlist.data import model_folders
 from shortlist.data.determinations import Determined
 from shortlist.data.model_folders import OwnModel, ReferencePhotos
 from shortlist.data.photos import Photo
+from shortlist.data.pictures import damage_to
 from shortlist.data.source import Source
 from shortlist.models import hub
 from shortlist.models.catalogue import BACKBONE
@@ -34,6 +36,7 @@ _OUT_OF_FOLD = (
     "Each photo was scored by a model trained without it (out of fold). A guarantee calibrated on "
     "these scores is approximate for the final model, which saw every photo."
 )
+_FROM_A_DETERMINATION = re.compile(r"determination [0-9a-f]{6}/")
 TaxonomyOf = Callable[[Sequence[str]], Taxonomy]
 
 
@@ -46,6 +49,8 @@ class Material:
     earlier_model: str | None = None
     """A trained model whose photos are used again, with its backbone."""
     determinations: Sequence[Determined] = ()
+    names_now: Mapping[str, str] = field(default_factory=dict)
+    """`Determinations.names_by_photo`, for those that the earlier model was trained on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +82,7 @@ def train_model(
     if material.earlier_model and backbone:
         raise InputError("An earlier model’s photos go with its own backbone. Leave out the other.")
     photos, given = _photos_to_read(material)
-    examples = _examples_of(material.earlier_model)
+    examples = _as_determined_now(_examples_of(material.earlier_model, given), material.names_now)
     _need_two_species([*given.labels, *(example.label for example in examples)])
     if top_down is not None:  # A taxonomy of other classes should fail before the long work.
         top_down(sorted({*given.labels, *(example.label for example in examples)} - {""}))
@@ -130,11 +135,12 @@ def _determined(own: Determined) -> str:
     return f"determination {own.id[:6]}"
 
 
-def _examples_of(model: str | None) -> list[_Example]:
+def _examples_of(model: str | None, given: Labelling) -> list[_Example]:
     if model is None:
         return []
     earlier = model_folders.read_training_photos(Path(model))
     scores = earlier.scores
+    given.notices.extend(filter(None, [damage_to(earlier.pictures)]))
     known = zip(
         scores.ids, scores.draw_keys or (), earlier.labels, scores.groups or (), strict=True
     )
@@ -144,6 +150,15 @@ def _examples_of(model: str | None) -> list[_Example]:
         )
         for at, (name, key, y, group) in enumerate(known)
     ]
+
+
+def _as_determined_now(examples: list[_Example], names: Mapping[str, str]) -> list[_Example]:
+    """A photo that came from a determination follows it, when that is changed or taken back."""
+    updated = (
+        replace(e, label=names.get(e.digest, e.label)) if _FROM_A_DETERMINATION.match(e.name) else e
+        for e in examples
+    )
+    return [example for example in updated if example.label]
 
 
 def _with_later_labels(

@@ -4,6 +4,7 @@ import numpy as np
 
 from shortlist.core import evaluate
 from shortlist.core.verdicts import Verdict
+from shortlist.data.pictures import damage_to
 from shortlist.workflows.formatting import counted, percent
 from shortlist.workflows.survey import Answers, Survey
 from shortlist.workflows.wording import sets_sentence
@@ -89,6 +90,7 @@ def missing_checks(survey: Survey) -> list[str]:
             "No check for “unfamiliar”: this model has no reference photos, so it names anything. "
             "Calibrate it with labelled photos."
         )
+    missing += filter(None, (damage_to(own.pictures) for own in survey.evidence.sources))
     if survey.evidence.calibration is not None and survey.calibration is None:
         missing.append("No calibration photo is of a species on this checklist.")
     if survey.calibration is not None and survey.calibration.labels is not None:

@@ -26,6 +26,8 @@ class Merge:
     beyond_chance: float | None
     """The share of those errors that groups of this size would not have had by chance."""
     basis: Basis
+    error_unmerged: float
+    """The error before any merge, on the samples that this one was measured on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +101,7 @@ def suggest_merges(
                 None if basis == "expected" else wilson(round(errors), n),
                 max(0, 1 - by_chance / errors) if errors else None,
                 basis,
+                float(measured_on.weights.sum()) / n,
             )
         )
     return merges

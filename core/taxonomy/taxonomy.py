@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from shortlist.core.errors import InputError
-from shortlist.core.names import name_key, some_of
+from shortlist.core.names import MERGED_BY, name_key, some_of
 from shortlist.core.regrouping import Regrouping
 from shortlist.core.species import SpeciesIndex, SpeciesName, are_scientific
 from shortlist.core.taxonomy.tree import Tree
@@ -50,8 +51,11 @@ class Taxonomy:
 
     @staticmethod
     def from_names(classes: Sequence[str]) -> Taxonomy:
-        """The genus is the first word."""
-        genera = [(SpeciesName.of(name).latin or [""])[0] for name in classes]
+        """The genus is the first word. Merged classes have one only if they share it."""
+        genera = [
+            _shared([(SpeciesName.of(part).latin or [""])[:1] for part in name.split(MERGED_BY)])[0]
+            for name in classes
+        ]
         spelling = {genus.casefold(): genus for genus in reversed(genera)}
         return Taxonomy(
             tuple(classes), ("genus",), tuple((spelling[g.casefold()],) for g in genera)
@@ -80,12 +84,19 @@ class Taxonomy:
                 path = own[: depth + 1] + ("",) * (len(self.ranks) - depth - 1)
                 groups.setdefault(name_key(own[depth]), path)
         groups.pop("", None)
+
+        def lineage_of(name: str) -> tuple[str, ...] | None:
+            if found := index.columns(name):
+                return self.lineages[found[0]]
+            if MERGED_BY in name:
+                parts = list(map(lineage_of, name.split(MERGED_BY)))
+                return None if None in parts else _shared([own or () for own in parts])
+            found = index.within(name)
+            return groups.get(name_key(name)) or (self.lineages[found[0]] if found else None)
+
         lineages, unplaced = [], []
         for name in classes:
-            found = index.columns(name)
-            lineage = self.lineages[found[0]] if found else groups.get(name_key(name))
-            if lineage is None and (found := index.within(name)):
-                lineage = self.lineages[found[0]]
+            lineage = lineage_of(name)
             lineages.append(lineage or ("",) * len(self.ranks))
             if lineage is None or name in self.unplaced:
                 unplaced.append(name)
@@ -195,3 +206,10 @@ class Taxonomy:
             )
         except (KeyError, TypeError) as error:
             raise InputError("The saved taxonomy is damaged. Load its file again.") from error
+
+
+def _shared(lineages: Sequence[Sequence[str]]) -> tuple[str, ...]:
+    """The groups that hold them all, and "" from the rank at which they part."""
+    ranks = list(zip(*lineages, strict=True))
+    common = [names[0] for names in takewhile(lambda names: len(set(names)) == 1, ranks)]
+    return (*common, *[""] * (len(ranks) - len(common)))

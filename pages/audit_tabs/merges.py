@@ -6,10 +6,10 @@ import streamlit as st
 
 from shortlist.ui import controls, layout, resources, view
 from shortlist.ui.text import plain
-from shortlist.workflows.additions import add_merged
 from shortlist.workflows.audit import findings
 from shortlist.workflows.audit.audit import Audit, Order, class_order
 from shortlist.workflows.audit.documents import Dossier
+from shortlist.workflows.derived import add_merged
 
 _MOST_TO_ORDER = 60
 

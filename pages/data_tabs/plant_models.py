@@ -77,7 +77,8 @@ def _train(workspace: Workspace) -> None:
     name = (st.text_input("Name", placeholder=usual, key="train_name") or "").strip() or usual
 
     def train(progress: Progress) -> additions.Report:
-        material = Material(source[1]() if source else (), table, earlier, determinations)
+        photos, names_now = source[1]() if source else (), workspace.determinations.names_by_photo()
+        material = Material(photos, table, earlier, determinations, names_now)
         chosen = None if earlier else (backbone or "").strip() or None
         return training_jobs.add_trained_model(workspace, name, material, chosen, progress)
 

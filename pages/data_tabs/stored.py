@@ -5,7 +5,8 @@ import shutil
 import streamlit as st
 
 from shortlist.data.dataset import Dataset
-from shortlist.data.workspace import Item, Kind, Workspace
+from shortlist.data.records import Kind
+from shortlist.data.workspace import Item, Workspace
 from shortlist.ui import resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.datasets import DEFAULT_DATASET

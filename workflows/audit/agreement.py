@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from shortlist.core import RULES, InputError, Rule, Scores, doubts
+from shortlist.core import RULES, InputError, Regrouping, Rule, Scores, doubts
 from shortlist.core.arrays import Floats, frozen
 from shortlist.core.ensembles import matching_rows
 from shortlist.core.intervals import Interval, paired_interval
@@ -26,6 +26,8 @@ def aligned(other: Dataset, dataset: Dataset) -> Dataset:
     """The other's scores, with this dataset's rows, classes, ids and labels."""
     ours, theirs = dataset.scores, other.scores
     try:
+        for step in dataset.origin.steps if dataset.origin else ():
+            theirs = _regrouped_alike(theirs, step)
         columns = list(matching_columns(theirs.classes, ours.classes, need_names=False))
         theirs = theirs.take(matching_rows(theirs, ours))
     except InputError as error:
@@ -54,6 +56,15 @@ def aligned(other: Dataset, dataset: Dataset) -> Dataset:
             frozen(theirs.to_dense()[:, columns]), out_of_fold=theirs.out_of_fold, **described
         )
     return replace(other, scores=scores, pictures={}, all_labels=None)
+
+
+def _regrouped_alike(scores: Scores, step: Regrouping) -> Scores:
+    """Scores over the classes from before a merge are merged too."""
+    if scores.n_classes != len(step.classes):
+        return scores
+    order = matching_columns(step.classes, scores.classes, need_names=False)
+    targets = tuple(step.targets[column] for column in order)
+    return Regrouping(scores.classes, targets, step.names).apply(scores)
 
 
 @dataclass(frozen=True)

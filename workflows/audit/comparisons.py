@@ -104,3 +104,11 @@ def titles_of(pair: TwoModels) -> dict[str, Audit]:
         f"1. {pair.first.dataset.name}": pair.first,
         f"2. {pair.second.dataset.name}": pair.second,
     }
+
+
+def both_say(pair: TwoModels, row: int) -> str:
+    """For a sample that both give one best name, each with its own probability."""
+    first, second = (own.scores.take([row]) for own in (pair.first, pair.second))
+    name = first.classes[first.top(1)[0][0, 0]]
+    shares = (percent(float(own.ordered(1)[0]), 0) for own in (first, second))
+    return "Both say {}: this model with {}, the other with {}.".format(name, *shares)

@@ -118,8 +118,11 @@ def merges(audit: Audit, order: Order) -> str:
         if audit.scores.n_classes < 3:
             return "No merge is suggested: there are only two classes."
         return f"No merge is suggested: no {'neighbours' if order else 'classes'} were confused."
-    first, error = found[0], error_of(audit.top_1)
-    removed = f"{100 * first.error_removed:.2g} of the {100 * error:.3g} points of error"
+    first = found[0]
+    removed = (
+        f"{100 * first.error_removed:.3g} of the {100 * first.error_unmerged:.3g} points of error"
+    )
+    removed += " in the half that it was tried on" * (first.basis == "held_out")
     sentence = f"Merging {' with '.join(first.classes)} would remove {removed}."
     if shared := audit.copies_within(first):
         return f"{sentence} But they share {counted(shared, 'picture')}, so fix the labels first."
