@@ -1,7 +1,6 @@
 """Say how ambiguous a dataset is, which classes to merge and which labels to check."""
 
 import argparse
-import json
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -31,7 +30,7 @@ from shortlist.workflows.train import Material
 
 _WRITERS = {
     ".html": report_html,
-    ".json": lambda dossier: json.dumps(documents.as_json(dossier), allow_nan=False).encode(),
+    ".json": documents.figures_json,
     ".csv": documents.samples_csv,
 }
 

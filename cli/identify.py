@@ -20,12 +20,13 @@ from shortlist.models.hub import canonical_name
 from shortlist.workflows import verdict_wording as words
 from shortlist.workflows.additions import model_title
 from shortlist.workflows.classifiers import load_classifier
+from shortlist.workflows.determining import determinations_of
 from shortlist.workflows.evidence import evidence_for
 from shortlist.workflows.identify import Batch, lacks
 from shortlist.workflows.rule_choice import USUAL_RULE, rule_with, stand_in_for
 from shortlist.workflows.score import score_photos
 from shortlist.workflows.specimen_names import specimen_names
-from shortlist.workflows.specimen_records import determinations_of, specimen_rows, workbook
+from shortlist.workflows.specimen_records import specimen_rows, workbook
 from shortlist.workflows.survey import Answers, Survey
 
 _WRITERS = {".csv": csv_bytes, ".xlsx": workbook}

@@ -12,6 +12,7 @@ from typing import Any
 
 from shortlist.core import InputError
 from shortlist.data.atomic import atomic_file, locked
+from shortlist.data.limits import TYPED_CHARACTERS
 from shortlist.data.photos import Photo
 
 FORMAT_VERSION = 1
@@ -23,7 +24,6 @@ _TABLES = (
     f"replaced (digest, replaced_by, place, id, {_FIELDS})",
     "withdrawn (digest TEXT PRIMARY KEY)",
 )
-_LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ class Determinations:
 
     def save(self, determination: Determination, photos: Sequence[Photo]) -> None:
         """Saving the same twice running counts as one step."""
-        if not 0 < len(determination.name.strip()) <= _LONGEST_NAME:
-            raise InputError(f"Give a name of 1 to {_LONGEST_NAME} characters.")
+        if not 0 < len(determination.name.strip()) <= TYPED_CHARACTERS:
+            raise InputError(f"Give a name of 1 to {TYPED_CHARACTERS} characters.")
         contents = ((photo.name, photo.read()) for photo in photos)
         files = {hashlib.sha256(data).hexdigest(): (name, data) for name, data in contents}
         key, fields = uuid.uuid4().hex[:16], astuple(determination)

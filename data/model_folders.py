@@ -52,6 +52,11 @@ def is_own_model(folder: Path) -> bool:
     return (recovered(folder) / RECORD).is_file()
 
 
+def made_at(folder: Path) -> int:
+    """When the model was written, in nanoseconds; 0 for one that Shortlist did not make."""
+    return (folder / RECORD).stat().st_mtime_ns if is_own_model(folder) else 0
+
+
 def has_training_photos(folder: Path) -> bool:
     return is_own_model(folder) and (folder / _SCORES).is_file()
 

@@ -25,6 +25,7 @@ from shortlist.data.array_files import write_scores
 from shortlist.data.atomic import atomic_file, atomic_folder, locked, remove_folder
 from shortlist.data.dataset import Dataset, Origin
 from shortlist.data.determinations import Determinations
+from shortlist.data.limits import TYPED_CHARACTERS
 from shortlist.data.model_folders import FEATURES, ReferencePhotos, read_labels, read_references
 from shortlist.data.pictures import PictureFile
 from shortlist.data.records import DamagedRecordError, Kind, read_record, write_record
@@ -36,7 +37,6 @@ from shortlist.data.tensor_files import write_tensors
 
 _ID = re.compile(r"[a-z0-9-]{1,64}")
 _OWN_MODELS = "own-models"
-_LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -117,10 +117,13 @@ class Workspace:
             record["model"] = str(inside) if inside.is_dir() else record["model"]
         return record
 
+    def name_of(self, kind: Kind, item_id: str) -> str:
+        return str(self.record(kind, item_id)["name"])
+
     def rename(self, kind: Kind, item_id: str, name: str) -> None:
         """The id stays, so links keep working."""
-        if not 0 < len(name := name.strip()) <= _LONGEST_NAME:
-            raise InputError(f"Give a name of 1 to {_LONGEST_NAME} characters.")
+        if not 0 < len(name := name.strip()) <= TYPED_CHARACTERS:
+            raise InputError(f"Give a name of 1 to {TYPED_CHARACTERS} characters.")
         if self._free_name(kind, item_id, name) != name:
             raise InputError(f"Another {kind} is called “{name}”. Choose another name.")
         self._change(kind, item_id, name=name)

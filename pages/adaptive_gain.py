@@ -51,9 +51,7 @@ with figure_column:
     if scores.labels is None:
         st.caption("Only the model’s own expectation can be shown: add labels to measure it.")
     else:
-        kind = controls.choice(
-            st.segmented_control, "Misses", "errors", kinds, required=True, wrap=True
-        )
+        kind = controls.segments("Misses", "errors", kinds, wrap=True)
     top_errors, average_errors = curve.expected_top_k_error, curve.expected_average_k_error
     top_range = average_range = ""
     saved, relative = gain.expected_gain, gain.expected_relative_gain

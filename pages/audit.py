@@ -1,8 +1,5 @@
 """How ambiguous a dataset is, which classes to merge, and which labels to check."""
 
-import json
-from functools import partial
-
 import streamlit as st
 
 from shortlist.pages.audit_tabs import agreement, ambiguity, classes, labels, merges
@@ -64,16 +61,12 @@ dossier = documents.Dossier(
     resources.workspace().review_of(dataset.id).decisions(),
 )
 with st.sidebar:
-    for label, content, suffix in (
-        ("the report (HTML)", partial(report_html, dossier), "html"),
-        (
-            "the figures (JSON)",
-            lambda: json.dumps(documents.as_json(dossier), allow_nan=False),
-            "json",
-        ),
-        ("every sample (CSV)", partial(documents.samples_csv, dossier), "csv"),
+    for label, write, suffix in (
+        ("the report (HTML)", report_html, "html"),
+        ("the figures (JSON)", documents.figures_json, "json"),
+        ("every sample (CSV)", documents.samples_csv, "csv"),
     ):
-        name = f"audit-{dataset.id}.{suffix}"
+        name, content = f"audit-{dataset.id}.{suffix}", labels.with_latest_decisions(dossier, write)
         st.download_button(f"Download {label}", content, name, on_click="ignore", width="stretch")
 
 with st.container():

@@ -5,7 +5,7 @@ import streamlit as st
 from shortlist.core import RULES
 from shortlist.pages.compare_tabs import all_rules, calibration, promises, which_rule
 from shortlist.ui import controls, resources, rule_picker
-from shortlist.ui.scaling_picker import scaled_holdout
+from shortlist.ui.rule_in_force import pick_rule_in_force
 
 TABS = {
     "rules": ("All rules", all_rules.show),
@@ -14,14 +14,19 @@ TABS = {
     "calibration": ("Calibration", calibration.show),
 }
 
-dataset = resources.current_dataset()
-with st.sidebar:
-    rule = rule_picker.rule_for(dataset, taxa=False)
-    holdout = scaled_holdout(dataset)
 
-st.title("Compare", anchor=False)
-tab = controls.tabs({name: title for name, (title, _) in TABS.items()})
-lacks = rule_picker.lacking_in(dataset.scores, taxa=False)
-usable = tuple(rule_picker.at_current_settings(kind) for kind in RULES.values() if not lacks(kind))
-with st.spinner("Working it out"):
-    TABS[tab][1](holdout, rule, usable)
+def show() -> None:
+    """A function, so that its arrays are freed as the rerun ends."""
+    in_force = pick_rule_in_force(resources.current_dataset(), taxa=False)
+    scores = in_force.dataset.scores
+    st.title("Compare", anchor=False)
+    tab = controls.tabs({name: title for name, (title, _) in TABS.items()})
+    in_force.announce("This tab sets it aside, and fits each rule afresh." * (tab != "promises"))
+    lacks = rule_picker.lacking_in(scores, taxa=False)
+    usable = (kind for kind in RULES.values() if not lacks(kind))
+    rules = tuple(rule_picker.at_current_settings(kind, scores.n_classes) for kind in usable)
+    with st.spinner("Working it out"):
+        TABS[tab][1](in_force, rules)
+
+
+show()

@@ -6,6 +6,7 @@ from shortlist.core import InputError
 from shortlist.data.dataset import Dataset
 from shortlist.pages.data_tabs import load_scores, models, photos, plant_models, stored, work
 from shortlist.ui import layout, navigation, resources, view
+from shortlist.ui.binding import key_for
 from shortlist.ui.text import plain
 from shortlist.workflows.formatting import counted
 
@@ -41,12 +42,9 @@ TABS = {
     "stored": ("Stored", stored.show),
 }
 key_of = {title: key for key, (title, _) in TABS.items()}
-st.session_state["data_tab"] = TABS.get(view.get("tab"), TABS["scores"])[0]
-tabs = st.tabs(
-    list(key_of),
-    key="data_tab",
-    on_change=lambda: view.update({"tab": key_of[st.session_state["data_tab"]]}),
-)
+opened = TABS.get(view.get("tab"), TABS["scores"])[0]
+key = key_for("tab", opened, lambda title: view.update({"tab": key_of[title]}))
+tabs = st.tabs(list(key_of), default=opened, key=key, on_change="rerun")
 for tab, (_, show) in zip(tabs, TABS.values(), strict=True):
     with tab:
         try:

@@ -1,24 +1,23 @@
 """Every sample with its set, and one sample under every rule."""
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from shortlist.charts.sizes import size_histogram
-from shortlist.core import RULES, InputError, Pooling, Reject, Taxonomy
+from shortlist.core import RULES, Reject, Taxonomy
 from shortlist.core.intervals import share_interval
 from shortlist.core.names import some_of
 from shortlist.core.rules.hierarchical import TaxonomicRule
 from shortlist.data.dataset import Dataset
-from shortlist.ui import controls, layout, resources, rule_picker, saved_rules, view
+from shortlist.ui import controls, layout, resources, rule_picker, view
+from shortlist.ui.binding import key_for
 from shortlist.ui.cards import MOST_NAMES, card_html
 from shortlist.ui.gallery import download_sets, gallery
-from shortlist.ui.scaling_picker import scaled_holdout
+from shortlist.ui.rule_in_force import InForce, pick_rule_in_force
 from shortlist.ui.taxonomy_picker import real_taxonomy_of, taxonomy_of
 from shortlist.ui.text import plain
 from shortlist.workflows.browse import FILTERS, ORDERS, Shelf
 from shortlist.workflows.compare import settings_of
 from shortlist.workflows.formatting import counted, interval_note, percent
-from shortlist.workflows.holdout import Holdout, Outcome
 from shortlist.workflows.wording import basis_note, guarantee_notes, sets_sentence
 
 
@@ -27,10 +26,12 @@ def size_range(longest: int) -> tuple[int, int]:
     low = min(view.whole_number("shortest", 0), longest)
     sizes = low, min(max(view.whole_number("longest", longest), low), longest)
 
-    def changes(ends: tuple[int, int]) -> dict[str, object]:
-        return {"shortest": ends[0] or None, "longest": ends[1] if ends[1] < longest else None}
+    def narrow(ends: tuple[int, int]) -> None:
+        view.update(
+            {"shortest": ends[0] or None, "longest": ends[1] if ends[1] < longest else None}
+        )
 
-    st.slider("List length", 0, longest, **controls.showing("sizes", sizes, changes))
+    st.slider("List length", 0, longest, sizes, key=key_for("sizes", sizes, narrow, among=longest))
     return sizes
 
 
@@ -60,7 +61,7 @@ def browse(dataset: Dataset, shelf: Shelf, taxonomy: Taxonomy | None) -> None:
         orders = offered({key: label for key, (label, _) in ORDERS.items()})
         sort = controls.choice(st.selectbox, "Sort", "sort", orders)
     with find_column:
-        st.text_input("Id contains", **controls.showing("find", view.get("find")))
+        st.text_input("Id contains", view.get("find"), key=key_for("find", view.get("find")))
     with size_column:
         sizes = size_range(int(shelf.sets.sizes.max()))
 
@@ -86,8 +87,8 @@ def browse(dataset: Dataset, shelf: Shelf, taxonomy: Taxonomy | None) -> None:
     )
 
 
-def one_sample(dataset: Dataset, holdout: Holdout, shelf: Shelf, keep_top: bool) -> None:
-    scores = holdout.scores
+def one_sample(in_force: InForce, shelf: Shelf) -> None:
+    dataset, holdout, scores = in_force.dataset, in_force.holdout, in_force.holdout.scores
     row = min(view.whole_number("sample", 0), len(scores) - 1)
     card_column, table_column = st.columns([1, 2])
     with card_column.container(border=True):
@@ -102,9 +103,9 @@ def one_sample(dataset: Dataset, holdout: Holdout, shelf: Shelf, keep_top: bool)
         if missing := rule_picker.lacking_in(scores)(kind):
             table.append({"Rule": kind.title, "List": f"Needs {missing}"})
             continue
-        rule = rule_picker.at_current_settings(kind, taxonomy_of(dataset))
+        rule = rule_picker.at_current_settings(kind, scores.n_classes, taxonomy_of(dataset))
         sets = rule.fit(calibration).predict(sample)
-        sets = sets.keep_top() if keep_top else sets
+        sets = sets.keep_top() if in_force.keep_top else sets
         entry = {"Rule": f"{rule.title} ({settings_of(rule)})", "Names": str(sets.sizes[0])}
         if sample.labels is not None:
             entry["Label"] = "missed" if sets.missed[0] else "listed"
@@ -113,54 +114,19 @@ def one_sample(dataset: Dataset, holdout: Holdout, shelf: Shelf, keep_top: bool)
             names = taxonomy_of(dataset).describe(sets[0])
         table.append(entry | {"List": names or "(empty)"})
     with table_column:
-        st.number_input("Row", 0, len(scores) - 1, width=160, **controls.showing("sample", row))
+        controls.row_input(row, len(scores))
         layout.table(table)
-
-
-def current_outcome(dataset: Dataset, picker: DeltaGenerator) -> tuple[Holdout, Outcome, bool]:
-    """The sidebar. A saved rule, once chosen, takes the place of the picker."""
-    in_use = bool(view.get("saved_rule"))
-    files = st.expander("Save or apply a rule", in_use, key="rule_files", on_change="rerun")
-    saved = None
-    if files.open or in_use:
-        saving = files.container()
-        with files:
-            saved = saved_rules.pick_saved_rule()
-    with picker:
-        if saved is None:
-            rule, holdout = rule_picker.rule_for(dataset), scaled_holdout(dataset)
-            keep_top = controls.keep_top_switch()
-            outcome = holdout.apply(rule, keep_top=keep_top)
-        else:
-            st.info(plain(f"Using the saved rule: {saved_rules.describe(saved)}."))
-            if any(isinstance(step, Pooling) for step in saved.steps):
-                raise InputError(
-                    "The saved rule pools each specimen’s photos, and this page shows single "
-                    "samples. Apply it with “shortlist sets --load-rule”, or choose another."
-                )
-            holdout, keep_top = resources.holdout_of(dataset, None), controls.keep_top_switch()
-            try:
-                outcome = resources.saved_rule_outcome(dataset, saved, keep_top)
-            except InputError as error:
-                raise InputError(
-                    f"The saved rule does not fit this dataset. {error} Or set “Apply a saved "
-                    "rule” to None in the sidebar."
-                ) from error
-    if saved is None and files.open:
-        with saving:
-            saved_rules.save_controls(outcome.fitted, dataset)
-    return holdout, outcome, keep_top
+        if in_force.saved is not None:
+            st.caption("The card shows the saved rule’s list. The table fits each rule afresh.")
 
 
 def show() -> None:
     """A function, so that its arrays are freed as the rerun ends."""
     dataset = resources.current_dataset()
-    with st.sidebar:
-        picker = st.container()
-        cost = controls.slider("cost")
-        holdout, outcome, keep_top = current_outcome(dataset, picker)
+    in_force = pick_rule_in_force(dataset, cost=True)
+    outcome, refusal = in_force.outcome, Reject(cost=view.parameter("cost"))
     rule, result = outcome.fitted.rule, outcome.evaluation
-    shelf = Shelf(outcome.sets, Reject(cost=cost).fit().predict(outcome.sets.scores))
+    shelf = Shelf(outcome.sets, refusal.fit().predict(outcome.sets.scores))
     taxonomy = None
     if isinstance(rule, TaxonomicRule):
         taxonomy = rule.taxonomy_for(outcome.sets.scores)
@@ -168,6 +134,7 @@ def show() -> None:
         taxonomy = real_taxonomy_of(dataset)
 
     st.title("Explore", anchor=False)
+    in_force.announce()
     summary, histogram = st.columns([3, 2], gap="medium")
     with summary:
         layout.headline(
@@ -199,12 +166,14 @@ def show() -> None:
         layout.plot(size_histogram(shelf.sets.sizes, type(rule)), alt="Samples by list length")
 
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        tab = controls.tabs({"gallery": "Gallery", "sample": "One sample, every rule"})
+        tab = controls.tabs(
+            {"gallery": "Gallery", "sample": "One sample, every rule"}, keep_page=True
+        )
         download_sets(shelf.sets, shelf.rejected, taxonomy)
     if tab == "gallery":
         browse(dataset, shelf, taxonomy)
     else:
-        one_sample(dataset, holdout, shelf, keep_top)
+        one_sample(in_force, shelf)
 
 
 show()

@@ -17,9 +17,8 @@ with photos:
 
 tray = photo_tray.tray()
 with st.container():
-    saved = determinations.load()
     batch = Batch() if model is None else photo_tray.scored_by(model)
-    layout.warn_of("Left out", [*tray.unopened, *batch.unreadable])
+    layout.warn_of("Left out", [*tray.unopened.values(), *batch.unreadable])
     if model is None:
         waiting = f" {counted(len(tray.photos), 'photo')} will be named then." * bool(tray.photos)
         st.info(f"First say what is in the photos, so that the right model looks at them.{waiting}")
@@ -27,5 +26,5 @@ with st.container():
         st.info("Add a photo to get its list of names. Photos are not sent to any outside service.")
 with st.container():
     if model is not None and batch.scores is not None:
-        results.show(model, batch, batch.scores, saved)
-determinations.show_saved(saved)
+        results.show(model, batch, batch.scores)
+determinations.show_saved()

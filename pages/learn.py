@@ -8,6 +8,7 @@ import streamlit as st
 
 from shortlist.charts.plot import Plot
 from shortlist.ui import controls, view
+from shortlist.ui.binding import key_for
 from shortlist.ui.navigation import LESSON_SETTINGS
 from shortlist.ui.text import plain
 from shortlist.workflows.lessons.course import LESSONS
@@ -28,23 +29,19 @@ def staged(lesson_id: str, values: dict[str, str]) -> tuple[Scene, list[dict[str
 
 
 def show_control(lesson: Lesson, control: Control) -> str:
-    values, labels = list(control.stops), list(control.stops.values())
-    value = view.get(control.name) if view.get(control.name) in values else control.start
-    options = controls.showing(
-        f"{lesson.id}_{control.name}",
-        values.index(value),
-        lambda at: {**dict.fromkeys(lesson.hidden), control.name: values[at]},
-    )
-    places = range(len(values))
+    name, stops = f"{lesson.id}_{control.name}", control.stops
+    value = view.get(control.name) if view.get(control.name) in stops else control.start
+
+    def move(stop: str) -> None:
+        view.update({**dict.fromkeys(lesson.hidden), control.name: stop})
+
     if control.slides:
-        st.select_slider(control.label, places, format_func=labels.__getitem__, **options)
+        key = key_for(name, value, move)
+        st.select_slider(control.label, list(stops), value, format_func=stops.__getitem__, key=key)
     else:
-        st.radio(
-            control.label,
-            places,
-            format_func=labels.__getitem__,
-            horizontal=len(values) < 4,
-            **options,
+        wide = len(stops) < 4
+        controls.choice(
+            st.radio, control.label, name, stops, value=value, on_input=move, horizontal=wide
         )
     return value
 
@@ -63,14 +60,14 @@ def show_prediction(lesson: Lesson, conclusion: str) -> None:
         )
         return
     with st.container(horizontal=True, vertical_alignment="bottom", border=True):
-        st.radio(
+        controls.choice(
+            st.radio,
             f"**Predict first.** {plain(lesson.prediction)}",
-            range(len(lesson.guesses)),
-            index=None,
-            format_func=lambda at: plain(lesson.guesses[at]),
+            "guess",
+            {str(at): plain(text) for at, text in enumerate(lesson.guesses)},
+            value=str(guess),
             horizontal=True,
             width="stretch",
-            **controls.showing("guess", guess if guess >= 0 else None),
         )
         st.button("Reveal", type="primary", on_click=view.update, args=({"reveal": "yes"},))
 
@@ -92,19 +89,16 @@ with st.container():
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Learn", anchor=False, width="content")
     numbers = {key: f"{at}. {own.title}" for at, (key, own) in enumerate(LESSONS.items(), start=1)}
-    st.selectbox(
+    controls.choice(
+        st.selectbox,
         "Lesson",
-        list(numbers),
+        "lesson",
+        numbers,
+        on_input=lambda chosen: view.update(CLEARED | {"lesson": chosen}),
         label_visibility="collapsed",
-        **controls.showing(
-            "lesson", lesson.id, lambda chosen: CLEARED | {"lesson": chosen}, labels=numbers
-        ),
     )
     st.button("Reset", icon=":material/restart_alt:", on_click=view.update, args=(CLEARED,))
-    st.toggle(
-        "Projector",
-        **controls.showing("projector", projector, lambda on: {"projector": "yes" * on}),
-    )
+    controls.switch("Projector", "projector")
 
 st.header(plain(lesson.question), anchor=False)
 top = st.container()

@@ -21,7 +21,7 @@ from shortlist.ui.scaling_picker import scaled_holdout
 from shortlist.workflows import effects, refusal
 from shortlist.workflows.formatting import counted, interval_note, percent
 from shortlist.workflows.holdout import Holdout
-from shortlist.workflows.wording import basis_note, reject_sentence
+from shortlist.workflows.wording import basis_note, ranking_sentence, reject_sentence
 
 
 def pick_criterion(scores: Scores) -> str:
@@ -38,7 +38,7 @@ def pick_limit(scores: Scores, criterion: str) -> Reject:
     with way_column:
         if scores.labels is None and not CRITERIA[criterion].is_chance_of_error:
             del ways["cost"]
-        by = controls.choice(st.segmented_control, "Reject", "by", ways, required=True)
+        by = controls.segments("Reject", "by", ways)
         if "cost" not in ways:
             st.caption("At a cost, this measure of doubt needs labels to set its cut.")
     with slider_column:
@@ -130,12 +130,12 @@ def all_criteria(holdout: Holdout) -> None:
         st.info("Ranking the measures of doubt needs labels. Add a label column to the score file.")
         return
     curves = refusal.ranked_criteria(scores)
-    best, *_, worst = curves
+    areas = {CRITERIA[name].title: curve.auc for name, curve in curves.items()}
+    ranks, chance = refusal.ranks_of(areas), next(iter(curves.values())).chance_auc
     layout.headline(
-        f"Best at picking out the wrong answers here: {CRITERIA[best].title}. Worst: "
-        f"{CRITERIA[worst].title}.",
+        ranking_sentence(ranks),
         f"Measured on {counted(int(scores.labelled.sum()), 'labelled sample')}, by the area under "
-        f"each curve. Lower is better; chance gives {curves[best].chance_auc:.5f}. Close areas can "
+        f"each curve. Lower is better; chance gives {chance:.5f}. Close areas can "
         "swap places on other samples.",
     )
     chart_column, table_column = st.columns([3, 2], gap="large")
@@ -144,8 +144,8 @@ def all_criteria(holdout: Holdout) -> None:
     )
     with table_column:
         layout.table(
-            {"Rank": rank, "Measure of doubt": CRITERIA[name].title, "Area": f"{curve.auc:.5f}"}
-            for rank, (name, curve) in enumerate(curves.items(), start=1)
+            {"Rank": ranks[title], "Measure of doubt": title, "Area": f"{area:.5f}"}
+            for title, area in areas.items()
         )
     if scores.cut_short:
         return  # A temperature needs every class’s probability.
@@ -181,7 +181,7 @@ def sources_of_doubt(dataset: Dataset, holdout: Holdout) -> None:
         "ambiguity": "Most ambiguous: give a list",
         "model": "Most disagreement: the models need more data",
     }
-    kind = controls.choice(st.segmented_control, "Show", "doubt", kinds, required=True)
+    kind = controls.segments("Show", "doubt", kinds)
     rows = np.argsort(-(parts.ambiguity if kind == "ambiguity" else parts.model_uncertainty))
     gallery(TopK(1).fit().predict(scores), rows, None, dataset.pictures)
 

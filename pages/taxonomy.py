@@ -7,7 +7,7 @@ import streamlit as st
 from shortlist.charts.taxonomy import recall_against_size, sunburst
 from shortlist.core import RULES, Rule, Sets, Taxonomy, TopK, evaluate, make_rule
 from shortlist.data.dataset import Dataset
-from shortlist.ui import controls, layout, resources, rule_picker, view
+from shortlist.ui import controls, layout, messages, resources, rule_picker, view
 from shortlist.ui.cards import card_html
 from shortlist.ui.gallery import download_sets
 from shortlist.ui.taxonomy_picker import pick_taxonomy, taxonomy_of
@@ -58,7 +58,7 @@ def one_sample(dataset: Dataset, holdout: Holdout, taxonomy: Taxonomy, sets: Set
     card_column, chart_column = st.columns([2, 3], gap="medium")
     with card_column:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.number_input("Row", 0, len(sets) - 1, width=140, **controls.showing("sample", row))
+            controls.row_input(row, len(sets))
             st.button("Another hard one", on_click=view.update, args=({"sample": following},))
         with st.container(border=True):
             picture = dataset.pictures.get(row)
@@ -85,7 +85,12 @@ def roll_up(dataset: Dataset, taxonomy: Taxonomy) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         rank = st.selectbox("Rank", taxonomy.useful_ranks[::-1], width=260)
         if st.button("Roll the dataset up"):
-            view.update({"dataset": add_rolled_up(resources.workspace(), dataset, taxonomy, rank)})
+            workspace = resources.workspace()
+            with messages.reporting("No dataset was made."):
+                made = add_rolled_up(workspace, dataset, taxonomy, rank)
+                view.open_related(made)
+                name = workspace.name_of("dataset", made)
+                messages.confirm(f"Made “{name}”, which every page now shows.")
             st.rerun()
 
 

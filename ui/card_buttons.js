@@ -5,11 +5,41 @@ let waiting = [];
 let last = 0;
 let mount, send;
 
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest(".sl-buttons button");
-  if (button) {
+// A press changes what is under the pointer, so a second click there would hit something that the
+// person has not seen: the next card's button, Undo, or the space around a dialog.
+const SHIELDED = ".sl-buttons button, button[kind^=primary]";
+const SHIELD_MS = 900;
+const shield = document.createElement("div");
+let lowering;
+
+function raiseShield(button) {
+  const { left, top, width, height } = button.getBoundingClientRect();
+  shield.style.cssText = `position: fixed; z-index: 2147483647; left: ${left}px; top: ${top}px;
+    width: ${width}px; height: ${height}px`;
+  document.body.append(shield);
+  clearTimeout(lowering);
+  lowering = setTimeout(() => shield.remove(), SHIELD_MS);
+}
+
+for (const type of ["pointerdown", "pointerup", "mousedown", "mouseup", "click", "dblclick"]) {
+  const swallow = (event) => {
+    if (event.target === shield) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+  };
+  window.addEventListener(type, swallow, true);
+}
+shield.addEventListener("wheel", () => shield.remove(), { passive: true });
+
+document.addEventListener("click", ({ target, detail }) => {
+  const button = target.closest(SHIELDED);
+  if (button && detail > 0) {
+    raiseShield(button);
+  }
+  if (button?.dataset.token) {
     last = Math.max(Date.now(), last + 1);
-    waiting = [...waiting, [last, button.dataset.action, Number(button.dataset.row)]];
+    waiting = [...waiting, [last, button.dataset.token]];
     send("presses", waiting);
   }
 });

@@ -4,8 +4,9 @@ A browser redraws every Streamlit button on every rerun. Those of a dozen cards 
 than all the rest of a page.
 """
 
+import hashlib
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
@@ -14,51 +15,60 @@ import streamlit as st
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _KEY = "sl-presses"
+_REMEMBERED = 500
 
-Action = Callable[[int], None]
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    action: Callable[[], None]
+    """A later press can stop the run at any point, and the action is then taken again. So taking
+    it twice running must be harmless."""
+    hint: str = ""
 
 
 @dataclass
-class _Taken:
-    """The time of the last press acted on. Writing it to the session state could stop the run."""
-
-    until: int = 0
+class _Buttons:
+    actions: dict[str, Callable[[], None]] = field(default_factory=dict)
+    """Of the buttons drawn lately, by token. A press can arrive after its card has moved."""
+    taken_until: int = 0
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
-def html(row: int, hints: Mapping[str, str] | None = None, /, **labels: str) -> str:
-    """A button for each action, by the name that `listen` knows it by."""
-    buttons = (
-        f'<button data-action="{action}" data-row="{row}" '
-        f'title="{escape((hints or {}).get(action, ""))}">{escape(label)}</button>'
-        for action, label in labels.items()
-    )
+def _buttons() -> _Buttons:
+    buttons: _Buttons = st.session_state.setdefault("card buttons", _Buttons())
+    return buttons
+
+
+def html(subject: object, *buttons: Button) -> str:
+    """`subject` tells this card's sample from any other, wherever the card is shown."""
+    actions, parts = _buttons().actions, []
+    for button in buttons:
+        token = hashlib.sha256(repr((subject, button.label, button.hint)).encode()).hexdigest()[:16]
+        actions.pop(token, None)
+        actions[token] = button.action
+        parts.append(
+            f'<button data-token="{token}" title="{escape(button.hint)}">'
+            f"{escape(button.label)}</button>"
+        )
+    for token in list(actions)[:-_REMEMBERED]:
+        del actions[token]
     # Hidden until the script listens. Not by the style sheet, which can arrive after the cards.
     style = "visibility: var(--sl-buttons, hidden)"
-    return f'<div class="sl-buttons" style="{style}">{"".join(buttons)}</div>'
+    return f'<div class="sl-buttons" style="{style}">{"".join(parts)}</div>'
 
 
-def listen(n_rows: int, dialogs: Mapping[str, Action] | None = None, /, **changes: Action) -> None:
-    """Call each press's action with its row, as a button's callback would be. Once on a page.
-
-    A later press can stop the run at any point, and the unfinished change is then made again.
-    So a change made twice running must be harmless.
-    """
-    taken: _Taken = st.session_state.setdefault("presses taken", _Taken())
-
-    def act() -> None:
-        presses = st.session_state[_KEY]["presses"]
-        with taken.lock:
-            for time, name, row in [press for press in presses if press[0] > taken.until]:
-                # A run can open only one dialog.
-                actions = {**changes, **(dialogs or {})} if time == presses[-1][0] else changes
-                try:
-                    if name in actions and row in range(n_rows):
-                        actions[name](int(row))
-                except Exception:  # Unlike a stop, a fault would come back with every later press.
-                    taken.until = time
-                    raise
-                taken.until = time
-
+def take_presses() -> None:
+    """Act on each new press, before anything that it could change is drawn."""
+    buttons, presses = _buttons(), st.session_state.get(_KEY, {}).get("presses") or []
+    with buttons.lock:
+        for time, token in [press for press in presses if press[0] > buttons.taken_until]:
+            try:
+                if action := buttons.actions.get(token):
+                    action()
+            except Exception:  # Unlike a stop, a fault would come back with every later run.
+                buttons.taken_until = time
+                raise
+            buttons.taken_until = time
     relay = st.components.v2.component("card_buttons", js=_SCRIPT)
-    relay(key=_KEY, data={"last": taken.until}, on_presses_change=act)
+    relay(key=_KEY, data={"last": buttons.taken_until}, on_presses_change=lambda: None)

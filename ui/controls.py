@@ -7,6 +7,8 @@ import streamlit as st
 
 from shortlist.core.parameters import Parameter
 from shortlist.ui import view
+from shortlist.ui.binding import key_for
+from shortlist.workflows.rule_choice import SIZES
 
 # Fine steps near zero: a confident model's lists change only at very small probabilities.
 _SMALL = (0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.04)
@@ -31,30 +33,6 @@ _STOPS: dict[str, tuple[float, ...]] = {
     "false_alarms": (0.01, 0.02, *_hundredths(5, 95, 5)),
     "rate": _hundredths(0, 100, 1),
 }
-SIZES = ("k", "mean_size")
-
-
-def showing(
-    name: str,
-    value: object,
-    changes: Callable[[Any], dict[str, object]] | None = None,
-    *,
-    labels: Mapping[Any, str] | None = None,
-) -> dict[str, Any]:
-    """Options that make a widget show `value`, and write the user's changes to the view."""
-    key, label = f"set_{name}", (labels or {}).get(value)
-    # Telling a widget its value redraws it, and a slider would jump back under the user's hand.
-    # But a selectbox remembers its label, so it must be told again when that changes.
-    relabelled = st.session_state.get(f"{key} label") != label
-    if relabelled or key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key], st.session_state[f"{key} label"] = value, label
-
-    def on_change() -> None:
-        chosen = st.session_state[key]
-        view.update(changes(chosen) if changes else {name: chosen})
-
-    options: dict[str, Any] = {"key": key, "on_change": on_change, "persist_state": "session"}
-    return options if labels is None else options | {"format_func": labels.get}
 
 
 def _stops(known: Parameter, value: float, most_names: int | None) -> set[float]:
@@ -87,45 +65,92 @@ def slider(
     if len(stops) == 1:
         st.caption(f"{known.label}: {value:g}, the only choice with so few classes.")
         return value
+    key = key_for(name, value, lambda chosen: view.update({name: chosen, **(also or {})}))
     st.select_slider(
-        known.label,
-        sorted(stops),
-        format_func=known.shown,
-        help=known.help,
-        **showing(name, value, lambda chosen: {name: chosen, **(also or {})}),
+        known.label, sorted(stops), value, format_func=known.shown, help=known.help, key=key
     )
     return value
+
+
+def _chosen(name: str, options: Mapping[str, str]) -> str:
+    return view.get(name) if view.get(name) in options else next(iter(options))
 
 
 def choice(
-    widget: Callable[..., object], label: str, name: str, options: Mapping[str, str], **more: Any
+    widget: Callable[..., object],
+    label: str,
+    name: str,
+    options: Mapping[str, str],
+    *,
+    value: str | None = None,
+    on_input: Callable[[str], None] | None = None,
+    **more: Any,
 ) -> str:
-    """A selectbox or the like, over ids and their labels. The first is the default."""
-    value = view.get(name) if view.get(name) in options else next(iter(options))
-    widget(label, list(options), **showing(name, value, labels=options), **more)
+    """A selectbox or radio, over ids and their labels. The first is the default."""
+    value = _chosen(name, options) if value is None else value
+    index = list(options).index(value) if value in options else None
+    key = key_for(name, value if value in options else None, on_input, among=options)
+    widget(label, list(options), index=index, format_func=options.get, key=key, **more)
     return value
 
 
-def tabs(options: Mapping[str, str]) -> str:
-    """Tabs of which only the open one is computed, and which a link can name."""
-    return choice(
-        st.segmented_control, "View", "tab", options, required=True, label_visibility="collapsed"
+def segments(
+    label: str,
+    name: str,
+    options: Mapping[str, str],
+    *,
+    required: bool = True,
+    on_input: Callable[[str], None] | None = None,
+    **more: Any,
+) -> str:
+    """A row of buttons. Unless one is `required`, none is chosen at first, which gives ""."""
+    value = _chosen(name, options) if required or view.get(name) in options else None
+    st.segmented_control(
+        label,
+        list(options),
+        default=value,
+        required=required,
+        format_func=options.__getitem__,
+        key=key_for(name, value, on_input, among=options),
+        **more,
     )
+    return value or ""
+
+
+def tabs(options: Mapping[str, str], *, keep_page: bool = False) -> str:
+    """Tabs of which only the open one is computed, and which a link can name."""
+
+    def open_tab(tab: str) -> None:
+        view.update({"tab": tab, "page": view.get("page") if keep_page else None})
+
+    return segments("View", "tab", options, on_input=open_tab, label_visibility="collapsed")
+
+
+def switch(label: str, name: str, *, usually: bool = False, **more: Any) -> bool:
+    """A toggle, which is in the URL only while it is not as it `usually` is."""
+    on = view.get(name) != "no" if usually else bool(view.get(name))
+    unusual = "no" if usually else "yes"
+    key = key_for(name, on, lambda now: view.update({name: None if now == usually else unusual}))
+    st.toggle(label, on, key=key, **more)
+    return on
 
 
 def keep_top_switch() -> bool:
-    keep = view.get("keep_top") != "no"
-    st.toggle(
+    return switch(
         "Always keep the best name",
+        "keep_top",
+        usually=True,
         help="Otherwise a list is empty when no name is probable enough.",
-        **showing("keep_top", keep, lambda on: {"keep_top": None if on else "no"}),
     )
-    return keep
+
+
+def row_input(row: int, n_rows: int) -> None:
+    st.number_input("Row", 0, n_rows - 1, row, width=150, key=key_for("sample", row, among=n_rows))
 
 
 def pager(pages: int) -> int:
     """The page to show, from 1."""
     page = min(max(view.whole_number("page", 1), 1), pages)
     if pages > 1:
-        st.pagination(pages, **showing("page", page))
+        st.pagination(pages, default=page, key=key_for("page", page, among=pages))
     return page

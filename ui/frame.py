@@ -5,7 +5,18 @@ from pathlib import Path
 import streamlit as st
 
 from shortlist.core import InputError
-from shortlist.ui import controls, job_status, navigation, resources, view
+from shortlist.data.pictures import damage_to
+from shortlist.ui import (
+    binding,
+    card_buttons,
+    controls,
+    dialogs,
+    job_status,
+    messages,
+    navigation,
+    resources,
+    view,
+)
 from shortlist.ui.text import plain
 from shortlist.workflows.datasets import dataset_names
 from shortlist.workflows.formatting import counted
@@ -21,7 +32,11 @@ def show_current_page() -> None:
     page = next(page for page in navigation.PAGES if page.url == chosen.url_path)
     st.set_page_config(page_title=f"{page.title} · Shortlist")
     st.html(_STYLES)
-    link_problems = view.sync(page.url, page.settings)
+    # Input belongs to the page that it was given on, so it is taken before the view turns.
+    binding.take_input()
+    card_buttons.take_presses()
+    for problem in view.sync(page.url, page.settings):
+        messages.warn(problem)
     # Identify judges photos by their own model alone, and lessons bring their own data.
     if page not in (navigation.IDENTIFY, navigation.LEARN):
         with st.sidebar:
@@ -35,8 +50,8 @@ def show_current_page() -> None:
         st.error(plain(str(error)))
         if page is not navigation.DATA:
             navigation.DATA.link("Go to Data and models")
-    for problem in link_problems:
-        st.toast(plain(problem), icon=":material/link_off:", duration="infinite")
+    dialogs.show()
+    messages.show()
 
 
 def _long_work() -> None:
@@ -47,13 +62,7 @@ def _long_work() -> None:
 
 def _dataset_picker() -> None:
     names = dataset_names(resources.workspace())
-    current = view.get("dataset")
-    st.selectbox(
-        "Dataset",
-        list(names),
-        index=None if current not in names else 0,
-        **controls.showing("dataset", current if current in names else None, labels=names),
-    )
+    controls.choice(st.selectbox, "Dataset", "dataset", names, value=view.get("dataset"))
     try:
         dataset = resources.current_dataset()
     except InputError:
@@ -67,3 +76,5 @@ def _dataset_picker() -> None:
     if dataset.exact:
         facts.append("simulated")
     st.caption(" · ".join(facts))
+    if damage := damage_to(dataset.pictures):
+        st.warning(plain(damage))

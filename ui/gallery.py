@@ -1,6 +1,7 @@
 """Cards in a grid, a page at a time."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -39,11 +40,12 @@ def gallery(
     def card(row: int) -> str:
         verdict = None if rejected is None else bool(rejected[row])
         html = card_html(sets, row, pictures.get(row), rejected=verdict, taxonomy=taxonomy)
-        return html + (card_buttons.html(row, open="Under every rule") if on_open else "")
+        if on_open is None:
+            return html
+        button = card_buttons.Button("Under every rule", partial(on_open, row))
+        return html + card_buttons.html(row, button)
 
     grid(rows.tolist(), card)
-    if on_open is not None:
-        card_buttons.listen(len(sets), open=on_open)
 
 
 def download_sets(sets: Sets, rejected: Bools | None, taxonomy: Taxonomy | None = None) -> None:

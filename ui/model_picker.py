@@ -6,11 +6,11 @@ from pathlib import Path
 import streamlit as st
 
 from shortlist.core import InputError
-from shortlist.data.model_folders import is_own_model
+from shortlist.data.model_folders import is_own_model, made_at
 from shortlist.data.workspace import id_of_model
 from shortlist.models.catalogue import CARDS, OBJECTS, PLANTS, ModelCard
 from shortlist.models.hub import canonical_name, is_downloaded
-from shortlist.ui import controls, navigation, resources, view
+from shortlist.ui import controls, navigation, resources
 from shortlist.ui.text import plain
 from shortlist.workflows.datasets import distinct_names
 
@@ -27,14 +27,10 @@ def pick_model() -> str | None:
         options = {"own": "My own plants"} | options
     if known or not classroom:
         options["other"] = "Another model"
-    subject = view.get("subject") if view.get("subject") in options else None
-    st.segmented_control(
-        "What is in the photos?",
-        list(options),
-        wrap=True,
-        **controls.showing("subject", subject, labels=options),
+    subject = controls.segments(
+        "What is in the photos?", "subject", options, required=False, wrap=True
     )
-    if subject is None:
+    if not subject:
         return None
     if subject == "own":
         by_id = {id_of_model(model): model for model in own}
@@ -64,13 +60,13 @@ def pick_model() -> str | None:
 
 
 def own_models() -> dict[str, str]:
-    """The names of the models that Shortlist made, by their folders."""
+    """The names of the models that Shortlist made, by their folders. The newest is first."""
     workspace, found = resources.workspace(), {}
     for key, item in workspace.items("model").items():
         with suppress(InputError):  # The Stored tab lists a damaged record.
             if is_own_model(Path(model := workspace.record("model", key)["model"])):
                 found[model] = item.name
-    return found
+    return dict(sorted(found.items(), key=lambda pair: -made_at(Path(pair[0]))))
 
 
 def describe(card: ModelCard) -> str:

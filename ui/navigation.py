@@ -47,7 +47,7 @@ EXPLORE = Page(
     "Explore",
     "grid_view",
     "explore",
-    ("tab", "show", "class", "sort", "shortest", "longest", "find", "page", "sample", "saved_rule"),
+    ("tab", "show", "class", "sort", "shortest", "longest", "find", "page", "sample"),
 )
 GAIN = Page("adaptive_gain.py", "Adaptive gain", "trending_down", "adaptive-gain", ("errors",))
 REJECT = Page(

@@ -1,9 +1,14 @@
 """The photos that a visitor has added, kept across pages, and each model's scores for them."""
 
 import contextlib
+import uuid
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from shortlist.core import InputError
 from shortlist.data.examples import sample_flower
@@ -17,15 +22,31 @@ from shortlist.workflows.decoding import Unreadable
 from shortlist.workflows.formatting import counted
 from shortlist.workflows.identify import Batch
 from shortlist.workflows.progress import Progress
-from shortlist.workflows.score import score_photos
+from shortlist.workflows.score import ScoredPhotos, score_photos
 
 
 @dataclass
 class Tray:
-    photos: list[Photo] = field(default_factory=list)
-    unopened: list[Unreadable] = field(default_factory=list)
+    added: dict[str, list[Photo]] = field(default_factory=dict)
+    """By the id of the upload, so that one which the browser reports again is not added again."""
+    unopened: dict[str, Unreadable] = field(default_factory=dict)
     batches: dict[str, Batch] = field(default_factory=dict)
-    snapshots: int = 0
+    snapshots: set[str] = field(default_factory=set)
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)
+    """A new tray gets a new, empty uploader."""
+
+    @property
+    def photos(self) -> list[Photo]:
+        return [photo for photos in self.added.values() for photo in photos]
+
+    def take(self, file: UploadedFile, name: str) -> None:
+        if file.file_id in self.added or file.file_id in self.unopened:
+            return
+        view.update({"page": None})
+        try:
+            self.added[file.file_id] = uploaded_photos(name, file.getvalue())
+        except InputError as error:
+            self.unopened[file.file_id] = Unreadable(name, str(error))
 
 
 def tray() -> Tray:
@@ -33,27 +54,15 @@ def tray() -> Tray:
     return held
 
 
-def _add(photos: list[Photo]) -> None:
-    tray().photos.extend(photos)
-    # New keys give an empty uploader and camera, so that a file is never added twice.
-    st.session_state["tray round"] = st.session_state.get("tray round", 0) + 1
+def remove(unwanted: Collection[Photo]) -> None:
+    """From the page only. A determination keeps its own copy of its photos."""
+    for photos in tray().added.values():
+        photos[:] = [photo for photo in photos if photo not in unwanted]
+
+
+def _add_sample() -> None:
+    tray().added["sample"] = [sample_flower()]
     view.update({"page": None})
-
-
-def _take_uploads(key: str) -> None:
-    photos = []
-    for file in st.session_state[key] or []:
-        try:
-            photos += uploaded_photos(file.name, file.getvalue())
-        except InputError as error:
-            tray().unopened.append(Unreadable(file.name, str(error)))
-    _add(photos)
-
-
-def _take_snapshot(key: str) -> None:
-    if snapshot := st.session_state[key]:
-        tray().snapshots += 1
-        _add(uploaded_photos(f"camera {tray().snapshots}.jpg", snapshot.getvalue()))
 
 
 def _clear() -> None:
@@ -64,30 +73,29 @@ def _clear() -> None:
 
 
 def photo_inputs() -> None:
-    round_number = st.session_state.get("tray round", 0)
-    key = f"photos_{round_number}"
-    st.file_uploader(
-        "Drop photos here, or a zip of them",
-        accept_multiple_files=True,
-        key=key,
-        on_change=_take_uploads,
-        args=(key,),
-    )
+    held = tray()
+    # It keeps its key, since a new uploader would drop the files that are still on their way.
+    for file in st.file_uploader(
+        "Drop photos here, or a zip of them", accept_multiple_files=True, key=f"photos_{held.key}"
+    ):
+        held.take(file, file.name)
+    camera_key = f"camera_{held.key}_{len(held.snapshots)}"
+    if snapshot := st.session_state.get(camera_key):
+        held.take(snapshot, f"camera {len(held.snapshots) + 1}.jpg")
+        held.snapshots.add(snapshot.file_id)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Try a sample flower",
             help="From scikit-learn. Photo by danielbuechele, CC BY 2.0.",
-            on_click=lambda: _add([sample_flower()]),
+            on_click=_add_sample,
+            disabled=bool(held.added.get("sample")),
         )
-        st.button("Clear photos", on_click=_clear, disabled=not (tray().photos or tray().unopened))
+        st.button("Clear photos", on_click=_clear, disabled=not (held.photos or held.unopened))
         camera = st.toggle("Use the camera")
     if camera:
-        key = f"camera_{round_number}"
         st.camera_input(
             "Take a photo",
-            key=key,
-            on_change=_take_snapshot,
-            args=(key,),
+            key=f"camera_{held.key}_{len(held.snapshots)}",
             # Without one, the camera restarts a second after it opens, and loses a press just then.
             resolution="720p",
             width=480,
@@ -105,26 +113,21 @@ def scored_by(model: str) -> Batch:
     job = job_status.job_in(slot)
     if job is not None and job.state == "done":
         if job.result is not None:
-            batches[model] = batches[model].extended(job.result)
+            batches[model] = batches[model].extended(*job.result)
             with contextlib.suppress(InputError):  # Photos are named without a writable disk too.
                 remember_model(resources.workspace(), model)
         job_status.release(slot)
         job = None
 
-    waiting = tray().photos[batches[model].files_tried :]
+    batches[model] = batches[model].among(tray().photos)
+    waiting = [photo for photo in tray().photos if photo not in batches[model].tried]
     if job is None:
         # The small model comes with the first photo. A large or unknown one waits to be asked for.
         if model != OBJECTS.id and not is_ready(model):
             _offer_download(model)
         elif waiting:
             cache = resources.workspace().feature_cache
-            job_status.start(
-                slot,
-                "Naming your photos",
-                lambda progress: score_photos(
-                    waiting, load_classifier(model, progress=progress), progress, cache_folder=cache
-                ),
-            )
+            job_status.start(slot, "Naming your photos", partial(_score, waiting, model, cache))
     if ended := job_status.finished(slot):
         if ended.state == "done":
             st.rerun()
@@ -134,6 +137,13 @@ def scored_by(model: str) -> Batch:
             st.info(f"Stopped, with {counted(len(waiting), 'photo')} still to be named.")
         _offer_other_choices(model)
     return batches[model]
+
+
+def _score(
+    photos: list[Photo], model: str, cache: Path, progress: Progress
+) -> tuple[ScoredPhotos, list[Photo]]:
+    classifier = load_classifier(model, progress=progress)
+    return score_photos(photos, classifier, progress, cache_folder=cache), photos
 
 
 def _offer_download(model: str) -> None:

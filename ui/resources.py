@@ -69,7 +69,7 @@ def open_dataset(dataset_id: str) -> Dataset:
         return _open(dataset_id, here, None)
     # Asking for the folder checks that this visitor may see it. The name can change; scores cannot.
     dataset = _open(dataset_id, here, here.folder("dataset", dataset_id))
-    return replace(dataset, name=here.record("dataset", dataset_id)["name"])
+    return replace(dataset, name=here.name_of("dataset", dataset_id))
 
 
 @st.cache_resource(max_entries=_DATASETS_KEPT, show_spinner="Opening the dataset")
@@ -100,9 +100,9 @@ def saved_rule_outcome(dataset: Dataset, fitted: FittedRule, keep_top: bool) -> 
 
 def evidence_of(model: str) -> Evidence:
     here = workspace()
-    dataset_id, record = here.calibration_of(model), Path(model, model_folders.RECORD)
+    dataset_id = here.calibration_of(model)
     calibration = here.folder("dataset", dataset_id) if dataset_id else None
-    return _evidence(here, model, calibration, record.is_file() and record.stat().st_mtime_ns)
+    return _evidence(here, model, calibration, model_folders.made_at(Path(model)))
 
 
 @st.cache_resource(max_entries=4, show_spinner="Opening the reference photos")

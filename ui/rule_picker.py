@@ -1,14 +1,17 @@
 """Choosing a rule and setting its sliders."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
-from shortlist.core import RULES, PointwiseError, Rule, Scores, Taxonomy, TopK, make_rule
+from shortlist.core import RULES, Rule, Scores, Taxonomy, TopK
 from shortlist.data.dataset import Dataset
 from shortlist.ui import controls, layout, view
+from shortlist.ui.binding import key_for
 from shortlist.ui.taxonomy_picker import pick_taxonomy
 from shortlist.ui.text import plain
+from shortlist.workflows.rule_choice import rule_with, stand_in_for
 
 _SHOWN_AT_FIRST = 4
 
@@ -20,21 +23,18 @@ def pick_rule(lacks: Callable[[type[Rule]], str | None]) -> type[Rule]:
         st.warning(plain(f"There is no rule called “{view.get('rule')}”. Choose one below."))
     rule = wanted or TopK
     if lacks(rule):
-        rule = PointwiseError if rule.needs == "labels" else TopK
+        rule = stand_in_for(rule)
 
     listed = list(RULES.values())
     in_more = rule in listed[_SHOWN_AT_FIRST:]
     if in_more:
-        st.session_state["more_rules"] = True
-    if not st.session_state.get("more_rules"):
+        st.session_state["more rules"] = True
+    if not (more := st.session_state.get("more rules", False)):
         listed = listed[:_SHOWN_AT_FIRST]
-    st.radio(
-        "Rule",
-        [option.name for option in listed if not lacks(option)],
-        format_func=lambda name: plain(RULES[name].title),
-        **controls.showing("rule", rule.name),
-    )
-    st.toggle("More rules", key="more_rules", disabled=in_more, persist_state="session")
+    options = {option.name: plain(option.title) for option in listed if not lacks(option)}
+    controls.choice(st.radio, "Rule", "rule", options, value=rule.name)
+    key = key_for("more_rules", more, partial(st.session_state.__setitem__, "more rules"))
+    st.toggle("More rules", more, key=key, disabled=in_more)
 
     st.caption(f"**{plain(rule.title)}:** {rule.goal}")
     layout.unavailable(
@@ -54,11 +54,11 @@ def lacking_in(scores: Scores, *, taxa: bool = True) -> Callable[[type[Rule]], s
     return lacks
 
 
-def at_current_settings(rule: type[Rule], taxonomy: Taxonomy | None = None) -> Rule:
+def at_current_settings(rule: type[Rule], n_classes: int, taxonomy: Taxonomy | None = None) -> Rule:
     values = {
         name: view.setting(name, rule.parameter(name).start) for name in rule.parameter_names()
     }
-    return make_rule(rule.name, taxonomy=taxonomy, **values)
+    return rule_with(rule, values, n_classes, taxonomy)
 
 
 def rule_control(rule: type[Rule], name: str, n_classes: int) -> None:
@@ -82,4 +82,4 @@ def rule_for(dataset: Dataset, *, taxa: bool = True) -> Rule:
     for name in chosen.parameter_names():
         rule_control(chosen, name, scores.n_classes)
     taxonomy = pick_taxonomy(scores.classes, dataset) if chosen.taxonomic else None
-    return at_current_settings(chosen, taxonomy)
+    return at_current_settings(chosen, scores.n_classes, taxonomy)

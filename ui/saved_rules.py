@@ -6,7 +6,7 @@ from shortlist.core import FittedRule, InputError
 from shortlist.data.dataset import Dataset
 from shortlist.data.rule_files import read_rule
 from shortlist.data.source import Source
-from shortlist.ui import controls, resources, view
+from shortlist.ui import controls, messages, resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.compare import settings_of
 from shortlist.workflows.datasets import distinct_names
@@ -34,7 +34,7 @@ def pick_saved_rule() -> FittedRule | None:
 
     names = distinct_names({item.id: item.name for item in workspace.items("rule").values()})
     if view.get("saved_rule") not in ("", *names):
-        st.toast("The link names a saved rule that is not here, so the rule picker is used.")
+        messages.warn("The link names a saved rule that is not here, so the rule picker is used.")
         view.update({"saved_rule": None})
     rule_id = controls.choice(
         st.selectbox, "Apply a saved rule", "saved_rule", {"": "None"} | names
@@ -45,8 +45,10 @@ def pick_saved_rule() -> FittedRule | None:
 
 def save_controls(fitted: FittedRule, dataset: Dataset) -> None:
     if st.button("Save this rule", help="With its cut, its scaling and the class names."):
-        name = f"{describe(fitted)} on {dataset.name}"
-        resources.workspace().add_rule(name, fitted, f"Fitted on {dataset.name}.")
+        workspace, name = resources.workspace(), f"{describe(fitted)} on {dataset.name}"
+        with messages.reporting("The rule was not saved."):
+            rule_id = workspace.add_rule(name, fitted, f"Fitted on {dataset.name}.")
+            messages.confirm(f"Saved as “{workspace.name_of('rule', rule_id)}”.")
         st.rerun()
     st.download_button(
         "Download this rule",

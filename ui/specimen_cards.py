@@ -1,11 +1,10 @@
 """A specimen's card on Identify, as escaped HTML."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from html import escape
 
 from shortlist.core.verdicts import Verdict
-from shortlist.data.determinations import Determination
 from shortlist.data.images import load_image, thumbnail
 from shortlist.ui.cards import (
     MOST_NAMES,
@@ -16,6 +15,7 @@ from shortlist.ui.cards import (
     taxa_html,
 )
 from shortlist.workflows import verdict_wording as words
+from shortlist.workflows.determining import Said
 from shortlist.workflows.formatting import counted, percent
 from shortlist.workflows.survey import Answers
 
@@ -25,7 +25,9 @@ _PHOTOS_SHOWN = 8
 _NAMES_PER_PHOTO = 3
 
 
-def specimen_html(answers: Answers, specimen: int, determinations: Sequence[Determination]) -> str:
+def specimen_html(
+    answers: Answers, specimen: int, said: Said | None, photo_buttons: Callable[[int], str]
+) -> str:
     survey, verdict = answers.survey, words.verdict_of(answers, specimen)
     rows, name = survey.rows[specimen].tolist(), survey.specimens.ids[specimen]
     classes = survey.unrestricted.classes
@@ -52,7 +54,7 @@ def specimen_html(answers: Answers, specimen: int, determinations: Sequence[Dete
         *(_paragraph(caution, "sl-caution") for caution in words.cautions(survey, specimen)),
     ]
     if len(rows) > 1:
-        parts += [_own_answer(answers, row) for row in rows[:_PHOTOS_SHOWN]]
+        parts += [_own_answer(answers, row, photo_buttons(row)) for row in rows[:_PHOTOS_SHOWN]]
         parts.append(_paragraph(f"All {counted(len(rows), 'photo')} together", "sl-id"))
     if survey.taxonomy is not None and (short := answers.in_short(specimen)) and len(short[0]):
         parts.append(
@@ -68,11 +70,12 @@ def specimen_html(answers: Answers, specimen: int, determinations: Sequence[Dete
             f"of all {name_html(str(best), classes)}.</p>"
         )
     parts.append(_paragraph(words.promise(answers, specimen), "sl-summary"))
-    shown = " and ".join(name_html(own.name, classes) for own in determinations)
-    if len(determinations) > 1:
-        parts.append(f'<p class="sl-caution">Its photos were determined as {shown}.</p>')
-    elif determinations:
-        parts.append(f'<p class="sl-determined">✓ Determined as {shown}</p>')
+    if said and (agreed := said.agreed):
+        by = f" <small>by {escape(agreed.person)}</small>" * bool(agreed.person)
+        name = name_html(agreed.name, classes)
+        parts.append(f'<p class="sl-determined">✓ Determined as {name}{by}</p>')
+    elif said:
+        parts.append(_paragraph(said.caution, "sl-caution"))
     return "".join([*parts, "</article>"])
 
 
@@ -80,7 +83,7 @@ def _paragraph(text: str, kind: str) -> str:
     return f'<p class="{kind}">{escape(text)}</p>' if text else ""
 
 
-def _own_answer(answers: Answers, row: int) -> str:
+def _own_answer(answers: Answers, row: int, buttons: str) -> str:
     photos = answers.survey.photos
     probs, members = photos.take([row]).to_dense()[0], answers.photo_sets[row]
     names = [
@@ -94,7 +97,8 @@ def _own_answer(answers: Answers, row: int) -> str:
     file = photos.ids[row].rpartition("/")[2]
     return (
         f'<div class="sl-photo">{picture_html(_small(answers.survey.batch.pictures[row]), file)}'
-        f"<p><small>{escape(file)}</small><br>{'<br>'.join(names) or 'Empty list'}</p></div>"
+        f"<div><p><small>{escape(file)}</small><br>{'<br>'.join(names) or 'Empty list'}</p>"
+        f"{buttons}</div></div>"
     )
 
 

@@ -74,11 +74,7 @@ def pick_taxonomy(classes: tuple[str, ...], dataset: Dataset | None = None) -> T
     chosen, taxonomy, problem = _resolve(classes, dataset)
     stored = distinct_names({key: item.name for key, item in workspace.items("taxonomy").items()})
     options = _built_in(classes, dataset) | stored
-    st.selectbox(
-        "Taxonomy",
-        list(options),
-        **controls.showing("taxonomy", chosen, labels=options),
-    )
+    controls.choice(st.selectbox, "Taxonomy", "taxonomy", options, value=chosen)
     if problem:
         st.warning(plain(problem))
     with st.popover("Load a taxonomy", width="stretch"):

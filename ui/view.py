@@ -5,16 +5,18 @@ Links here carry ids, which outlive rewording, and a link to missing data has to
 """
 
 import os
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from shortlist.core import AverageK, InputError
+from shortlist.core import InputError
 from shortlist.core.parameters import PARAMETERS
 from shortlist.workflows.datasets import DEFAULT_DATASET
 from shortlist.workflows.hosting import START_DATASET_VARIABLE
+from shortlist.workflows.rule_choice import USUAL_RULE
 
 # The Compare page's targets take the same values as two parameters, but are set apart from them.
 SLIDERS = PARAMETERS | {
@@ -23,20 +25,40 @@ SLIDERS = PARAMETERS | {
     )
     for name, label in (("mean_size", "Names per list, at most"), ("mean_error", "Misses, at most"))
 }
-_EVERY_PAGE = ("dataset", "rule", *PARAMETERS, "scaling", "keep_top", "taxonomy")
-_ABOUT_ONE_DATASET: tuple[str, ...] = ("class", "sample", "page", "shortest", "longest", "find")
-_ABOUT_ONE_DATASET += ("own", "rival", "order", "votes", "against")
+_EVERY_PAGE = ("dataset", "rule", *PARAMETERS, "scaling", "keep_top", "taxonomy", "saved_rule")
+# Any other setting is its own page's, even where two pages use one name.
+_SHARED = {*_EVERY_PAGE, "subject", "model", "checklist"}
+_OTHER_DATASETS = ("votes", "against")
+_ABOUT_ONE_DATASET = {"class", "sample", "page", "shortest", "longest", "find", "own", "rival"}
+_ABOUT_ONE_DATASET |= {"order", *_OTHER_DATASETS}
 
 
-def _values() -> dict[str, str]:
-    values: dict[str, str] = st.session_state.setdefault("view", {})
-    values.setdefault("dataset", os.environ.get(START_DATASET_VARIABLE, DEFAULT_DATASET))
-    values.setdefault("rule", AverageK.name)
-    return values
+@dataclass
+class _View:
+    page: str | None = None
+    values: dict[tuple[str | None, str], str] = field(default_factory=dict)
+    urls: list[dict[str, str]] = field(default_factory=list)
+    """The last one that the browser reported, and those sent to it since."""
+
+    def key(self, name: str) -> tuple[str | None, str]:
+        return None if name in _SHARED else self.page, name
+
+
+def _view() -> _View:
+    view: _View = st.session_state.setdefault("view", _View())
+    start = os.environ.get(START_DATASET_VARIABLE, DEFAULT_DATASET)
+    view.values.setdefault((None, "dataset"), start)
+    view.values.setdefault((None, "rule"), USUAL_RULE.name)
+    return view
+
+
+def current_page() -> str | None:
+    return _view().page
 
 
 def get(name: str) -> str:
-    return _values().get(name, "")
+    view = _view()
+    return view.values.get(view.key(name), "")
 
 
 def carried() -> dict[str, str]:
@@ -60,46 +82,58 @@ def parameter(name: str) -> float:
     return value
 
 
-def update(changes: dict[str, object]) -> None:
+def update(changes: Mapping[str, object]) -> None:
     """Change settings; None returns one to its default. Call it from a callback, or rerun."""
-    values = _values()
-    if changes.get("dataset", values["dataset"]) != values["dataset"]:
-        changes = dict.fromkeys(_ABOUT_ONE_DATASET) | changes
+    view = _view()
+    values = dict(view.values)
+    if changes.get("dataset", get("dataset")) != get("dataset"):
+        values = {key: text for key, text in values.items() if key[1] not in _ABOUT_ONE_DATASET}
     # Any other change reorders the gallery, so it starts again from its first page.
-    if not changes.keys() & {"page", "sample", "tab"}:
-        values.pop("page", None)
+    if "sample" not in changes:
+        values.pop(view.key("page"), None)
     for name, value in changes.items():
         if value is None or value == "":
-            values.pop(name, None)
+            values.pop(view.key(name), None)
         else:
-            values[name] = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
-    st.session_state["view changed"] = True
+            text = str(value)
+            values[view.key(name)] = text.removesuffix(".0") if isinstance(value, float) else text
+    view.values = values
+
+
+def open_related(dataset_id: str) -> None:
+    """Go to another dataset of the same samples, and keep comparing it with the same others."""
+    update({"dataset": dataset_id, **{name: get(name) for name in _OTHER_DATASETS}})
 
 
 def sync(page: str, page_settings: Iterable[str]) -> list[str]:
     """Follow a new URL, then write the view back to it. Gives what was wrong with the URL."""
-    url = st.query_params.to_dict()
+    view, url, problems = _view(), st.query_params.to_dict(), []
     names = (*_EVERY_PAGE, *page_settings)
-    problems = []
-    if st.session_state.get("view page") != page:
-        st.session_state["view page"] = page
-        for name in ("tab", "page"):  # Several pages have these, each with its own meaning.
-            _values().pop(name, None)
-    # A widget's change can arrive together with the URL from before it.
-    changed_here = st.session_state.pop("view changed", False)
-    if url and url != st.session_state.get("view url") and not changed_here:
-        values = _values()
-        for name in names:
-            values.pop(name, None)
-            if url.get(name):
-                try:
-                    if name in SLIDERS:
-                        SLIDERS[name].from_text(url[name])
-                    values[name] = url[name]
-                except InputError as error:
-                    problems.append(f"In this link, {name} {error}. The usual value is used.")
+    context = get_script_run_ctx()
+    if view.page != page:
+        view.page, view.urls = page, []
+        update({"tab": None})
+    if url in view.urls and not (context and context.is_history_navigation):
+        # Input that overlaps a redraw arrives with the URL from before that redraw.
+        del view.urls[: view.urls.index(url)]
+    else:
+        problems = _follow(url, names) if url else []
+        view.urls = [url]
     wanted = {name: value for name in names if (value := get(name))}
+    if wanted != view.urls[-1]:
+        view.urls.append(wanted)
     if wanted != url:
         st.query_params.from_dict(wanted)
-    st.session_state["view url"] = wanted
+    return problems
+
+
+def _follow(url: Mapping[str, str], names: Sequence[str]) -> list[str]:
+    changes, problems = {name: url.get(name) for name in names}, []
+    for name in filter(url.get, SLIDERS):
+        try:
+            SLIDERS[name].from_text(url[name])
+        except InputError as error:
+            changes[name] = None
+            problems.append(f"In this link, {name} {error}. The usual value is used.")
+    update(changes)
     return problems

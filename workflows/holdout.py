@@ -61,6 +61,12 @@ class Holdout:
             fitted, sets, evaluate_rows(sets, self._test_rows, in_sample=False), self._test_rows
         )
 
+    def measured_sets(self, outcome: Outcome, *, keep_top: bool) -> Sets:
+        """Those of its sets that its figures are about."""
+        if outcome.measured_rows is None:
+            return outcome.sets
+        return _predicted(outcome.fitted, self.scores.take(outcome.measured_rows), keep_top)
+
     def test_sets(self, rule: Rule) -> Sets:
         return rule.fit(self.calibration).predict(self.test)
 

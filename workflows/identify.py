@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -27,12 +27,13 @@ class Batch:
     device: str = ""
     features: Floats = field(default_factory=lambda: np.empty((0, 0), np.float32))
     photos: list[Photo] = field(default_factory=list)
+    tried: frozenset[Photo] = frozenset()
+    """The unreadable ones too."""
 
-    @property
-    def files_tried(self) -> int:
-        return len(self.pictures) + len(self.unreadable)
-
-    def extended(self, scored: ScoredPhotos) -> Batch:
+    def extended(self, scored: ScoredPhotos, tried: Collection[Photo] = ()) -> Batch:
+        """With the outcome of scoring `tried`, unless it has that already."""
+        if self.tried.intersection(tried):
+            return self
         parts = [scores for scores in (scored.scores, self.scores) if scores is not None]
         features = [own for own in (scored.features, self.features) if len(own)]
         return Batch(
@@ -42,6 +43,21 @@ class Batch:
             scored.device,
             np.concatenate(features) if features else self.features,
             scored.photos + self.photos,
+            self.tried.union(tried),
+        )
+
+    def among(self, photos: Collection[Photo]) -> Batch:
+        """Without any other photo."""
+        if self.scores is None or (kept := self.tried.intersection(photos)) == self.tried:
+            return self
+        rows = [row for row, photo in enumerate(self.photos) if photo in kept]
+        return replace(
+            self,
+            scores=joined([self.scores.take(rows)]) if rows else None,
+            pictures=[self.pictures[row] for row in rows],
+            features=self.features[rows],
+            photos=[self.photos[row] for row in rows],
+            tried=kept,
         )
 
 

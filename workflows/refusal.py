@@ -1,5 +1,7 @@
 """Rejection on one dataset: which rows fit the cut and measure it, and the criteria ranked."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from shortlist.core import (
@@ -39,6 +41,16 @@ def ranked_criteria(scores: Scores) -> dict[str, RejectCurve]:
         name: reject_curve(scores, name) for name, c in CRITERIA.items() if not c.lacks(scores)
     }
     return dict(sorted(curves.items(), key=lambda item: item[1].auc))
+
+
+def ranks_of(areas: Mapping[str, float]) -> dict[str, int]:
+    """From 1 for the least. Areas that are the same to the five decimals shown share a rank.
+
+    >>> ranks_of({"a": 0.1, "b": 0.1 + 1e-12, "c": 0.2})
+    {'a': 1, 'b': 1, 'c': 3}
+    """
+    shown = {name: round(area, 5) for name, area in areas.items()}
+    return {name: 1 + sum(other < area for other in shown.values()) for name, area in shown.items()}
 
 
 def most_doubtful_first(holdout: Holdout, criterion: str) -> Ints:

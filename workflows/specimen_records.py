@@ -6,32 +6,19 @@ import numpy as np
 
 from shortlist.core.species import SpeciesName, are_scientific
 from shortlist.core.verdicts import Verdict
-from shortlist.data.determinations import Determination, Determined
+from shortlist.data.determinations import Determined
 from shortlist.data.spreadsheets import excel_bytes
 from shortlist.workflows import verdict_wording as words
-from shortlist.workflows.survey import Answers, Survey
+from shortlist.workflows.determining import Said
+from shortlist.workflows.survey import Answers
 
 Row = dict[str, object]
-BySpecimen = Mapping[int, Sequence[Determination]]
-"""A specimen has several if its photos were given different names."""
-
-_DISPUTED = "Its photos were determined differently"
 
 
-def determinations_of(survey: Survey, saved: Iterable[Determined]) -> BySpecimen:
-    by_photo = {digest: own.determination for own in saved for digest in own.photos}
-    found = {}
-    for specimen in range(len(survey.rows) if by_photo else 0):
-        given = [by_photo[digest] for digest in survey.digests(specimen) if digest in by_photo]
-        if given:
-            found[specimen] = list({own.name: own for own in given}.values())
-    return found
-
-
-def might_be(answers: Answers, name: str, determined: BySpecimen) -> list[int]:
+def might_be(answers: Answers, name: str, determined: Mapping[int, Said]) -> list[int]:
     """The specimens that have the name in their list, or were given it, likeliest first."""
     scores = answers.survey.specimens
-    found = {at: 2.0 for at, given in determined.items() if name in (own.name for own in given)}
+    found = {specimen: 2.0 for specimen, said in determined.items() if name in said.names}
     if name in scores.classes:
         column = scores.classes.index(name)
         probs = scores.prob_of(np.full(len(scores), column)).tolist()
@@ -41,24 +28,24 @@ def might_be(answers: Answers, name: str, determined: BySpecimen) -> list[int]:
 
 
 def specimen_rows(
-    answers: Answers, specimens: Sequence[int], determined: BySpecimen, model: str
+    answers: Answers, specimens: Sequence[int], determined: Mapping[int, Said], model: str
 ) -> list[Row]:
     survey, rule = answers.survey, answers.rule
     settings = ", ".join(f"{name} {value}" for name, value in rule.parameters.items())
     rows = []
     for specimen in specimens:
         probs = survey.specimens.take([specimen]).to_dense()[0]
-        names, given = survey.specimens.classes, determined.get(specimen, ())
-        own, cautions = given[0] if len(given) == 1 else None, words.cautions(survey, specimen)
-        if len(given) > 1:
-            cautions.append(f"{_DISPUTED}: {'; '.join(other.name for other in given)}.")
+        names, said = survey.specimens.classes, determined.get(specimen)
+        agreed, cautions = said.agreed if said else None, words.cautions(survey, specimen)
+        if said and not agreed:
+            cautions.append(said.caution)
         listed, verdict = answers.sets[specimen], words.verdict_of(answers, specimen)
         row: Row = {
             "id": survey.specimens.ids[specimen],
             "photos": " | ".join(survey.photos.ids[at] for at in survey.rows[specimen]),
-            "determination": own.name if own else "",
-            "determined_by": own.person if own else "",
-            "determined_on": own.date if own else "",
+            "determination": agreed.name if agreed else "",
+            "determined_by": agreed.person if agreed else "",
+            "determined_on": agreed.date if agreed else "",
             "verdict": words.TITLES[verdict].lower(),
             "rejected": str(verdict != Verdict.ONE).lower(),
             "best_name": survey.best_names[specimen],

@@ -1,6 +1,6 @@
 """Results in plain sentences, for the pages and the command line alike."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from shortlist.core import Evaluation, Gain, RejectEvaluation, Rule, Scores, Sets
 from shortlist.core.evaluation import Basis
@@ -147,6 +147,21 @@ def comparison_sentence(entries: Sequence[Entry], on: str, target: float) -> str
         f"{counted(best.result.mean_size, 'name')} per list; a fixed top-K list needs "
         f"{top.result.mean_size:g}{by_model}."
     )
+
+
+def ranking_sentence(ranks: Mapping[str, int]) -> str:
+    """
+    >>> ranking_sentence({"Confidence": 1, "Margin": 1, "Entropy": 3})
+    'Best at picking out the wrong answers here: Confidence and Margin, which tie. Worst: Entropy.'
+    """
+    if (last := max(ranks.values())) == 1:
+        return "No measure of doubt is better than another here: they all tie."
+
+    def at(place: int) -> str:
+        *others, final = (name for name, rank in ranks.items() if rank == place)
+        return f"{', '.join(others)} and {final}, which tie" if others else final
+
+    return f"Best at picking out the wrong answers here: {at(1)}. Worst: {at(last)}."
 
 
 def calibration_sentence(check: CalibrationCheck) -> str:

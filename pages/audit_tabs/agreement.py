@@ -12,7 +12,7 @@ from shortlist.core import InputError
 from shortlist.data.dataset import Dataset
 from shortlist.data.score_files import ReadOptions, read_source
 from shortlist.data.source import Source
-from shortlist.pages.audit_tabs.labels import review_card, take_decisions
+from shortlist.pages.audit_tabs.labels import review_card
 from shortlist.ui import controls, layout, resources, view
 from shortlist.ui.gallery import grid
 from shortlist.ui.text import plain
@@ -125,4 +125,3 @@ def show_models(dossier: Dossier) -> None:
         pair.doubted_by_both,
         lambda row: review_card(dossier, row, "Both models doubt it", marked=True),
     )
-    take_decisions(audit)

@@ -44,11 +44,7 @@ def show(dossier: Dossier) -> None:
         for label, setting, value in zip(
             ("Samples of", "Whose list holds"), ("own", "rival"), cell, strict=True
         ):
-            st.selectbox(
-                label,
-                list(names),
-                **controls.showing(setting, str(value), labels=names),
-            )
+            controls.choice(st.selectbox, label, setting, names, value=str(value))
     rows = audit.lookalikes.rows_behind(found.columns, *cell)
     st.caption(f"{counted(len(rows), 'sample')}.")
     if len(rows):

@@ -1,23 +1,24 @@
 """The review queue and the copies: keep, relabel or drop."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from html import escape
 
 import streamlit as st
 
-from shortlist.core import InputError
-from shortlist.core.names import ClassNames
 from shortlist.data.reviews import Decision
-from shortlist.ui import card_buttons, controls, layout, navigation, resources
+from shortlist.ui import card_buttons, controls, layout, messages, navigation, resources
+from shortlist.ui.card_buttons import Button
 from shortlist.ui.cards import name_html, picture_html
 from shortlist.ui.gallery import grid, show_cards
-from shortlist.ui.text import plain
+from shortlist.ui.name_box import ask_for_name
 from shortlist.workflows.audit import findings
 from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.audit.documents import Dossier, corrected_labels_csv
 from shortlist.workflows.formatting import percent
+from shortlist.workflows.name_search import likeliest_first
 
 _GROUPS_PER_PAGE = 6
 _MOST_IN_A_GROUP = 12
@@ -54,7 +55,6 @@ def show(dossier: Dossier) -> None:
         return review_card(dossier, int(check.rows[at]), title, marked=at < flagged)
 
     grid(places, card)
-    take_decisions(audit)
 
 
 def show_copies(dossier: Dossier) -> None:
@@ -82,17 +82,16 @@ def show_copies(dossier: Dossier) -> None:
         if len(copies.rows) > len(rows):
             st.caption(f"And {len(copies.rows) - len(rows):,} more, which the CSV lists.")
         st.space("xsmall")
-    take_decisions(audit)
 
 
 def _progress(dossier: Dossier) -> None:
-    if problem := st.session_state.pop("review problem", None):
-        st.error(plain(problem))
     counts = Counter(own.action for own in dossier.decisions.values())
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             "Download the corrected labels (CSV)",
-            partial(corrected_labels_csv, dossier.audit, dossier.decisions),
+            with_latest_decisions(
+                dossier, lambda now: corrected_labels_csv(now.audit, now.decisions)
+            ),
             "corrected-labels.csv",
             on_click="ignore",
             icon=":material/download:",
@@ -123,44 +122,45 @@ def review_card(dossier: Dossier, row: int, title: str, *, marked: bool) -> str:
         f'<div><p class="sl-id">{escape(name)}</p><p>Label: {label}</p>',
         f'<p class="sl-summary">The model says: {says or "nothing"}</p></div></div>',
     ]
-    buttons = card_buttons.html(row, keep="Keep", relabel="Relabel", drop="Drop")
+    decide = partial(_decide, audit.dataset.id, row)
+    buttons = [
+        Button("Keep", partial(decide, Decision("keep"))),
+        Button("Relabel", partial(_relabel, audit, row, name)),
+        Button("Drop", partial(decide, Decision("drop"))),
+    ]
     if decision is not None:
         done = f"{_DONE[decision.action]} {name_html(decision.label, classes)}"
         parts.append(f'<p class="sl-determined">{done}</p>')
-        buttons = card_buttons.html(row, undecide="Undo")
-    return "".join([*parts, "</article>", buttons])
+        buttons = [Button("Undo", partial(decide, None))]
+    return "".join([*parts, "</article>", card_buttons.html((audit.dataset.id, row), *buttons)])
 
 
-def take_decisions(audit: Audit) -> None:
-    """Act on the buttons of this page's review cards."""
-    card_buttons.listen(
-        len(audit.scores),
-        {"relabel": partial(_relabel, audit)},
-        keep=lambda row: _decide(audit, row, Decision("keep")),
-        drop=lambda row: _decide(audit, row, Decision("drop")),
-        undecide=lambda row: _decide(audit, row, None),
-    )
+def _decide(dataset_id: str, row: int, decision: Decision | None) -> None:
+    with messages.reporting("The decision was not saved."):
+        resources.workspace().review_of(dataset_id).decide(row, decision)
 
 
-def _decide(audit: Audit, row: int, decision: Decision | None) -> None:
-    try:
-        resources.workspace().review_of(audit.dataset.id).decide(row, decision)
-    except InputError as error:
-        st.session_state["review problem"] = f"The decision was not saved. {error}"
+def _relabel(audit: Audit, row: int, sample: str) -> None:
+    dataset, label = audit.dataset, audit.label_of(row)
 
+    def save(name: str) -> None:
+        _decide(dataset.id, row, Decision("keep") if name == label else Decision("relabel", name))
 
-@st.dialog("Relabel")
-def _relabel(audit: Audit, row: int) -> None:
-    scores = audit.scores
-    st.text(f"{scores.ids[row]}, now {audit.label_of(row) or 'without a label'}")
-    ranked = (-scores.take([row]).to_dense()[0]).argsort(kind="stable")
-    names = [
-        scores.classes[column] for column in ranked if scores.classes[column] != audit.label_of(row)
-    ]
-    name = st.selectbox("New label", names, accept_new_options=True)
-    if st.button("Save", type="primary") and name and name.strip():
-        known = ClassNames(scores.classes).columns(name)
-        _decide(
-            audit, row, Decision("relabel", scores.classes[known[0]] if known else name.strip())
+    with messages.reporting("It cannot be relabelled."):
+        decisions = resources.workspace().review_of(dataset.id).decisions()
+        names = [*likeliest_first(audit.scores, row), *(made.label for made in decisions.values())]
+        ask_for_name(
+            "Relabel",
+            f"{sample}, now {label or 'without a label'}",
+            list(filter(None, [dataset.pictures.get(row)])),
+            sorted(names, key=lambda name: name == label),
+            save,
         )
-        st.rerun()
+
+
+def with_latest_decisions(
+    dossier: Dossier, write: Callable[[Dossier], bytes]
+) -> Callable[[], bytes]:
+    """For a download. Another tab may have decided more since this page was drawn."""
+    review = resources.workspace().review_of(dossier.audit.dataset.id)
+    return lambda: write(replace(dossier, decisions=review.decisions()))

@@ -9,6 +9,7 @@ from shortlist.ui.text import plain
 from shortlist.workflows.audit import findings
 from shortlist.workflows.audit.audit import Audit, Order, class_order
 from shortlist.workflows.audit.documents import Dossier
+from shortlist.workflows.datasets import dataset_names
 from shortlist.workflows.derived import add_merged
 
 _MOST_TO_ORDER = 60
@@ -26,10 +27,7 @@ def current_order(audit: Audit) -> Order:
 def show(dossier: Dossier) -> None:
     audit, order, classes = dossier.audit, dossier.order, dossier.audit.scores.classes
     layout.headline(findings.merges(audit, order), findings.merges_basis(audit, order))
-    st.toggle(
-        "The classes are ordered, as growth stages are",
-        **controls.showing("ordered", order is not None, lambda on: {"ordered": "yes" * on}),
-    )
+    controls.switch("The classes are ordered, as growth stages are", "ordered")
     if order is not None and len(classes) <= _MOST_TO_ORDER:
         key = f"order {audit.dataset.id}"
         st.multiselect(
@@ -71,19 +69,19 @@ def show(dossier: Dossier) -> None:
 
 
 def _try(audit: Audit, groups: Sequence[Sequence[int]]) -> None:
-    merged = add_merged(resources.workspace(), audit.dataset, groups)
-    st.session_state.setdefault("merged from", {})[merged] = audit.dataset.id
-    view.update({"dataset": merged})
+    view.open_related(add_merged(resources.workspace(), audit.dataset, groups))
     st.rerun()
 
 
 def offer_the_way_back(audit: Audit) -> None:
-    if before := st.session_state.get("merged from", {}).get(audit.dataset.id):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.info(
-                plain(
-                    f"You are trying a merge. {audit.dataset.provenance} Review decisions stay "
-                    "with the original."
-                )
+    if (origin := audit.dataset.origin) is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.info(
+            plain(
+                f"This is {audit.dataset.provenance} It started with a copy of the original’s "
+                "review decisions. Those that you make here do not change the original."
             )
-            st.button("Go back", on_click=view.update, args=({"dataset": before},))
+        )
+        if origin.dataset in dataset_names(resources.workspace()):
+            st.button("Go back", on_click=view.open_related, args=(origin.dataset,))

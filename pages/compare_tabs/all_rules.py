@@ -7,6 +7,7 @@ import streamlit as st
 from shortlist.charts.rules import trade_offs
 from shortlist.core import Rule, Utility
 from shortlist.ui import controls, layout, resources, view
+from shortlist.ui.rule_in_force import InForce
 from shortlist.workflows.compare import (
     error_of,
     matched,
@@ -16,16 +17,16 @@ from shortlist.workflows.compare import (
     undialled,
 )
 from shortlist.workflows.formatting import with_interval
-from shortlist.workflows.holdout import Holdout
 from shortlist.workflows.wording import basis_note, comparison_sentence
 
 
-def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
+def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
+    holdout, rule = in_force.holdout, in_force.rule
     top = st.container()
     way_column, slider_column = st.columns([1, 2], gap="large")
     with way_column:
         ways = {"mean_size": "List length", "mean_error": "Misses"}
-        on = controls.choice(st.segmented_control, "Match them on", "match", ways, required=True)
+        on = controls.segments("Match them on", "match", ways)
     with slider_column:
         target = controls.slider(f"match_{on}", most_names=holdout.scores.n_classes)
 

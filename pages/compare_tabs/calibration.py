@@ -6,6 +6,7 @@ from shortlist.charts.reliability import reliability_diagram
 from shortlist.charts.rules import effect
 from shortlist.core import InputError, Rule
 from shortlist.ui import controls, layout, resources, view
+from shortlist.ui.rule_in_force import InForce
 from shortlist.ui.text import plain
 from shortlist.workflows.calibrate import before_and_after
 from shortlist.workflows.effects import ensemble_effect, temperature_effect
@@ -16,7 +17,8 @@ from shortlist.workflows.wording import calibration_sentence, correction_note
 _MOST_ENTRIES_TO_FOLLOW = 2_000_000
 
 
-def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
+def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
+    holdout, rule = in_force.holdout, in_force.rule
     if holdout.scores.labels is None:
         st.info("Calibration is checked against labels. Add a label column to the score file.")
         return
@@ -34,7 +36,7 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
         "temperature, the less sure the model.",
     )
     causes = {"temperature": "Temperature", "members": "Ensemble size"}
-    cause = controls.choice(st.segmented_control, "Effect of", "effect", causes, required=True)
+    cause = controls.segments("Effect of", "effect", causes)
     if cause == "members" and holdout.scores.unscaled.n_members < 2:
         st.info("This needs an ensemble. Combine two or more models on the Data and models page.")
         return
@@ -95,6 +97,5 @@ def _reliability(holdout: Holdout) -> None:
         if check.after.log_loss > 0.98 * check.before.log_loss:
             st.write("This scaling brings little or nothing here.")
         elif holdout.scaling is None:
-            st.button(
-                "Use temperature scaling", on_click=view.update, args=({"scaling": "temperature"},)
-            )
+            changes = {"scaling": "temperature", "saved_rule": None}
+            st.button("Use temperature scaling", on_click=view.update, args=(changes,))

@@ -4,8 +4,9 @@ import pandas as pd
 import streamlit as st
 
 from shortlist.charts import promises as charts
-from shortlist.core import LAC, Group, Rule, by_class, by_size, evaluate
+from shortlist.core import LAC, Group, Rule, by_class, by_size
 from shortlist.ui import layout, rule_picker
+from shortlist.ui.rule_in_force import InForce
 from shortlist.workflows import promises
 from shortlist.workflows.compare import dial_of, undialled
 from shortlist.workflows.formatting import percent, with_interval
@@ -13,21 +14,23 @@ from shortlist.workflows.holdout import Holdout
 from shortlist.workflows.wording import basis_note, promise_sentence
 
 
-def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
+def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
+    holdout, rule = in_force.holdout, in_force.rule
     if holdout.scores.labels is None:
         st.info("A promise is checked against labels. Add a label column to the score file.")
         return
-    fitted = rule.fit(holdout.calibration)
-    sets = fitted.predict(holdout.test)
-    result = evaluate(sets, holdout.test)
+    fitted, result = in_force.outcome.fitted, in_force.outcome.evaluation
+    sets = holdout.measured_sets(in_force.outcome, keep_top=in_force.keep_top)
     layout.headline(
         promise_sentence(rule, result),
-        basis_note(result.basis, result.n_labelled, result.error_interval),
+        basis_note(result.basis, result.n_labelled, result.error_interval)
+        + " Every list keeps its best name." * in_force.keep_top,
     )
     layout.notes(sets.notes)
     allowed = rule.parameters[dial_of(rule)] if promises.promises_an_error(rule) else None
-    stand_in = rule_picker.at_current_settings(LAC)
-    _as_more_is_allowed(holdout, stand_in if allowed is None else rule, rules)
+    stand_in = rule_picker.at_current_settings(LAC, holdout.scores.n_classes)
+    refitted = stand_in if rule.taxonomic else rule
+    _as_more_is_allowed(holdout, stand_in if allowed is None else refitted, rules)
 
     classes = by_class(sets)
     without = fitted.classes_without_guarantee
@@ -51,7 +54,7 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
         charts.coverage_by_size(by_size(sets), rule, allowed),
         alt="How often lists of each length hold the right name",
     )
-    _with_fewer_samples(holdout, stand_in if rule.needs == "nothing" else rule)
+    _with_fewer_samples(holdout, stand_in if rule.needs == "nothing" else refitted)
 
 
 def _as_more_is_allowed(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
@@ -60,7 +63,7 @@ def _as_more_is_allowed(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -
         layout.section(
             "Asked for, and achieved",
             f"On or under the dashed line, a promise is kept. The band is the 95% interval of "
-            f"“{rule.title}”.",
+            f"“{rule.title}”. Each point is a new fit, whose lists may be empty.",
         )
         table = holdout.remembered(promises.requested_and_achieved, tuple(map(undialled, rules)))
         st.altair_chart(

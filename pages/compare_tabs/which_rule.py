@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from shortlist.core import Rule, evaluate
+from shortlist.core import Rule
 from shortlist.ui import controls, layout, navigation, rule_picker, view
+from shortlist.ui.rule_in_force import InForce
 from shortlist.ui.text import plain
 from shortlist.workflows.advice import LIMITS, SCOPES, advise, labels_matter
-from shortlist.workflows.holdout import Holdout
 from shortlist.workflows.wording import basis_note, sets_sentence
 
 
-def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
+def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
+    holdout, rule = in_force.holdout, in_force.rule
     has_labels = holdout.scores.labels is not None
     questions, answer = st.columns(2, gap="large")
     with questions:
@@ -30,14 +31,14 @@ def show(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -> None:
         if missing := rule_picker.lacking_in(holdout.scores)(advised):
             st.info(f"On this dataset it needs {missing}.")
             return
-        sets = holdout.test_sets(rule_picker.at_current_settings(advised))
-        result = evaluate(sets, holdout.test)
+        tried = rule_picker.at_current_settings(advised, holdout.scores.n_classes)
+        result = holdout.apply(tried, keep_top=in_force.keep_top).evaluation
         st.write(plain(f"On this dataset: {sets_sentence(result)}"))
         st.caption(plain(basis_note(result.basis, result.n_labelled, result.error_interval)))
-        if advised.name == rule.name:
+        if advised.name == rule.name and in_force.saved is None:
             st.success("It is your rule now. Its sliders are in the sidebar.")
             navigation.EXPLORE.link("See its lists")
         else:
-            st.button(
-                "Use it", type="primary", on_click=view.update, args=({"rule": advised.name},)
-            )
+            label = "Use it" if in_force.saved is None else "Use it in place of the saved rule"
+            changes = {"rule": advised.name, "saved_rule": None}
+            st.button(label, type="primary", on_click=view.update, args=(changes,))

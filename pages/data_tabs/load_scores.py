@@ -15,7 +15,7 @@ from shortlist.data.score_files import SUFFIXES, ReadOptions, read_source
 from shortlist.data.source import Source
 from shortlist.data.workspace import Workspace
 from shortlist.pages.data_tabs import work
-from shortlist.ui import layout, resources
+from shortlist.ui import controls, layout, resources
 from shortlist.ui.text import plain
 from shortlist.workflows.additions import add_score_file
 from shortlist.workflows.wording import reading_sentence
@@ -141,14 +141,13 @@ def _role_editor(preview: _Preview, chosen: dict[str | int, str]) -> None:
         key=f"column among {hash(tuple(names))}",
     )
 
-    def assign() -> None:
-        role = st.session_state["role"]
+    def assign(role: str) -> None:
         if role not in ("class", "ignore"):
             for other in [at for at, had in chosen.items() if had == role]:
                 del chosen[other]
         chosen[column] = role
 
-    st.session_state["role"] = preview.roles[column]
-    role_box.selectbox(
-        "It holds", list(ROLES), format_func=ROLES.__getitem__, key="role", on_change=assign
+    role = preview.roles[column]
+    controls.choice(
+        role_box.selectbox, "It holds", f"role_{column}", ROLES, value=role, on_input=assign
     )

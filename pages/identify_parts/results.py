@@ -1,15 +1,15 @@
 """The controls, the headline and a card for each specimen."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import partial
 
 import streamlit as st
 
-from shortlist.core import PointwiseError, Regrouping, Rule, Scores, Taxonomy, TopK
+from shortlist.core import RULES, PointwiseError, Regrouping, Rule, Scores, Taxonomy, TopK
 from shortlist.core.verdicts import Verdict
-from shortlist.data.determinations import Determined
-from shortlist.pages.identify_parts import determinations, scope
+from shortlist.pages.identify_parts import determinations, person, scope
+from shortlist.pages.identify_parts.card_actions import CardActions
 from shortlist.ui import controls, layout, resources, rule_picker, view
 from shortlist.ui.gallery import grid
 from shortlist.ui.scaling_picker import pick_scaling, warn_unscaled
@@ -18,12 +18,13 @@ from shortlist.ui.taxonomy_picker import pick_taxonomy
 from shortlist.ui.text import plain
 from shortlist.workflows import verdict_wording as words
 from shortlist.workflows.additions import model_title, store_photos
+from shortlist.workflows.determining import Said, determinations_of
 from shortlist.workflows.evidence import Evidence
 from shortlist.workflows.formatting import counted
 from shortlist.workflows.identify import Batch, lacks
+from shortlist.workflows.rule_choice import SIZES
 from shortlist.workflows.specimen_records import (
-    BySpecimen,
-    determinations_of,
+    Row,
     might_be,
     specimen_rows,
 )
@@ -33,12 +34,13 @@ _FILTERS = {"": "All"} | {v.name.lower(): title for v, title in words.TITLES.ite
 _FILTERS["open"] = "Not yet determined"
 
 
-def show(model: str, batch: Batch, photos: Scores, saved: Sequence[Determined]) -> None:
+def show(model: str, batch: Batch, photos: Scores) -> None:
     workspace, evidence = resources.workspace(), resources.evidence_of(model)
     title = model_title(workspace, model)
     top = st.container()
     control_column, card_column = st.columns([1, 3])
     with control_column.container(border=True):
+        person.show()
         slider_area = st.container(gap="xsmall")
         options = st.expander("Rule and options")
         specimens, match = scope.pick_specimens(photos), scope.pick_checklist(photos.classes)
@@ -47,9 +49,9 @@ def show(model: str, batch: Batch, photos: Scores, saved: Sequence[Determined]) 
             keep_top = controls.keep_top_switch()
             scaling = pick_scaling(evidence.calibration, "a model calibrated with labelled photos")
             taxonomy = pick_taxonomy(photos.classes)
-            determinations.person_input(saved)
+        apart = RULES.get(view.get("rule"), TopK).needs == "labels"
         survey = _survey(
-            batch, evidence, specimens, match.step if match else None, scaling, taxonomy
+            batch, evidence, specimens, match.step if match else None, scaling, taxonomy, apart
         )
         with rule_area:
             chosen = rule_picker.pick_rule(
@@ -60,10 +62,9 @@ def show(model: str, batch: Batch, photos: Scores, saved: Sequence[Determined]) 
         with slider_area:
             cost = _sliders(chosen, survey)
 
-    answers = survey.answer(
-        rule_picker.at_current_settings(chosen, survey.taxonomy), cost, keep_top=keep_top
-    )
-    determined = determinations_of(survey, saved)
+    rule = rule_picker.at_current_settings(chosen, survey.photos.n_classes, survey.taxonomy)
+    answers, saved = survey.answer(rule, cost, keep_top=keep_top), determinations.load(workspace)
+    determined, actions = determinations_of(survey, saved), CardActions(survey, title, saved)
     with top:
         layout.headline(words.tally(answers), words.basis(answers, title))
         if survey.scaling_error:
@@ -78,20 +79,23 @@ def show(model: str, batch: Batch, photos: Scores, saved: Sequence[Determined]) 
         grid(
             shown,
             lambda specimen: (
-                specimen_html(answers, specimen, determined.get(specimen, ()))
-                + determinations.buttons_html(survey, specimen, determined=specimen in determined)
+                specimen_html(answers, specimen, determined.get(specimen), actions.photo_html)
+                + actions.specimen_html(specimen, determined.get(specimen))
             ),
         )
-        determinations.take_determinations(survey, title)
+
+    def rows() -> list[Row]:
+        """Made on a click, when another tab may have determined more."""
+        latest = determinations_of(survey, determinations.load(workspace))
+        return specimen_rows(answers, shown, latest, title)
+
     with control_column.popover("Export", icon=":material/download:", width="stretch"):
         if shown:
-            rows = partial(specimen_rows, answers, shown, determined, title)
             what = "lists" if len(shown) == len(survey.rows) else f"{len(shown):,} found"
             determinations.downloads(rows, what, "shortlist-sets")
         if st.button("Keep as a dataset", help="Stores the scores and small copies of the photos."):
-            name = f"Photos of {datetime.date.today()}"
-            store_photos(workspace, name, batch, model)
-            st.success(f"Kept as “{name}”.")
+            kept = store_photos(workspace, f"Photos of {datetime.date.today()}", batch, model)
+            st.success(plain(f"Kept as “{workspace.name_of('dataset', kept)}”."))
 
 
 def _survey(
@@ -101,8 +105,9 @@ def _survey(
     checklist: Regrouping | None,
     scaling: str | None,
     taxonomy: Taxonomy | None,
+    apart: bool,
 ) -> Survey:
-    given = (batch, evidence, specimens, checklist, scaling, taxonomy)
+    given = (batch, evidence, specimens, checklist, scaling, taxonomy, apart or not scaling)
     if st.session_state.get("survey", (None,))[0] != given:
         st.session_state["survey"] = given, Survey(*given)
     survey: Survey = st.session_state["survey"][1]
@@ -112,7 +117,7 @@ def _survey(
 def _sliders(rule: type[Rule], survey: Survey) -> float:
     """K, ε and the rejection cost, always all three. Moving K or ε chooses a rule that uses it."""
     names = rule.parameter_names()
-    sizes = [name for name in names if name in (*controls.SIZES, "nodes")]
+    sizes = [name for name in names if name in (*SIZES, "nodes")]
     others = [name for name in names if name not in sizes]
     stand_ins: list[tuple[list[str], type[Rule]]] = [(sizes, TopK), (others, PointwiseError)]
     for own, stand_in in stand_ins:
@@ -130,28 +135,21 @@ def _sliders(rule: type[Rule], survey: Survey) -> float:
     return cost
 
 
-def _search(answers: Answers, determined: BySpecimen) -> list[int]:
+def _search(answers: Answers, determined: Mapping[int, Said]) -> list[int]:
     shown = list(range(len(answers.sets)))
     if len(shown) < 2:
         return shown
-    names = {
-        *answers.survey.specimens.classes,
-        *(own.name for given in determined.values() for own in given),
-    }
-    name = view.get("species") if view.get("species") in names else None
+    given = (name for said in determined.values() for name in said.names)
+    names = sorted({*answers.survey.specimens.classes, *given}, key=str.casefold)
     by_name, by_verdict = st.columns([2, 1])
-    by_name.selectbox(
-        "Every specimen that might be",
-        sorted(names, key=str.casefold),
-        index=None,
-        placeholder="Any species",
-        **controls.showing("species", name),
-    )
+    options = {"": "Any species"} | {name: name for name in names if name}
+    name = controls.choice(by_name.selectbox, "Every specimen that might be", "species", options)
     wanted = controls.choice(by_verdict.selectbox, "Show", "verdict", _FILTERS)
-    if name is not None:
+    if name:
         shown = might_be(answers, name, determined)
     if wanted == "open":
-        shown = [specimen for specimen in shown if specimen not in determined]
+        settled = {specimen for specimen, said in determined.items() if said.agreed}
+        shown = [specimen for specimen in shown if specimen not in settled]
     elif wanted:
         shown = [own for own in shown if answers.verdicts[own] == Verdict[wanted.upper()]]
     if name or wanted:

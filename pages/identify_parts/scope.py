@@ -7,11 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from shortlist.core import InputError, Scores
-from shortlist.ui import controls, resources, view
+from shortlist.ui import controls, messages, resources, view
 from shortlist.ui.checklist_input import checklist_input
 from shortlist.ui.text import plain
 from shortlist.workflows.checklists import Match, match_checklist
 from shortlist.workflows.datasets import distinct_names
+from shortlist.workflows.determining import follow_renaming
 from shortlist.workflows.specimen_names import GROUPINGS, specimen_names
 
 
@@ -26,17 +27,25 @@ def pick_specimens(photos: Scores) -> list[str]:
     )
     if grouping != "typed":
         return specimen_names(photos.ids, grouping)
-    typed: dict[tuple[str, str], str] = st.session_state.setdefault("typed specimens", {})
+    return _typed_specimens(photos)
+
+
+def _typed_specimens(photos: Scores) -> list[str]:
+    before: dict[tuple[str, str], str] = st.session_state.get("typed specimens", {})
     keys = list(zip(photos.ids, photos.draw_keys or (), strict=True))
     editor = f"specimen table {photos.digest}"
-
-    def remember() -> None:
-        for row, cells in st.session_state[editor]["edited_rows"].items():
-            typed[keys[int(row)]] = (cells.get("Specimen") or "").strip()
-
+    edits = st.session_state.get(editor, {}).get("edited_rows", {})
+    typed = before | {
+        keys[int(row)]: (cells.get("Specimen") or "").strip() for row, cells in edits.items()
+    }
+    if typed != before:
+        with messages.reporting("The saved determination keeps the specimen’s old name."):
+            by_digest = {digest: name for (_, digest), name in typed.items()}
+            follow_renaming(resources.workspace().determinations, by_digest)
+        st.session_state["typed specimens"] = typed
     names = [typed.get(key, "") for key in keys]
     table = pd.DataFrame({"Specimen": names, "Photo": photos.ids})
-    st.data_editor(table, disabled=["Photo"], hide_index=True, key=editor, on_change=remember)
+    st.data_editor(table, disabled=["Photo"], hide_index=True, key=editor)
     return names
 
 

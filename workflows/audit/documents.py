@@ -1,5 +1,6 @@
 """An audit as JSON and CSV, and a review as a corrected table of labels."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -56,6 +57,10 @@ def as_json(dossier: Dossier) -> dict[str, Any]:
             "doubted_by_both": [ids[row] for row in other.doubted_by_both],
         }
     return document
+
+
+def figures_json(dossier: Dossier) -> bytes:
+    return json.dumps(as_json(dossier), allow_nan=False).encode()
 
 
 def _figures(audit: Audit, dossier: Dossier) -> dict[str, Any]:
