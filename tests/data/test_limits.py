@@ -18,6 +18,9 @@ from shortlist.core import InputError
 from shortlist.data import limits
 from shortlist.data.images import load_image
 from shortlist.data.photos import uploaded_photos
+from shortlist.data.rule_files import read_rule
+from shortlist.data.score_files import ReadOptions, read_source
+from shortlist.data.source import Source
 
 SMALL = limits.ScoreLimits(
     array_bytes=10**5, array_entries=10**4, table_bytes=10**5, table_cells=10**4
@@ -120,3 +123,29 @@ def test_zip_members_cannot_leave_their_folder(tmp_path, monkeypatch):
         "3.jpg": b"3",
     }
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+def test_a_table_past_the_limit_is_refused_before_it_is_held(tmp_path):
+    with (tmp_path / "wide.csv").open("wb") as file:
+        for _ in range(60):
+            file.write((b"0," * 499 + b"1\n") * 1000)
+    with pytest.raises(InputError, match="30,000,000 cells, and the limit is 10,000,000"):
+        read_source(Source.at(tmp_path / "wide.csv"), ReadOptions(within=limits.CLASSROOM))
+
+
+@pytest.mark.parametrize("header", ["id", "specimen"])
+def test_one_long_name_is_refused_before_it_lengthens_all_the_others(header):
+    rows = [f"{header},a,b", "x" * 10_000 + ",1,0", *(f"{n},1,0" for n in range(2000))]
+    with pytest.raises(
+        InputError, match=f"10,000 characters in one {header}, and the limit is 1,000"
+    ):
+        parse_scores("\n".join(rows).encode(), "x.csv")
+
+
+def test_a_rule_file_is_judged_by_its_size_and_its_depth(tmp_path):
+    with (tmp_path / "huge.json").open("wb") as file:
+        file.truncate(10**9)
+    with pytest.raises(InputError, match="the limit is 50,000,000"):
+        read_rule(Source.at(tmp_path / "huge.json"))
+    with pytest.raises(InputError, match="not a saved rule"):
+        read_rule(Source("deep.json", b"[" * 200_000))

@@ -1,7 +1,9 @@
+import re
+
 import pytest
 import streamlit as st
 from media import picture
-from reading import AWKWARD, button, cards, headline, press, report_presses
+from reading import AWKWARD, button, cards, control, headline, press, report_presses, table, tokens
 
 from shortlist.data.reviews import Review
 from shortlist.ui.navigation import AUDIT, GAIN
@@ -16,7 +18,7 @@ def test_every_tab_copes_with_awkward_data(visit, workspace, kind):
     other = workspace.add_dataset("other", AWKWARD[kind], "")
     app = visit(AUDIT, dataset=dataset, votes=other, against=other, ordered="yes", own=99)
     for tab in TABS:
-        app.button_group(key="set_tab").set_value(tab).run()
+        control(app, "tab").set_value(tab).run()
         assert not app.exception
         assert not app.error
         assert "nan" not in headline(app)
@@ -32,32 +34,50 @@ def test_a_queue_with_no_suspect_still_shows_and_keeps_decisions(visit, workspac
     assert len(cards(press(again, "Undo"))) == 1
 
 
+def decided(workspace):
+    return {row: made.action for row, made in workspace.review_of("example-4").decisions().items()}
+
+
+def rows_shown(app):
+    return [int(re.search(r"Row (\d+)", card)[1]) for card in cards(app)]
+
+
 def test_presses_that_arrive_together_or_twice_each_count_once(visit, workspace):
     app = visit(AUDIT, dataset="example-4", tab="labels")
-    first = [[1, "keep", 5], [2, "drop", 6], [3, "keep", 10**9], [4, "confirm", 7]]
+    rows, keep, drop = rows_shown(app), tokens(app, "Keep"), tokens(app, "Drop")
+    first = [[1, keep[5]], [2, drop[6]], [3, "unknown"]]
     report_presses(app, first)
-    workspace.review_of("example-4").decide(5, None)
-    report_presses(app, [*first, [5, "keep", 8]])
-    decisions = workspace.review_of("example-4").decisions()
-    assert {row: own.action for row, own in decisions.items()} == {6: "drop", 8: "keep"}
+    workspace.review_of("example-4").decide(rows[5], None)
+    report_presses(app, [*first, [5, keep[8]]])
+    assert decided(workspace) == {rows[6]: "drop", rows[8]: "keep"}
 
 
 def test_a_press_whose_run_is_stopped_is_taken_with_the_next(visit, workspace, monkeypatch):
     app = visit(AUDIT, dataset="example-4", tab="labels")
+    rows, keep, drop = rows_shown(app), tokens(app, "Keep"), tokens(app, "Drop")
     with monkeypatch.context() as patch:
         patch.setattr(Review, "decide", lambda *_: st.stop())
-        report_presses(app, [[1, "drop", 5]])
-    assert workspace.review_of("example-4").decisions() == {}
-    report_presses(app.run(), [[1, "drop", 5], [2, "keep", 6]])
-    decisions = workspace.review_of("example-4").decisions()
-    assert {row: own.action for row, own in decisions.items()} == {5: "drop", 6: "keep"}
+        report_presses(app, [[1, drop[5]]])
+    assert decided(workspace) == {}
+    report_presses(app.run(), [[1, drop[5]], [2, keep[6]]])
+    assert decided(workspace) == {rows[5]: "drop", rows[6]: "keep"}
+
+
+def test_a_late_press_acts_on_the_dataset_that_it_was_shown_for(visit, workspace):
+    app = visit(AUDIT, dataset="example-4", tab="labels")
+    row, drop = rows_shown(app)[0], tokens(app, "Drop")[0]
+    report_presses(control(app, "dataset").set_value("example-3").run(), [[1, drop]])
+    assert decided(workspace) == {row: "drop"}
+    assert workspace.review_of("example-3").decisions() == {}
 
 
 def test_a_double_press_opens_one_dialog(visit):
     app = visit(AUDIT, dataset="example-4", tab="labels")
-    report_presses(app, [[1, "relabel", 5], [2, "relabel", 6]])
+    rows, relabel = rows_shown(app), tokens(app, "Relabel")
+    report_presses(app, [[1, relabel[5]], [2, relabel[6]]])
     assert not app.exception
-    assert [text.value[:2] for text in app.text] == ["6,"]
+    bodies = "".join(element.proto.body for element in app.get("html"))
+    assert re.findall(r"<figcaption>Row (\d+)", bodies) == [str(rows[6])]
 
 
 def test_trying_a_merge_changes_every_page_and_can_be_taken_back(visit):
@@ -79,3 +99,29 @@ def test_votes_for_other_samples_are_refused_and_not_stored(visit, workspace):
     app.file_uploader(key="votes_file").set_value(("v.csv", b"A,B\n3,2\n1,4", "text/csv")).run()
     assert "does not match" in app.error[0].value
     assert workspace.items("dataset") == {}
+
+
+def test_a_merge_keeps_the_votes_and_its_banner_outlasts_a_reload(visit):
+    app = visit(AUDIT, dataset="example-2", tab="merges", votes="example-2", against="example-2")
+    button(app, "Try these steps").click().run()
+    reloaded = visit(AUDIT, **app.query_params | {"tab": "people"})
+    assert not reloaded.error
+    assert "People" in table(reloaded).columns
+    assert "a copy of the original’s review decisions" in reloaded.info[0].value
+    assert button(reloaded, "Go back").click().run().query_params["against"] == "example-2"
+
+
+def test_the_name_box_stores_only_a_name_that_was_chosen(visit, workspace):
+    app = visit(AUDIT, dataset="digits", tab="labels")
+
+    def save(text):
+        app.text_input[-1].set_value(text)
+        button(app, "Save").click().run()
+        return [made.label for made in workspace.review_of("digits").decisions().values()]
+
+    press(app, "Relabel")
+    assert save("") == save("eleven") == []
+    app.radio[-1].set_value("eleven")
+    assert save("eleven") == ["eleven"]
+    press(app, "Relabel")
+    assert save("ele") == ["eleven", "eleven"]

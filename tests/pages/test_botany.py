@@ -1,6 +1,9 @@
+import os
+import shutil
+
 import pytest
 from media import plant, save_clip_model
-from reading import button, cards, headline, press
+from reading import button, cards, control, headline, press, tokens
 
 from shortlist.ui.navigation import DATA, IDENTIFY
 
@@ -13,11 +16,12 @@ PHOTOS = {
 
 @pytest.fixture
 def identify(visit, settle, workspace, flora_model):
-    def open_page(**query):
+    def open_page(person="A botanist", **query):
         workspace.add_model(flora_model)
         files = [(name, data, "image/jpeg") for name, data in PHOTOS.items()]
         app = visit(IDENTIFY, subject="own", **query)
-        return settle(app.file_uploader[0].set_value(files).run())
+        settle(app.file_uploader[0].set_value(files).run())
+        return control(app, "person").set_value(person).run()
 
     return open_page
 
@@ -25,7 +29,7 @@ def identify(visit, settle, workspace, flora_model):
 def test_photos_of_one_specimen_pool_and_their_disagreement_is_flagged(identify):
     app = identify(rule="lac")
     assert headline(app) == "3 photos: 3 with one likely species."
-    app.selectbox(key="set_specimens").set_value("name").run()
+    control(app, "specimens").set_value("name").run()
     assert headline(app) == "2 specimens in 3 photos: 1 with one likely species, 1 ambiguous."
     assert all(text in cards(app)[0] for text in ("photos disagree", "K1_bark.jpg", "Approximate"))
     assert any("36 pooled specimens" in caption.value for caption in app.caption)
@@ -52,12 +56,11 @@ def test_a_checklist_for_another_flora_is_set_aside(identify, workspace):
 def test_searching_confirming_and_undoing(identify, workspace):
     app = identify(rule="top-k", k=1, species="Quercus alba")
     assert ["K2_leaf" in card for card in cards(app)] == [True]
-    app.text_input(key="person").set_value("A botanist")
     press(app, "Confirm")
     (saved,) = workspace.determinations.all()
     assert (saved.determination.name, saved.determination.person) == ("Quercus alba", "A botanist")
-    assert not cards(app.selectbox(key="set_verdict").set_value("open").run())
-    press(app.selectbox(key="set_verdict").set_value("").run(), "Undo")
+    assert not cards(control(app, "verdict").set_value("open").run())
+    press(control(app, "verdict").set_value("").run(), "Undo")
     assert workspace.determinations.all() == []
 
 
@@ -86,12 +89,64 @@ def test_a_model_from_a_checklist_says_which_checks_it_lacks(visit, settle, tmp_
 def test_a_pooled_card_shows_what_its_photos_were_determined_as(identify):
     app = identify()
     press(app, "Confirm", 1)
-    app.selectbox(key="set_specimens").set_value("name").run()
-    assert "Determined as  Fagus sylvatica" in cards(app)[0]
-    app.selectbox(key="set_specimens").set_value("photo").run()
+    control(app, "specimens").set_value("name").run()
+    assert "Only 1 of its 2 photos was determined, as Fagus sylvatica" in cards(app)[0]
+    control(app, "specimens").set_value("photo").run()
     press(app, "Confirm")
-    app.selectbox(key="set_specimens").set_value("name").run()
-    assert "determined as  Acer rubrum  and  Fagus sylvatica" in cards(app)[0]
-    assert 'data-action="confirm" data-row="0"' not in "".join(
-        e.proto.body for e in app.get("html")
-    )
+    control(app, "specimens").set_value("name").run()
+    assert "determined differently: Acer rubrum; Fagus sylvatica" in cards(app)[0]
+    assert (len(tokens(app, "Confirm")), tokens(app, "All are [^<]*")) == (1, [])
+
+
+def signatures(workspace):
+    return [
+        (d.determination.specimen, d.determination.person) for d in workspace.determinations.all()
+    ]
+
+
+def test_the_person_is_asked_once_and_never_assumed(identify, workspace):
+    press(identify(person="The last one"), "Confirm", 2)
+    app = press(press(identify(person=""), "Confirm"), "Confirm", 1)
+    assert signatures(workspace) == [("K2_leaf.jpg", "The last one")]
+    assert app.text_input[-1].value == "The last one"
+    app.text_input[-1].set_value("Me")
+    button(app, "Save the determination").click().run()
+    assert signatures(workspace)[:2] == [("K1_bark.jpg", "Me"), ("K1_leaf.jpg", "Me")]
+    assert control(app, "person").value == "Me"
+    assert "by Me" in cards(app)[0]
+
+
+def test_undo_on_pooled_photos_takes_back_one_step(identify, workspace):
+    app = press(press(press(identify(), "Confirm"), "Confirm"), "Confirm")
+    press(control(app, "specimens").set_value("all").run(), "Undo")
+    assert [specimen for specimen, _ in signatures(workspace)] == ["K1_bark.jpg", "K1_leaf.jpg"]
+
+
+def test_one_photo_is_removed_and_its_determination_stays(identify, workspace, monkeypatch):
+    app = press(identify(specimens="name"), "Confirm")
+    monkeypatch.setattr("shortlist.ui.job_status.start", pytest.fail)
+    press(app, "Remove photo", 1)
+    assert headline(app).startswith("2 photos")
+    assert "K2" in cards(press(app, "Remove"))[0]
+    assert not cards(press(app, "Remove"))
+    assert len(workspace.determinations.all()) == 1
+
+
+def test_a_renamed_specimen_takes_its_determination_along(identify, workspace):
+    app = press(identify(specimens="typed"), "Confirm")
+    editor = app.get("dataframe")[0].key
+    app.session_state[editor] = {
+        "edited_rows": {0: {"Specimen": "MB 7"}},
+        "added_rows": [],
+        "deleted_rows": [],
+    }
+    assert "MB 7" in cards(app.run())[0]
+    assert signatures(workspace) == [("MB 7", "A botanist")]
+
+
+def test_a_new_visit_opens_the_newest_model(visit, workspace, flora_model, tmp_path):
+    for name, made in (("a", 1), ("b", 3), ("c", 2)):
+        folder = shutil.copytree(flora_model, tmp_path / name)
+        os.utime(folder / "shortlist_model.json", (made, made))
+        workspace.add_model(str(folder))
+    assert control(visit(IDENTIFY, subject="own"), "model").options == ["b", "c", "a"]

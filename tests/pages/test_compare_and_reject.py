@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from problems import problem, smooth
-from reading import AWKWARD, button, cards, headline, table
+from reading import AWKWARD, button, cards, control, headline, table
 
 from shortlist.core import CRITERIA, RULES, Scores
 from shortlist.data import read_scores
@@ -50,7 +50,7 @@ def test_every_rules_promise_is_checked(visit, name):
 def test_a_broken_promise_is_called_broken_and_scaling_mends_it(visit, overconfident):
     app = visit(COMPARE, dataset=overconfident, tab="promises", rule="pointwise-error")
     assert "more, by too much" in headline(app)
-    app.selectbox(key="set_scaling").set_value("temperature").run()
+    control(app, "scaling").set_value("temperature").run()
     assert "it kept its promise" in headline(app)
 
 
@@ -75,7 +75,7 @@ def test_the_calibration_tab_finds_the_temperature_and_offers_it(visit, overconf
     before, after = table(app)["Log loss"].astype(float)
     assert after < 0.8 * before
     button(app, "Use temperature scaling").click().run()
-    assert app.selectbox(key="set_scaling").value == "temperature"
+    assert control(app, "scaling").value == "temperature"
 
 
 def test_matrix_scaling_on_too_few_rows_is_refused_with_the_reason(visit, workspace):
@@ -90,7 +90,7 @@ def test_every_criterion_rejects_at_a_cost(visit, workspace, name):
     members = np.log([problem(smooth, seed, 200, 3)[0] for seed in range(3)])
     scores = Scores(logits=members, labels=problem(smooth, 0, 200, 3)[1].labels)
     app = visit(REJECT, dataset=workspace.add_dataset("x", scores, ""), criterion=name, cost=0.4)
-    assert app.selectbox(key="set_criterion").value == name
+    assert control(app, "criterion").value == name
     measured_on = 200 if CRITERIA[name].is_chance_of_error else 100
     assert app.main.caption[0].value.startswith(f"Measured on {measured_on} labelled samples that")
 
@@ -123,11 +123,11 @@ def test_the_effects_on_a_large_dataset_wait_to_be_asked_for(visit, monkeypatch)
     monkeypatch.setattr(calibration, "_MOST_ENTRIES_TO_FOLLOW", 100)
     app = visit(COMPARE, dataset="example-4", tab="calibration", rule="top-k", k=1)
     before = drawn(app)
-    app.select_slider(key="set_k").set_value(3).run()
+    control(app, "k").set_value(3).run()
     assert drawn(app) == before
     assert "earlier settings" in app.info[-1].value
     assert drawn(button(app, "Update the charts").click().run()) != before
     assert not any("earlier settings" in own.value for own in app.info)
-    app.select_slider(key="set_k").set_value(2).run()
-    app.selectbox(key="set_dataset").set_value("example-2").run()
+    control(app, "k").set_value(2).run()
+    control(app, "dataset").set_value("example-2").run()
     assert not any("earlier settings" in own.value for own in app.info)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from media import npy, picture
-from reading import button, cards, headline
+from reading import button, cards, control, headline
 
 from shortlist.core import Scores
 from shortlist.ui.navigation import DATA, EXPLORE, IDENTIFY
@@ -23,7 +23,7 @@ def test_a_file_is_previewed_and_corrected_before_it_is_stored(visit, settle, wo
     assert list(app.dataframe[0].value["Read as"])[:2] == ["Not used", "Not used"]
     assert "who, answer" in app.info[0].value.replace("\\", "")
     labelled(app.selectbox, "Correct a column").set_value(1).run()
-    app.selectbox(key="role").set_value("label").run()
+    control(app, "role_1").set_value("label").run()
     assert app.dataframe[0].value["Read as"][1] == "The right name (label)"
     assert workspace.dataset_names() == {}
     settle(button(app, "Load the scores").click().run())
@@ -116,7 +116,7 @@ class TestClassroom:
         workspace.share("model", workspace.add_model(tiny_model), True)
         app = settle(button(visit(IDENTIFY, subject="other"), "Try a sample flower").click().run())
         assert cards(app)
-        assert [box.key for box in app.text_input] == ["person"]
+        assert [box.key for box in app.text_input] == ["set_person"]
         assert tiny_model not in "".join(caption.value.replace("\\", "") for caption in app.caption)
 
     def test_an_unshared_dataset_is_out_of_reach_even_once_cached(self, visit, workspace):

@@ -1,4 +1,4 @@
-from reading import button, headline
+from reading import button, control, headline
 
 from shortlist.ui.navigation import LEARN
 
@@ -6,7 +6,7 @@ from shortlist.ui.navigation import LEARN
 def test_the_conclusion_waits_for_the_reveal_and_reset_starts_again(visit):
     app = visit(LEARN, lesson="guarantee", calibration=1000)
     assert not app.subheader
-    button(app.radio(key="set_guess").set_value(0).run(), "Reveal").click().run()
+    button(control(app, "guess").set_value("0").run(), "Reveal").click().run()
     assert "nine in ten give 88% to 91%" in headline(app)
     assert app.caption[0].value.startswith("Not quite")
     button(app, "Reset").click().run()
@@ -18,14 +18,14 @@ def test_a_preset_sets_the_sliders_and_a_slider_leaves_it(visit):
     app = button(visit(LEARN, lesson="gain", reveal="yes"), "Example 1").click().run()
     assert "gains nothing" in headline(app)
     assert "the gain, which is 1.00%" in headline(
-        app.select_slider(key="set_gain_weight").set_value(1).run()
+        control(app, "gain_weight").set_value("0.03").run()
     )
     assert "the gain, which is 0.33%" in headline(button(app, "Example 4").click().run())
 
 
 def test_another_lesson_starts_afresh_and_a_bad_link_gets_the_usual_values(visit):
     app = visit(LEARN, lesson="refusing", size=3000, reveal="yes")
-    app.selectbox(key="set_lesson").set_value("uncertainty").run()
+    control(app, "lesson").set_value("uncertainty").run()
     assert not {"size", "reveal"} & set(app.query_params)
     assert "After 15 training" in headline(
         visit(LEARN, lesson="none", size="many", guess=99, reveal="yes")

@@ -3,7 +3,7 @@ from types import FunctionType
 
 import pytest
 from media import picture, write_files
-from reading import AWKWARD, button, cards, headline, press, table
+from reading import AWKWARD, button, cards, control, headline, press, table
 
 from shortlist.core import RULES, Sets
 from shortlist.ui.navigation import (
@@ -59,7 +59,7 @@ def test_a_page_with_functions_keeps_no_sets_among_its_globals(visit, page):
 @pytest.mark.parametrize("name", RULES)
 def test_explore_shows_each_rule_with_its_own_sliders(visit, name):
     app = visit(EXPLORE, dataset="example-4", rule=name)
-    assert app.radio(key="set_rule").value == name
+    assert control(app, "rule").value == name
     wanted = [f"set_{p}" for p in (*RULES[name].parameter_names(), "cost") if p != "utility"]
     assert [slider.key for slider in app.sidebar.select_slider] == wanted
     assert len(cards(app)) == 12
@@ -67,14 +67,14 @@ def test_explore_shows_each_rule_with_its_own_sliders(visit, name):
 
 def test_four_rules_show_at_first(visit):
     app = visit(EXPLORE, dataset="example-2")
-    assert len(app.radio(key="set_rule").options) == 4
-    assert len(app.toggle(key="more_rules").set_value(True).run().radio[0].options) == len(RULES)
+    assert len(control(app, "rule").options) == 4
+    assert len(control(app, "more_rules").set_value(True).run().radio[0].options) == len(RULES)
 
 
 def test_a_rule_that_needs_labels_says_so(visit, workspace):
     dataset = workspace.add_dataset("bare", AWKWARD["no labels"], "")
     app = visit(EXPLORE, dataset=dataset, rule="average-error")
-    assert app.radio(key="set_rule").value == "pointwise-error"
+    assert control(app, "rule").value == "pointwise-error"
     assert any("“Average error” need labels" in caption.value for caption in app.caption)
     assert "the model expects" in headline(app)
 
@@ -83,7 +83,7 @@ def test_the_gallery_shows_only_what_is_asked_for(visit):
     app = visit(EXPLORE, dataset="example-2", rule="top-k", show="missed")
     assert all("Label: F,  missed" in card for card in cards(app))
     assert any(caption.value.startswith("200 of 1,800") for caption in app.caption)
-    app.selectbox(key="set_class").set_value("0").run()
+    control(app, "class").set_value("0").run()
     assert "No sample matches" in app.info[0].value
 
 
@@ -142,10 +142,10 @@ class TestIdentify:
     def test_sliders_do_not_run_the_model_again(self, identify, monkeypatch):
         app = identify(1)
         monkeypatch.setattr("shortlist.ui.job_status.start", pytest.fail)
-        assert "3 names" in cards(app.select_slider(key="set_k").set_value(3).run())[0]
-        assert "1 name;" in cards(app.select_slider(key="set_error").set_value(0.5).run())[0]
+        assert "3 names" in cards(control(app, "k").set_value(3).run())[0]
+        assert "1 name;" in cards(control(app, "error").set_value(0.5).run())[0]
         assert any("own estimate, not a guarantee" in caption.value for caption in app.caption)
-        assert "Rejected" in cards(app.select_slider(key="set_cost").set_value(0).run())[0]
+        assert "Rejected" in cards(control(app, "cost").set_value(0).run())[0]
 
     def test_photos_add_up_and_can_be_cleared(self, identify, settle):
         app = settle(button(identify(2), "Try a sample flower").click().run())
@@ -155,7 +155,7 @@ class TestIdentify:
 
     @pytest.mark.parametrize(("count", "rule"), [(29, "top-k"), (30, "average-k")])
     def test_average_k_is_offered_from_thirty_photos(self, identify, count, rule):
-        assert identify(count).radio(key="set_rule").value == rule
+        assert control(identify(count), "rule").value == rule
 
     def test_a_calibrated_model_offers_more_rules_on_one_photo(
         self, visit, settle, identify, tiny_model, tmp_path
@@ -170,9 +170,9 @@ class TestIdentify:
         assert "trip has 30 samples of 4 classes; 30 have a label and 30 a picture" in headline(app)
         button(app, "Calibrate").click().run()
         app = identify(1)
-        assert len(app.radio(key="set_rule").options) == 4
+        assert len(control(app, "rule").options) == 4
         assert any("30 calibration photos" in caption.value for caption in app.caption)
-        unscaled = cards(app.radio(key="set_rule").set_value("lac").run())
+        unscaled = cards(control(app, "rule").set_value("lac").run())
         assert any("Guaranteed on average" in caption.value for caption in app.caption)
-        assert cards(app.selectbox(key="set_scaling").set_value("temperature").run()) != unscaled
+        assert cards(control(app, "scaling").set_value("temperature").run()) != unscaled
         assert "19 labelled samples are needed" in app.info[-1].value

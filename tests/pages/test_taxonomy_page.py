@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from reading import AWKWARD, button, cards, headline
+from reading import AWKWARD, button, cards, control, headline
 
 from shortlist.core import Scores, Taxonomy, TopK
 from shortlist.ui.navigation import EXPLORE, GAIN, TAXONOMY
@@ -28,11 +28,11 @@ def test_sliders_a_loaded_file_and_a_roll_up(visit, trees):
     app.file_uploader[0].set_value(("families.csv", TABLE, "text/csv")).run()
     assert "Fagaceae (3 species)" in cards(app)[0]
     assert "Rosa canina" in app.warning[0].value
-    app.select_slider(key="set_nodes").set_value(2).run()
-    assert "miss 0%" in headline(app.select_slider(key="set_k").set_value(4).run())
+    control(app, "nodes").set_value(2).run()
+    assert "miss 0%" in headline(control(app, "k").set_value(4).run())
     rolled = button(app, "Roll the dataset up").click().run().sidebar.selectbox[0].value
-    app.select_slider(key="set_k").set_value(2).run()
-    assert "Fagaceae (2 classes)" in cards(app.select_slider(key="set_nodes").set_value(1).run())[0]
+    control(app, "k").set_value(2).run()
+    assert "Fagaceae (2 classes)" in cards(control(app, "nodes").set_value(1).run())[0]
     assert "top-1 list misses 50.0%" in headline(visit(GAIN, dataset=rolled, k=1))
 
 
@@ -61,7 +61,7 @@ def test_explore_filters_by_the_classes_of_a_rule_that_rolls_up(visit, workspace
     rolled = Taxonomy.from_names(NAMES).roll_up("genus").apply(workspace.open_dataset(trees).scores)
     saved = workspace.add_rule("genera", TopK(1).fit(rolled), "")
     app = visit(EXPLORE, dataset=trees, saved_rule=saved, **{"class": 1})
-    assert app.selectbox(key="set_class").options == [
+    assert control(app, "class").options == [
         "Any class",
         "Acer",
         "Fagus",

@@ -51,13 +51,20 @@ def table(app, index=0):
     return pd.DataFrame(rows, columns=header)
 
 
+def control(app, name):
+    """The widget that is bound to a setting, in whichever generation."""
+    (widget,) = (w for w in app if (getattr(w, "key", None) or "").rstrip() == f"set_{name}")
+    return widget
+
+
+def tokens(app, label):
+    bodies = "".join(element.proto.body for element in app.get("html"))
+    return re.findall(f'data-token="(\\w+)"[^>]*>[^<]*{label}<', bodies)
+
+
 def press(app, label, index=0):
     """Press a button on a card, as the page's script would report it, and rerun."""
-    bodies = "".join(element.proto.body for element in app.get("html"))
-    action, row = re.findall(f'data-action="(\\w+)" data-row="(\\d+)"[^>]*>[^<]*{label}', bodies)[
-        index
-    ]
-    return report_presses(app, [[time.time_ns() // 1000, action, int(row)]])
+    return report_presses(app, [[time.time_ns() // 1000, tokens(app, label)[index]]])
 
 
 def report_presses(app, presses):

@@ -10,6 +10,7 @@ from shortlist.data.photos import uploaded_photos
 from shortlist.workflows import verdict_wording as words
 from shortlist.workflows.checklists import match_checklist
 from shortlist.workflows.classifiers import load_classifier
+from shortlist.workflows.determining import determinations_of
 from shortlist.workflows.evidence import Evidence, evidence_for
 from shortlist.workflows.identify import Batch
 from shortlist.workflows.score import score_photos
@@ -99,7 +100,8 @@ def test_disagreeing_photos_and_missing_checks_are_named():
 def test_search_and_darwin_core():
     probs = [[0.5, 0.4, 0.1], [0.95, 0.01, 0.04], [0.1, 0.3, 0.6], [0.1, 0.5, 0.4]]
     answers = Survey(batch_of(probs), Evidence()).answer(TopK(2), 0.2)
-    determined = {3: [Determination("3.jpg", "Acer rubrum L.", "", "", "Me", "2026-01-01")]}
+    saved = Determination("3.jpg", "Acer rubrum L.", "", "", "Me", "2026-01-01")
+    determined = determinations_of(answers.survey, [Determined("1", saved, {"3.jpg": None})])
     assert might_be(answers, "Acer rubrum L.", determined) == [3, 1, 0]
     unnamed, suggested, confirmed = darwin_core(specimen_rows(answers, [0, 1, 3], determined, "m"))
     assert unnamed["scientificName"] == ""
@@ -175,3 +177,31 @@ def test_in_short_backs_off_to_a_genus_until_the_cost_accepts_it():
     survey = Survey(batch_of([[0.5, 0.4, 0.1]]), Evidence(), taxonomy=Taxonomy.from_names(CLASSES))
     short = [survey.answer(TopK(1), cost).in_short(0)[0] for cost in (0.6, 0.2)]
     assert [*map(survey.taxonomy.describe, short)] == ["Acer rubrum L.", "Acer (2 species)"]
+
+
+@pytest.mark.parametrize(
+    ("names", "status", "remark"),
+    [
+        ("U-----", "unverified", "Only 1 of its 6 photos was determined, as Ulmus minor."),
+        ("UUUUUA", "unverified", "determined differently: Acer saccharum; Ulmus minor."),
+        ("UUUUUU", "verified", ""),
+    ],
+)
+def test_a_pooled_specimen_is_verified_only_if_every_photo_was_given_one_name(
+    names, status, remark
+):
+    answers = Survey(batch_of([[0, 0, 1]] * 6), Evidence(), ["K"] * 6).answer(TopK(1), 0.2)
+    full = {"U": "Ulmus minor", "A": "Acer saccharum"}
+    saved = [
+        Determined(
+            str(at), Determination("", full[name], "", "", "AB"[at % 2], ""), {f"{at}.jpg": None}
+        )
+        for at, name in enumerate(names)
+        if name in full
+    ]
+    (record,) = darwin_core(
+        specimen_rows(answers, [0], determinations_of(answers.survey, saved), "")
+    )
+    assert record["identificationVerificationStatus"] == status
+    assert record["identificationRemarks"].endswith(remark)
+    assert record["identifiedBy"] == ("" if remark else "A | B")

@@ -153,6 +153,21 @@ def test_determinations_join_an_earlier_models_photos(command, flora_model, work
     assert photos.scores.groups.count("Acer rubrum/plant 0") == 2
 
 
+def test_retraining_follows_determinations_that_were_changed_or_removed(
+    command, flora_model, workspace, tmp_path
+):
+    store = workspace.determinations
+    photos = [uploaded_photos(f"{n}.jpg", plant("Acer rubrum", 70 + n)) for n in range(2)]
+    for photo in photos:
+        store.save(Determination("K", "Ulmus minor", "", "", "", ""), photo)
+    command("train", flora_model, "--determinations", "--out", tmp_path / "second")
+    store.remove(list(store.all()[0].photos))
+    store.save(Determination("K", "Acer rubrum", "", "", "", ""), photos[0])
+    command("train", tmp_path / "second", "--out", tmp_path / "third")
+    assert read_model(tmp_path / "third").classes == tuple(FLORA)
+    assert np.bincount(read_training_photos(tmp_path / "third").labels).tolist() == [25, 24, 24]
+
+
 def test_old_scores_cannot_calibrate_a_model_trained_over_the_old_one(train, workspace, tmp_path):
     model = str(tmp_path / "model")
     train(flora(3))
