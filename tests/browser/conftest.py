@@ -50,9 +50,12 @@ def open_page(browser):
 @pytest.fixture(scope="package")
 def start_server(browser, installed_command, tmp_path_factory):
     @contextmanager
-    def start(*arguments, folder=None, **variables):
-        port = installation.free_port()
-        command = [installed_command, *arguments, "--port", port, "--no-browser"]
+    def start(*arguments, folder=None, slow=False, **variables):
+        port, program = installation.free_port(), [installed_command]
+        if slow:
+            script = installation.ROOT / "tests" / "support" / "slow_server.py"
+            program = [installed_command.with_name("python"), script]
+        command = [*program, *arguments, "--port", port, "--no-browser"]
         folder = folder or tmp_path_factory.mktemp("server")
         with installation.serving(command, port, folder, **variables) as url:
             yield url

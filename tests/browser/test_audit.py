@@ -13,6 +13,7 @@ def test_a_click_on_the_map_a_relabelling_and_the_report_offline(open_page, url,
 
     page.get_by_text("Labels", exact=True).click()
     page.get_by_role("button", name="Relabel").first.click()
+    page.get_by_role("dialog").get_by_test_id("stRadioOption").first.click()
     page.get_by_role("button", name="Save").click()
     expect(page.locator(".sl-determined")).to_contain_text("Relabelled as")
     idle(page)

@@ -1,11 +1,14 @@
 import csv
+import json
 
 import openpyxl
-from driving import go_to, headline, idle, nudge, upload
-from media import flora, picture, plant, zipped
+from driving import give_name, go_to, headline, idle, nudge, sign, upload
+from media import flora, picture, plant, write_files, zipped
 from mock_hub import mock_hub
 from playwright.sync_api import expect
 
+from shortlist.cli.main import main
+from shortlist.data.workspace import Workspace
 from shortlist.models.catalogue import PLANTS
 
 
@@ -54,8 +57,8 @@ def test_the_camera_and_a_bad_file_on_a_phone(open_page, url, resnet):
     expect(page.locator("video")).to_have_js_property("videoHeight", 720)
     page.get_by_role("button", name="Take Photo").click()
     expect(page.locator(".sl-id")).to_have_text(["camera 1.jpg", "good.jpg"])
-    main = page.get_by_test_id("stMain")
-    assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
+    area = page.get_by_test_id("stMain")
+    assert area.evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
 def test_the_plant_model_is_downloaded_only_on_request(
@@ -100,8 +103,8 @@ def test_from_a_zip_to_a_model_a_confirmed_name_and_an_export(
         page.keyboard.press("Enter")
         idle(page)
         page.get_by_role("button", name="Train", exact=True).click()
-        main = page.get_by_test_id("stMain")  # A slow rerun has a Stop of its own, in the header.
-        expect(main.get_by_role("button", name="Stop")).to_be_visible()
+        area = page.get_by_test_id("stMain")  # A slow rerun has a Stop of its own, in the header.
+        expect(area.get_by_role("button", name="Stop")).to_be_visible()
         page.goto(url + "explore")  # Neither another page nor a reload loses the job.
         page.get_by_text("See the report").click()
         expect(page.get_by_text("Trained on 36 photos of 3 species")).to_be_visible()
@@ -115,10 +118,13 @@ def test_from_a_zip_to_a_model_a_confirmed_name_and_an_export(
         expect(page.locator(".sl-references").first.locator("img")).to_have_count(3)
         idle(page)
         page.get_by_role("button", name="Confirm").first.click()
-        expect(page.locator(".sl-determined")).to_have_text("✓ Determined as Quercus alba")
+        sign(page, "A. Botanist")
+        expect(page.locator(".sl-determined")).to_have_text(
+            "✓ Determined as Quercus alba by A. Botanist"
+        )
         page.get_by_role("button", name="Another name").last.click()
-        page.get_by_role("dialog").get_by_role("combobox").fill("Acer saccharum")
-        page.get_by_role("option", name="Add: Acer saccharum").click()
+        give_name(page, "Acer saccharum")
+        page.get_by_text("Add “Acer saccharum” as a new name").click()
         page.get_by_role("button", name="Save").click()
         expect(page.locator(".sl-determined")).to_have_count(2)
         idle(page)
@@ -134,3 +140,42 @@ def test_from_a_zip_to_a_model_a_confirmed_name_and_an_export(
         ]
     with start_server(folder=tmp_path) as url:
         expect(open_page(url + "identify").get_by_text("Saved determinations (2)")).to_be_visible()
+
+
+def test_the_page_and_the_command_give_the_same_answers_on_the_leaves(
+    open_page, start_server, real_data, tiny_model, tmp_path, capsys
+):
+    """Specimens of three photos, a scaling and a checklist, where the order of the steps tells."""
+    known, new = {}, {}
+    species = sorted(path.name for path in (real_data / "leaves").iterdir())[:12]
+    for name in species:
+        for at, path in enumerate(sorted((real_data / "leaves" / name).iterdir())[:36]):
+            folder = f"{name}/{at // 3}" if at >= 9 else f"{name} {at // 3}"
+            (known if at >= 9 else new)[f"{folder}/{path.name}"] = path.read_bytes()
+    model, trip, checklist = tmp_path / "model", tmp_path / "trip.zip", tmp_path / "valley.txt"
+    trip.write_bytes(zipped(new))
+    checklist.write_text("\n".join(species[1:]))
+    photos = write_files(tmp_path / "known", known)
+    assert main(["train", str(photos), "--backbone", tiny_model, "--out", str(model)]) == 0
+    flags = [
+        "--specimens=folder",
+        "--rule=lac",
+        "--scaling=temperature",
+        f"--checklist={checklist}",
+    ]
+    flags += [f"--model={model}", f"--out={tmp_path / 'command.csv'}", "--json"]
+    capsys.readouterr()
+    assert main(["identify", str(trip), *flags]) == 0
+    assert len({tuple(one["set"]) for one in json.loads(capsys.readouterr().out)["specimens"]}) > 10
+
+    valley = Workspace(tmp_path / "home").add_checklist("valley", species[1:])
+    view = f"subject=own&specimens=folder&rule=lac&scaling=temperature&checklist={valley}"
+    with start_server(folder=tmp_path) as url:
+        page = open_page(f"{url}identify?{view}")
+        upload(page, trip)
+        expect(headline(page)).to_contain_text("36 specimens in 108 photos")
+        idle(page)
+        page.get_by_role("button", name="Export").click()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download the lists (CSV)").click()
+        assert download.value.path().read_bytes() == (tmp_path / "command.csv").read_bytes()

@@ -47,3 +47,24 @@ def load_scores(page, file):
     page.get_by_role("button", name="Load the scores").click()
     expect(page.get_by_test_id("stAlertContentSuccess")).to_be_visible()
     idle(page)
+
+
+def give_name(page, text):
+    """In the name box."""
+    page.get_by_role("dialog").get_by_role("textbox").press_sequentially(text)
+
+
+def sign(page, name):
+    page.get_by_role("dialog").get_by_role("textbox", name="Your name").fill(name)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def click_twice(page, target, apart_ms):
+    """On one spot, whatever is there by the second time."""
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    for _ in range(2):
+        page.mouse.click(box["x"] + 20, box["y"] + box["height"] / 2)
+        page.wait_for_timeout(apart_ms)
+    idle(page)

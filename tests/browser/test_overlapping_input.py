@@ -1,0 +1,126 @@
+"""Input that arrives while a slowed server is still drawing the answer to the last."""
+
+import re
+
+import pytest
+from driving import click_twice, give_name, headline, idle, sign, upload
+from media import plant
+from playwright.sync_api import expect
+
+from shortlist.data.workspace import Workspace
+
+
+@pytest.fixture
+def slow(start_server, tmp_path):
+    with start_server(folder=tmp_path, slow=True) as url:
+        yield url
+
+
+@pytest.fixture
+def identify(open_page, slow, workspace, flora_model):
+    workspace.add_model(flora_model)
+    page = open_page(slow + "identify?subject=own")
+    upload(page, *((f"K{n}.jpg", plant("Acer rubrum", 50 + n)) for n in range(3)))
+    expect(headline(page)).to_contain_text("3 photos")
+    idle(page)
+    return page
+
+
+def settled(page):
+    for _ in range(3):
+        idle(page)
+
+
+def names_in(workspace: Workspace):
+    return [saved.determination.name for saved in workspace.determinations.all()]
+
+
+@pytest.mark.parametrize(
+    ("view", "setting", "there", "back", "presses"),
+    [
+        ("rule=pointwise-error&error=0.1", "error", "ArrowRight", "ArrowLeft", 6),
+        ("rule=top-k&k=6", "k", "ArrowLeft", "ArrowRight", 4),
+    ],
+)
+def test_a_slider_moved_quickly_there_and_back_changes_nothing_else(
+    open_page, slow, view, setting, there, back, presses
+):
+    page = open_page(f"{slow}explore?{view}&show=rejected")
+    count = page.get_by_text(re.compile(r"^\d+ of [\d,]+ samples"))
+    settled(page)
+    before = count.inner_text(), page.url
+    assert not before[0].startswith("0 ")
+    for apart_ms in (100, 350, 600):
+        for key in (there, back):
+            for _ in range(presses):
+                page.locator(f".st-key-set_{setting}").get_by_role("slider").press(key)
+                page.wait_for_timeout(apart_ms)
+        settled(page)
+        assert (count.inner_text(), page.url) == before
+
+
+def test_every_upload_is_added_once_and_one_photo_can_be_removed(identify):
+    for batch, wait_ms in enumerate((0, 100, 300, 600, 900)):
+        upload(identify, *((f"{batch}-{n}.jpg", plant("Quercus alba", n)) for n in range(3)))
+        identify.wait_for_timeout(wait_ms)
+    expect(headline(identify)).to_contain_text("18 photos")
+    settled(identify)
+    expect(headline(identify)).to_contain_text("18 photos")
+    click_twice(identify, identify.get_by_role("button", name="Remove").first, 500)
+    settled(identify)
+    expect(headline(identify)).to_contain_text("17 photos")
+
+
+@pytest.mark.parametrize("apart_ms", [60, 400, 700])
+def test_a_double_click_decides_one_sample(open_page, url, apart_ms):
+    """On the quick server, where the next card is already in place for the second click."""
+    page = open_page(url + "audit?tab=labels&dataset=example-2&review=open")
+    tally = page.get_by_text(re.compile(r"\d+ dropped"))
+    before = int(re.search(r"(\d+) dropped", tally.inner_text())[1])
+    idle(page)
+    click_twice(page, page.get_by_role("button", name="Drop").first, apart_ms)
+    settled(page)
+    expect(tally).to_contain_text(f" {before + 1} dropped")
+
+
+def test_a_double_click_neither_undoes_a_confirmation_nor_closes_a_dialog(identify, workspace):
+    confirm = identify.get_by_role("button", name="Confirm").first
+    click_twice(identify, confirm, 700)
+    sign(identify, "Me")
+    for apart_ms in (400, 700):
+        settled(identify)
+        click_twice(identify, confirm, apart_ms)
+    settled(identify)
+    assert names_in(workspace) == ["Acer rubrum"] * 3
+    expect(identify.get_by_role("textbox", name="Determined by")).to_have_value("Me")
+
+
+def test_the_name_box_takes_the_best_match_and_a_new_name_only_when_chosen(identify, workspace):
+    identify.get_by_role("textbox", name="Determined by").fill("Me")
+    dialog = identify.get_by_role("dialog")
+
+    def save(card, text, *keys):
+        identify.get_by_role("button", name="Another name").nth(card).click()
+        expect(dialog.get_by_role("img", name=f"K{card}.jpg")).to_be_in_viewport()
+        give_name(identify, text)
+        for key in keys:
+            identify.keyboard.press(key)
+        dialog.get_by_role("button", name="Save").click()
+
+    def saved():
+        expect(dialog).to_have_count(0)
+        settled(identify)
+        return names_in(workspace)[0]
+
+    save(0, "Quercus al", "Enter")
+    assert saved() == "Quercus alba"
+    save(1, "Fagus sylvatica L.")
+    assert saved() == "Fagus sylvatica"
+    save(2, "Rosa canina", "Enter")
+    expect(dialog.get_by_text("not a known name")).to_be_visible()
+    assert len(names_in(workspace)) == 2
+    dialog.get_by_text("Add “Rosa canina” as a new name").click()
+    dialog.get_by_role("button", name="Save").click()
+    assert saved() == "Rosa canina"
+    save(0, "ros")
+    assert (saved(), len(names_in(workspace))) == ("Rosa canina", 3)
