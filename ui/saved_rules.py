@@ -4,6 +4,7 @@ import streamlit as st
 
 from shortlist.core import FittedRule, InputError
 from shortlist.data.dataset import Dataset
+from shortlist.data.limits import RULE_BYTES
 from shortlist.data.rule_files import read_rule
 from shortlist.data.source import Source
 from shortlist.ui import controls, messages, resources, view
@@ -39,7 +40,9 @@ def pick_saved_rule() -> FittedRule | None:
     rule_id = controls.choice(
         st.selectbox, "Apply a saved rule", "saved_rule", {"": "None"} | names
     )
-    st.file_uploader("Or add one from a file", type="json", key="rule_file")
+    st.file_uploader(
+        "Or add one from a file", type="json", key="rule_file", max_upload_size=RULE_BYTES // 10**6
+    )
     return workspace.open_rule(rule_id) if rule_id else None
 
 
