@@ -44,7 +44,7 @@ def to_json(fitted: FittedRule) -> str:
 def from_json(text: str | bytes) -> FittedRule:
     try:
         document = json.loads(text)
-        if document["format"] != FORMAT_VERSION:
+        if document["format"] > FORMAT_VERSION:
             raise InputError(
                 f"This rule is saved in format {document['format']}, and this version of "
                 f"Shortlist reads format {FORMAT_VERSION}. Upgrade Shortlist."

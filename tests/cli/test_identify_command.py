@@ -3,9 +3,10 @@ import json
 
 import openpyxl
 import pytest
-from media import plant, write_files
+from media import FLORA, plant, write_files
 
 from shortlist.cli.main import main
+from shortlist.core import FittedRule, Scores
 
 PHOTOS = {
     "north/K1_leaf.jpg": plant("Acer rubrum", 50),
@@ -60,3 +61,47 @@ def test_a_rule_that_was_asked_for_is_not_swapped(identify, tiny_model):
         status, message = identify(*flags, model=tiny_model)
         assert status == 2
         assert "calibrated" in message
+
+
+def test_sets_scales_before_it_pools_as_identify_does(flora_model, tmp_path, capsys):
+    def run(*words):
+        assert main([*map(str, words), "--json"]) == 0
+        capsys.readouterr()
+
+    def probabilities(name):
+        rows = csv.DictReader((tmp_path / name).read_text("utf-8-sig").splitlines())
+        return [(row["set"], [float(p) for p in row["probabilities"].split("; ")]) for row in rows]
+
+    files = {f"Acer rubrum/K/{n}.jpg": plant(name, 50) for n, name in enumerate(FLORA)}
+    files["Acer rubrum/K/3.jpg"] = plant("Acer rubrum", 51)
+    photos, scores = write_files(tmp_path / "trip", files), tmp_path / "scores.npz"
+    rule = ["--rule=top-k", "--k=3", "--scaling=temperature"]
+    run("score", photos, "--model", flora_model, "--out", scores)
+    run("sets", scores, *rule, "--pool", "--calibration", flora_model, "--out", tmp_path / "a.csv")
+    run(
+        "identify",
+        photos,
+        *rule,
+        "--specimens=all",
+        "--model",
+        flora_model,
+        "--out",
+        tmp_path / "b.csv",
+    )
+    ((names, first),), ((same_names, second),) = probabilities("a.csv"), probabilities("b.csv")
+    assert (names, first) == (same_names, pytest.approx(second, abs=1e-5))
+
+
+def test_a_rule_saved_to_pool_first_still_does():
+    scaling = {"step": "scaling", "temperature": 0.5, "weights": [], "bias": [], "classes": None}
+    document = {
+        "format": 1,
+        "rule": "top-k",
+        "parameters": {"k": 1},
+        "classes": ["0", "1"],
+        "steps": [{"step": "pooling"}, scaling | {"on": None, "notes": []}],
+        "learnt": None,
+    }
+    photos = Scores([[0.9, 0.1], [0.3, 0.7]], groups=["K", "K"])
+    pooled = FittedRule.from_json(json.dumps(document)).predict(photos).scores.to_dense()
+    assert pooled[0] == pytest.approx([0.36 / 0.52, 0.16 / 0.52])
