@@ -26,7 +26,7 @@ def main() -> None:
 
 def _apologise(error: Exception) -> bool:
     """Streamlit has already logged the traceback. Users get a sentence."""
-    from shortlist.workflows.faults import ON_THE_SERVER
+    from shortlist.workflows.runtime.faults import ON_THE_SERVER
 
     st.error(ON_THE_SERVER)
     return True
@@ -36,9 +36,9 @@ def _apologise(error: Exception) -> bool:
 async def _lifespan(app: st.App) -> AsyncIterator[None]:
     """A server that is told to terminate skips Python's own clean-up of temporary folders."""
     yield
-    from shortlist.ui.resources import AHEAD, remove_private_folders
+    from shortlist.ui.state.resources import PRECOMPUTER, remove_private_folders
 
-    AHEAD.stop()
+    PRECOMPUTER.stop()
     remove_private_folders()
 
 

@@ -19,7 +19,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 from sklearn.datasets import load_sample_image
 
-from shortlist.data.workspace import Workspace
+from shortlist.data.store.workspace import Workspace
 from shortlist.workflows.lessons.course import LESSONS
 
 SHORTLIST = Path(sys.executable).with_name("shortlist")

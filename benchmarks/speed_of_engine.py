@@ -9,7 +9,7 @@ import numpy as np
 from measuring import seconds, show
 
 from shortlist.core import APS, LAC, RULES, Scores, conformal_curve
-from shortlist.workflows.compare import dial_of, turned_to
+from shortlist.workflows.studies.compare import dial_of, turned_to
 
 CURVE = np.linspace(0.01, 0.505, 100).round(3).tolist()
 SLIDER_VALUES = {

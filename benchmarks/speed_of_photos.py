@@ -6,12 +6,12 @@ import numpy as np
 from measuring import seconds, show
 from PIL import Image
 
-from shortlist.data.photos import find_photos
+from shortlist.data.photos.finding import find_photos
 from shortlist.models import hub
 from shortlist.models.catalogue import OBJECTS
 from shortlist.models.devices import choose_device
-from shortlist.workflows.classifiers import load_classifier
-from shortlist.workflows.score import score_photos
+from shortlist.workflows.photos.classifiers import load_classifier
+from shortlist.workflows.photos.scoring import score_photos
 
 COUNT = 100
 

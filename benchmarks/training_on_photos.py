@@ -17,16 +17,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from shortlist.core import LAC, Scores, adaptive_gain, evaluate
-from shortlist.core.folds import assign_folds, linked
-from shortlist.core.verdicts import Verdict
-from shortlist.data.photos import find_photos
-from shortlist.data.workspace import Workspace
-from shortlist.workflows.classifiers import load_classifier
-from shortlist.workflows.evidence import evidence_for
-from shortlist.workflows.identify import Batch
-from shortlist.workflows.score import score_photos
-from shortlist.workflows.survey import Survey
-from shortlist.workflows.train import Material, train_model
+from shortlist.core.heads.folds import assign_folds, linked
+from shortlist.core.rejection.verdicts import Verdict
+from shortlist.data.photos.finding import find_photos
+from shortlist.data.store.workspace import Workspace
+from shortlist.workflows.identify.identification import Identification
+from shortlist.workflows.identify.known_photos import known_photos_of
+from shortlist.workflows.photos.classifiers import load_classifier
+from shortlist.workflows.photos.scoring import score_photos
+from shortlist.workflows.training.train import Material, train_model
 
 
 def measure(photos, others, folder, cache):
@@ -41,13 +40,13 @@ def measure(photos, others, folder, cache):
     retraining = time.perf_counter() - start
 
     classifier = load_classifier(str(folder / "part"))
-    evidence = evidence_for(Workspace(folder), classifier.name)
+    known_photos = known_photos_of(Workspace(folder), classifier.name)
     outside = [photo for photo, out in zip(photos, kept_out, strict=True) if out]
     new, strange = (score_photos(own, classifier, cache_folder=cache) for own in (outside, others))
     rule = LAC(mean_error=0.05)
-    lac = evaluate(rule.fit(evidence.calibration).predict(new.scores), new.scores)
+    lac = evaluate(rule.fit(known_photos.calibration).predict(new.scores), new.scores)
     verdicts, strange_verdicts = (
-        Survey(Batch().extended(own), evidence).answer(rule, 0.2).verdicts for own in (new, strange)
+        Identification(own, known_photos).answer(rule, 0.2).verdicts for own in (new, strange)
     )
     plain = plain_regression(whole.photos)
     figures = {

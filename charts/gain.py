@@ -7,7 +7,7 @@ import numpy as np
 
 from shortlist.charts import plot, style
 from shortlist.core import AverageK, Dispersion, Rule, TopK
-from shortlist.core.arrays import Floats
+from shortlist.core.numerics.arrays import Floats
 
 _TOP, _AVERAGE = "Top-K: K names each", "Average-K: K names on average"
 _ORDERS_SHOWN = 6

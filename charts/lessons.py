@@ -12,7 +12,7 @@ from PIL import Image
 
 from shortlist.charts import style
 from shortlist.core import Taxonomy
-from shortlist.core.arrays import Floats
+from shortlist.core.numerics.arrays import Floats
 from shortlist.core.taxonomy.solvers import SearchStep
 
 _HEIGHT = style.HEIGHT + 40

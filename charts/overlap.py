@@ -5,7 +5,7 @@ import numpy as np
 
 from shortlist.charts import plot, style
 from shortlist.core import Overlap, Scores
-from shortlist.core.heterogeneity import rising_at
+from shortlist.core.measures.heterogeneity import rising_at
 
 _BINS = 48
 _LOG_FLOOR = 1e-8

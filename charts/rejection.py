@@ -7,7 +7,7 @@ import numpy as np
 
 from shortlist.charts import plot, style
 from shortlist.core import RejectCurve
-from shortlist.core.arrays import Floats
+from shortlist.core.numerics.arrays import Floats
 
 _POINTS = 201
 _THIS = "This model"
@@ -16,7 +16,7 @@ _AGAINST_RATE = (_THIS, "Best possible", "Chance")
 _AGAINST_COST = (_THIS, "Never reject", "Always reject")
 
 
-def error_against_rejection(curve: RejectCurve, now: tuple[float, float]) -> plot.Plot:
+def error_against_rejection(curve: RejectCurve, now: tuple[float, float] | None) -> plot.Plot:
     """The curve between the best possible and chance. `now` is a (rate, error) on it."""
     rates, corners = np.linspace(0, 1, _POINTS), np.array([0, curve.error[0], 1])
     lines = [

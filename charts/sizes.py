@@ -5,8 +5,8 @@ import numpy as np
 
 from shortlist.charts import plot, style
 from shortlist.core import Rule
-from shortlist.core.arrays import Ints
-from shortlist.core.breakdown import size_bands
+from shortlist.core.measures.breakdown import size_bands
+from shortlist.core.numerics.arrays import Ints
 
 
 def size_histogram(sizes: Ints, rule: type[Rule]) -> plot.Plot:

@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 
 from shortlist.charts import plot, style
 from shortlist.core import Taxonomy
-from shortlist.core.arrays import Floats
+from shortlist.core.numerics.arrays import Floats
 
 _THINNEST = 0.006
 _CHOSEN, _INSIDE, _OTHER = style.VERMILION, "#F0B48A", "#C9CDD3"

@@ -11,7 +11,7 @@ import pandas as pd
 from PIL import Image, ImageColor
 
 from shortlist.charts import style
-from shortlist.core.arrays import Bools, Floats, Ints
+from shortlist.core.numerics.arrays import Bools, Floats, Ints
 
 CORNERS = ("A", "B", "C")
 # Across and up, in a unit square: A at the top, B on the left and C on the right.

@@ -1,17 +1,13 @@
 """Arguments that several commands take."""
 
 import argparse
-from collections.abc import Sequence
 from pathlib import Path
 
 from shortlist.cli.reading import files_read
 from shortlist.core import InputError
 from shortlist.core.parameters import PARAMETERS
-from shortlist.core.scaling import SCALINGS
-from shortlist.data.source import Source
-from shortlist.data.species_tables import read_checklist
+from shortlist.core.steps.scaling import SCALINGS
 from shortlist.models.devices import DEVICES
-from shortlist.workflows.checklists import Match, match_checklist
 
 
 def add_scaling(parser: argparse.ArgumentParser, default: str | None = None) -> None:
@@ -42,12 +38,6 @@ def add_photo_table(parser: argparse.ArgumentParser) -> None:
 
 def add_checklist(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--checklist", type=Path, metavar="FILE", help="allow only these species")
-
-
-def checklist_for(classes: Sequence[str], arguments: argparse.Namespace) -> Match | None:
-    if arguments.checklist is None:
-        return None
-    return match_checklist(classes, read_checklist(Source.at(arguments.checklist)))
 
 
 def add_parameter(parser: argparse._ActionsContainer, name: str, *, required: bool = False) -> None:

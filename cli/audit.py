@@ -2,37 +2,24 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli import reading
 from shortlist.cli.output import report, terminal_progress
-from shortlist.core.names import some_of
+from shortlist.core.names.class_names import some_of
 from shortlist.core.parameters import PARAMETERS
 from shortlist.data import read_scores
-from shortlist.data.atomic import atomic_file
 from shortlist.data.dataset import Dataset
-from shortlist.data.model_folders import is_own_model, read_training_photos
-from shortlist.data.photos import find_photos
-from shortlist.data.pictures import damage_to
-from shortlist.data.source import Source
-from shortlist.data.workspace import Workspace
-from shortlist.workflows import training_jobs
-from shortlist.workflows.attach import pictures_for
+from shortlist.data.store.atomic import write_as
+from shortlist.data.store.workspace import Workspace
 from shortlist.workflows.audit import comparisons, documents, findings
 from shortlist.workflows.audit.agreement import TwoModels, Votes
 from shortlist.workflows.audit.audit import Audit, class_order
-from shortlist.workflows.audit.report import report_html
-from shortlist.workflows.datasets import names_dataset, open_dataset
-from shortlist.workflows.derived import rolled_up
-from shortlist.workflows.train import Material
-
-_WRITERS = {
-    ".html": report_html,
-    ".json": documents.figures_json,
-    ".csv": documents.samples_csv,
-}
+from shortlist.workflows.audit.report import WRITERS
+from shortlist.workflows.audit.sources import dataset_at, with_pictures
+from shortlist.workflows.catalogue.datasets import names_dataset, open_dataset
+from shortlist.workflows.catalogue.derived import rolled_up
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     for out in arguments.out:
-        shared.check_output(out, arguments, *_WRITERS)
+        shared.check_output(out, arguments, *WRITERS)
     workspace = Workspace.default()
     audit = Audit(_dataset(arguments, workspace))
     ordered = arguments.ordered or arguments.order
@@ -99,54 +86,26 @@ def run(arguments: argparse.Namespace) -> None:
     steps = findings.actions(audit, dossier.false_alarms, dossier.order)
     lines += ["", "What to do:", *(f"  {at}. {step}" for at, step in enumerate(steps, start=1))]
     for out in arguments.out:
-        content = _WRITERS[out.suffix.lower()](dossier)
-        with atomic_file(out) as file:
-            file.write(content)
+        write_as(out, WRITERS, dossier)
         lines.append(f"Wrote {out}.")
     report(documents.as_json(dossier), lines, as_json=arguments.json)
 
 
 def _dataset(arguments: argparse.Namespace, workspace: Workspace) -> Dataset:
-    path, progress = Path(arguments.input), terminal_progress()
-    if is_own_model(path):
-        own = read_training_photos(path)
-        dataset = Dataset(
-            "",
-            path.name,
-            "A model’s training photos.",
-            own.scores,
-            own.pictures,
-            all_labels=own.labels,
-        )
-    elif path.is_dir() or path.suffix.lower() == ".zip":
-        added = training_jobs.add_labelled_photos(
-            workspace,
-            path.resolve().name.removesuffix(".zip"),
-            Material(find_photos(path), arguments.labels and Source.at(arguments.labels)),
-            progress,
-            backbone=arguments.backbone,
-            device=arguments.device,
-        )
-        problems = [
-            f"{what}: {some_of(items, 3)}" for what, items in added.problems.items() if items
-        ]
-        print(added.summary, *problems, sep="\n", file=sys.stderr)
-        dataset = workspace.open_dataset(str(added.dataset_id))
-    elif names_dataset(workspace, arguments.input) and arguments.labels is None:
-        dataset = open_dataset(workspace, arguments.input)
-    else:
-        scores = reading.scores_in(arguments.input, arguments, arguments.labels)
-        dataset = Dataset("", path.stem, f"Read from {path.name}.", scores)
-    if arguments.images:
-        attached = pictures_for(dataset.scores.ids, find_photos(arguments.images), progress)
-        print(
-            f"{len(attached.pictures):,} of {len(dataset.scores):,} samples have a picture.",
-            file=sys.stderr,
-        )
-        dataset = replace(dataset, pictures=attached.pictures)
+    progress = terminal_progress()
+    dataset, notes = dataset_at(
+        workspace,
+        arguments.input,
+        lambda: reading.scores_in(arguments.input, arguments, arguments.labels),
+        progress,
+        labels=arguments.labels,
+        backbone=arguments.backbone,
+        device=arguments.device,
+    )
+    dataset, on_pictures = with_pictures(dataset, arguments.images, progress)
     progress.step("")
-    if damage := damage_to(dataset.pictures):
-        print(damage, file=sys.stderr)
+    for note in (*notes, *on_pictures):
+        print(note, file=sys.stderr)
     if not (arguments.taxonomy or arguments.rank):
         return dataset
     taxonomy = reading.taxonomy_for(dataset.scores, arguments.taxonomy)

@@ -9,8 +9,8 @@ from shortlist.cli import reading
 from shortlist.cli.output import report, scaling_figures
 from shortlist.core import fit_scaling
 from shortlist.data import write_scores
-from shortlist.workflows.calibrate import check_scaled
-from shortlist.workflows.wording import calibration_sentence, correction_note
+from shortlist.workflows.studies.calibrate import check_scaled
+from shortlist.workflows.wording.sentences import calibration_sentence, correction_note
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

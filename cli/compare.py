@@ -7,11 +7,11 @@ from shortlist.cli import arguments as shared
 from shortlist.cli import reading
 from shortlist.cli.output import report, utility_figures
 from shortlist.core import RULES, Utility
-from shortlist.workflows.compare import error_of, matched, settings_of
-from shortlist.workflows.formatting import with_interval
-from shortlist.workflows.holdout import Holdout
-from shortlist.workflows.rule_choice import rule_with
-from shortlist.workflows.wording import basis_note, comparison_sentence
+from shortlist.workflows.fitting.rule_choice import rule_with
+from shortlist.workflows.studies.compare import error_of, matched, settings_of
+from shortlist.workflows.studies.holdout import Holdout
+from shortlist.workflows.wording.formatting import with_interval
+from shortlist.workflows.wording.sentences import basis_note, comparison_sentence
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

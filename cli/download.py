@@ -5,7 +5,7 @@ import argparse
 from shortlist.cli import arguments as shared
 from shortlist.cli.output import report, terminal_progress
 from shortlist.models.catalogue import BACKBONE, BIOCLIP, CARDS
-from shortlist.workflows.classifiers import download_model
+from shortlist.workflows.photos.classifiers import download_model
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from shortlist.cli import reading
 from shortlist.cli.output import report
 from shortlist.core import combine
 from shortlist.data import write_scores
-from shortlist.workflows.formatting import counted
+from shortlist.workflows.wording.formatting import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from shortlist.cli import arguments as shared
 from shortlist.cli import reading
 from shortlist.cli.output import report
 from shortlist.core import adaptive_gain, dispersion
-from shortlist.workflows.wording import gain_basis, gain_sentence, gain_verdict
+from shortlist.workflows.wording.sentences import gain_basis, gain_sentence, gain_verdict
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,9 +3,9 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from typing import NoReturn
 
+from shortlist import __version__
 from shortlist.cli import (
     audit,
     calibrate,
@@ -22,8 +22,8 @@ from shortlist.cli import (
     zero_shot,
 )
 from shortlist.core import InputError
-from shortlist.data.workspace import Workspace
-from shortlist.workflows.faults import log_fault
+from shortlist.data.store.workspace import Workspace
+from shortlist.workflows.runtime.faults import log_fault
 
 _COMMANDS = {
     "serve": serve,
@@ -53,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Turn a classifier's scores into short lists of candidates. With no command, "
         "open the dashboard.",
     )
-    parser.add_argument("--version", action="version", version=f"shortlist {version('shortlist')}")
+    parser.add_argument("--version", action="version", version=f"shortlist {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, module in _COMMANDS.items():
         # A shortened flag would stop working on the day that a similar flag is added.

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Mapping
 
 from shortlist.core import InputError, MeanUtility, Scaling
-from shortlist.workflows.progress import Progress
+from shortlist.workflows.runtime.progress import Progress
 
 
 def report(figures: Mapping[str, object], lines: Iterable[str], *, as_json: bool) -> None:

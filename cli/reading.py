@@ -4,15 +4,19 @@ import argparse
 import sys
 from pathlib import Path
 
-from shortlist.core import InputError, Scores, Taxonomy, learn_taxonomy
+from shortlist.core import InputError, Scores, Taxonomy
 from shortlist.core.taxonomy.learning import usual_taxonomy
-from shortlist.data.model_folders import is_own_model, read_training_photos
-from shortlist.data.roles import ROLES
-from shortlist.data.score_files import ReadOptions, read_source
+from shortlist.data.scores.score_files import ReadOptions, read_source
 from shortlist.data.source import Source
-from shortlist.data.workspace import Workspace
-from shortlist.workflows.datasets import names_dataset, open_dataset
-from shortlist.workflows.taxonomies import LEARNT, NAMES, load_taxonomy, placed
+from shortlist.data.store.model_folders import is_own_model, read_training_photos
+from shortlist.data.store.workspace import Workspace
+from shortlist.data.tables.roles import ROLES
+from shortlist.workflows.catalogue.datasets import names_dataset, open_dataset
+from shortlist.workflows.studies.taxonomies import (
+    LEARNT,
+    NAMES,
+    taxonomy_named,
+)
 
 _MAP_ABOVE_MB = 256
 
@@ -97,16 +101,10 @@ def input_with_taxonomy(arguments: argparse.Namespace) -> tuple[Scores, Taxonomy
 
 
 def taxonomy_for(scores: Scores, source: str | None) -> Taxonomy:
-    if source is None:
-        taxonomy = usual_taxonomy(scores)
-    elif source in (NAMES, LEARNT) and not Path(source).is_file():
-        taxonomy = (
-            Taxonomy.from_names(scores.classes) if source == NAMES else learn_taxonomy(scores)
-        )
-    elif not Path(source).exists():
-        raise InputError(f"There is no file at {source}. Give a file, {NAMES} or {LEARNT}.")
-    else:
-        taxonomy = placed(load_taxonomy(Source.at(source)), scores.classes)
+    return announced(usual_taxonomy(scores) if source is None else taxonomy_named(source, scores))
+
+
+def announced(taxonomy: Taxonomy) -> Taxonomy:
     for notice in (*taxonomy.notices, *taxonomy.notes):
         print(f"Taxonomy: {notice}", file=sys.stderr)
     return taxonomy

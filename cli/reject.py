@@ -7,10 +7,10 @@ from shortlist.cli import arguments as shared
 from shortlist.cli import reading
 from shortlist.cli.output import report, scaling_figures
 from shortlist.core import CRITERIA, Reject, evaluate_rejection, split_entropy
-from shortlist.core.ensembles import SPLIT_CAVEAT
-from shortlist.workflows.formatting import percent
-from shortlist.workflows.refusal import ranked_criteria
-from shortlist.workflows.wording import basis_note, reject_sentence
+from shortlist.core.steps.ensembles import SPLIT_CAVEAT
+from shortlist.workflows.studies.refusal import ranked_criteria
+from shortlist.workflows.wording.formatting import percent
+from shortlist.workflows.wording.sentences import basis_note, reject_sentence
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,18 +7,17 @@ from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli.output import report, terminal_progress
-from shortlist.core import InputError, combine
-from shortlist.core.names import matching_columns, some_of
+from shortlist.core import InputError
+from shortlist.core.names.class_names import some_of
 from shortlist.data import write_scores
-from shortlist.data.photos import find_photos
-from shortlist.data.shards import column_in
+from shortlist.data.photos.finding import find_photos
+from shortlist.data.scores.shards import column_in
 from shortlist.data.source import Source
-from shortlist.data.workspace import Workspace
+from shortlist.data.store.workspace import Workspace
 from shortlist.models.catalogue import CARDS
-from shortlist.workflows.classifiers import load_classifier
-from shortlist.workflows.distributed import Cluster, score_on_ray
-from shortlist.workflows.formatting import counted
-from shortlist.workflows.score import ScoredPhotos, score_photos
+from shortlist.workflows.photos.ray_scoring import Cluster, score_on_ray
+from shortlist.workflows.photos.scoring import score_with_each
+from shortlist.workflows.wording.formatting import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -76,27 +75,17 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.ray_address or arguments.actors:
         raise InputError("--ray-address and --actors go with --engine ray. Add that.")
     shared.check_output(arguments.out, arguments, ".npz")
-    photos = find_photos(arguments.images)
     progress = terminal_progress()
-    runs: list[ScoredPhotos] = []
-    for model in arguments.model:
-        classifier = load_classifier(model, arguments.device, progress)
-        if runs:
-            matching_columns(runs[0].required_scores().classes, classifier.classes, need_names=True)
-        runs.append(
-            score_photos(
-                photos,
-                classifier,
-                progress,
-                keep_pictures=False,
-                cache_folder=None if arguments.no_cache else Workspace.default().feature_cache,
-                table=arguments.labels and Source.at(arguments.labels),
-            )
-        )
+    scores, runs = score_with_each(
+        find_photos(arguments.images),
+        arguments.model,
+        progress,
+        device=arguments.device,
+        cache_folder=None if arguments.no_cache else Workspace.default().feature_cache,
+        table=Source.if_any(arguments.labels),
+    )
     progress.step("")
     scored, models = runs[0], " and ".join(run.model for run in runs)
-    parts = [run.required_scores() for run in runs]
-    scores = combine(parts) if len(parts) > 1 else parts[0]
     write_scores(scores, arguments.out)
 
     for skipped in scored.unreadable:
@@ -130,7 +119,7 @@ def _run_on_ray(arguments: argparse.Namespace) -> None:
     cluster = Cluster(
         arguments.ray_address, arguments.actors, arguments.shard_size, arguments.device
     )
-    progress, table = terminal_progress(), arguments.labels and Source.at(arguments.labels)
+    progress, table = terminal_progress(), Source.if_any(arguments.labels)
     done = score_on_ray(images, arguments.model[0], out, cluster, progress, table)
     progress.step("")
     if not done.n_scored + done.n_earlier:

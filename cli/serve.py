@@ -9,14 +9,14 @@ from urllib.parse import urlsplit
 from shortlist.cli import reading
 from shortlist.cli.output import report
 from shortlist.core import InputError
-from shortlist.data.model_folders import is_own_model, read_training_photos
-from shortlist.data.workspace import Workspace
-from shortlist.workflows import hosting
-from shortlist.workflows.additions import add_out_of_fold, add_score_file
-from shortlist.workflows.datasets import BUILT_IN, names_dataset
+from shortlist.data.store.model_folders import is_own_model, read_training_photos
+from shortlist.data.store.workspace import Workspace
+from shortlist.workflows.catalogue.datasets import BUILT_IN, names_dataset
+from shortlist.workflows.catalogue.new_datasets import add_score_file
+from shortlist.workflows.catalogue.new_models import add_out_of_fold
+from shortlist.workflows.runtime import hosting
 
 _APP = Path(__file__).parents[1] / "app.py"
-_USUAL_PORTS = range(8501, 8601)
 _CLASSROOM_UPLOAD_MB = 200
 
 
@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     address = arguments.address
-    port = _free_port(address, arguments.port)
+    port = hosting.free_port(address, arguments.port)
     # Behind a proxy the server is on loopback, yet others reach it.
     mode = hosting.mode_for(None if arguments.url else address, arguments.mode)
     addresses = hosting.addresses_for(address)
@@ -98,14 +98,3 @@ def _dataset_id(arguments: argparse.Namespace, *, share: bool) -> str:
         workspace.share("dataset", dataset_id, True)
         report({}, [f"Shared with the classroom: {dataset_id}"], as_json=False)
     return dataset_id
-
-
-def _free_port(address: str, asked: int | None) -> int:
-    family = socket.AF_INET6 if ":" in address else socket.AF_INET
-    for port in _USUAL_PORTS if asked is None else [asked]:
-        try:
-            with socket.create_server((address, port), family=family) as probe:
-                return int(probe.getsockname()[1])
-        except (OSError, OverflowError) as error:
-            failure = f"Cannot listen on {address}, port {port}: {error}."
-    raise InputError(f"{failure} Choose another --port or --address.")

@@ -20,17 +20,19 @@ from shortlist.core import (
     make_rule,
     mean_utility,
 )
-from shortlist.core.names import some_of
+from shortlist.core.names.class_names import some_of
 from shortlist.core.parameters import PARAMETERS
+from shortlist.core.rules.base import defaults_of
 from shortlist.core.rules.hierarchical import TaxonomicRule
-from shortlist.core.rules.registry import defaults_of
-from shortlist.data.atomic import atomic_file
+from shortlist.data.botany.species_tables import read_checklist
 from shortlist.data.rule_files import read_rule
 from shortlist.data.set_files import sets_csv
 from shortlist.data.source import Source
-from shortlist.workflows import wording
-from shortlist.workflows.formatting import counted, percent, with_interval
-from shortlist.workflows.preparation import prepared
+from shortlist.data.store.atomic import atomic_file
+from shortlist.workflows.fitting.checklists import match_checklist
+from shortlist.workflows.fitting.preparation import prepared
+from shortlist.workflows.wording import sentences
+from shortlist.workflows.wording.formatting import counted, percent, with_interval
 
 # These also choose the reward that any rule's sets are measured by.
 _REWARD = Utility.parameter_names()
@@ -66,7 +68,9 @@ def run(arguments: argparse.Namespace) -> None:
     if isinstance(source, Rule):
         calibration = reading.calibration_scores(arguments, otherwise=scores)
         approximate = calibration is not scores and calibration.out_of_fold
-        match = shared.checklist_for(scores.classes, arguments)
+        match = arguments.checklist and match_checklist(
+            scores.classes, read_checklist(Source.at(arguments.checklist))
+        )
         unmatched = match.unmatched if match else []
         if arguments.pool:
             _need_specimens(calibration, scores, source)
@@ -97,9 +101,9 @@ def run(arguments: argparse.Namespace) -> None:
     )
     lines = [
         f"{rule.title} ({settings}) on {counted(result.n, 'sample')}.",
-        wording.sets_sentence(result),
-        wording.basis_note(result.basis, result.n_labelled, result.error_interval),
-        *wording.guarantee_notes(rule, sets, approximate=approximate),
+        sentences.sets_sentence(result),
+        sentences.basis_note(result.basis, result.n_labelled, result.error_interval),
+        *sentences.guarantee_notes(rule, sets, approximate=approximate),
         *sets.notes,
     ]
     if unmatched:

@@ -1,24 +1,16 @@
 """Train a model on labelled photos."""
 
 import argparse
-import sys
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli.output import report, terminal_progress
-from shortlist.core import InputError, Taxonomy
-from shortlist.core.names import some_of
-from shortlist.data.model_folders import check_destination, is_own_model
-from shortlist.data.photos import find_photos
-from shortlist.data.source import Source
-from shortlist.data.workspace import Workspace
+from shortlist.core.names.class_names import some_of
+from shortlist.data.store.workspace import Workspace
 from shortlist.models.catalogue import BACKBONE
 from shortlist.models.example_photos import COLLECTIONS
-from shortlist.workflows import additions, training_jobs
-from shortlist.workflows.taxonomies import load_taxonomy, placed
-from shortlist.workflows.train import Material, train_model
+from shortlist.workflows.training import training_jobs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,41 +42,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    images, out = arguments.images, arguments.out.resolve()
-    check_destination(out)
-    workspace, progress = Workspace.default(), terminal_progress()
-    top_down = Taxonomy.from_names if arguments.top_down else None
-    if arguments.taxonomy:
-        top_down = partial(placed, load_taxonomy(Source.at(arguments.taxonomy)))
-    photos = []
-    if str(images) in COLLECTIONS and not images.exists():
-        photos = training_jobs.download_example(workspace, str(images), progress)
-    elif not is_own_model(images):
-        photos = find_photos(images)
-        if images.is_dir() and out.is_relative_to(images.resolve()):
-            raise InputError(f"{out} is among the photos. Choose a folder outside {images}.")
-    material = Material(
-        photos,
-        arguments.labels and Source.at(arguments.labels),
-        str(images) if is_own_model(images) else None,
-        workspace.determinations.all() if arguments.determinations else (),
-        workspace.determinations.names_by_photo() if is_own_model(images) else {},
-    )
-    training = train_model(
-        material,
-        out,
+    progress = terminal_progress()
+    training, dataset_id = training_jobs.train_into(
+        Workspace.default(),
+        arguments.images,
+        arguments.out,
         progress,
+        labels=arguments.labels,
         backbone=arguments.backbone,
-        top_down=top_down,
+        determinations=arguments.determinations,
+        top_down=arguments.top_down,
+        taxonomy=arguments.taxonomy,
         device=arguments.device,
-        cache_folder=workspace.feature_cache,
     )
     progress.step("")
-    dataset_id = None
-    try:
-        dataset_id = additions.register_model(workspace, out.name, out, training.photos)
-    except InputError as error:
-        print(f"The model is saved, but the dashboard will not list it. {error}", file=sys.stderr)
 
     scores = training.scores
     figures = {

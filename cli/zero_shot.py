@@ -5,12 +5,12 @@ from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli.output import report, terminal_progress
+from shortlist.data.botany.species_tables import read_checklist
 from shortlist.data.source import Source
-from shortlist.data.species_tables import read_checklist
-from shortlist.data.workspace import Workspace
+from shortlist.data.store.workspace import Workspace
 from shortlist.models.catalogue import BIOCLIP
-from shortlist.workflows.additions import register_model
-from shortlist.workflows.zero_shot import zero_shot_model
+from shortlist.workflows.catalogue.new_models import register_model
+from shortlist.workflows.training.zero_shot import zero_shot_model
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,18 +2,16 @@
 
 from shortlist.core.audit.merges import Merge, suggest_merges
 from shortlist.core.audit.suspects import LabelCheck, check_labels
-from shortlist.core.breakdown import Group, by_class, by_size
-from shortlist.core.criteria import CRITERIA, doubts
-from shortlist.core.ensembles import EntropySplit, combine, split_entropy
 from shortlist.core.errors import InputError
-from shortlist.core.evaluation import Evaluation, evaluate
-from shortlist.core.gain import Gain, GainCurve, adaptive_gain, gain_curve
-from shortlist.core.heads import LinearHeads
-from shortlist.core.heterogeneity import Dispersion, Overlap, dispersion, overlap
-from shortlist.core.many_classes import SVPANNS, SVPHF, SVPFull
-from shortlist.core.pooling import Pooling
-from shortlist.core.regrouping import Regrouping
-from shortlist.core.rejection import (
+from shortlist.core.heads.linear import LinearHeads
+from shortlist.core.heads.many_classes import SVPANNS, SVPHF, SVPFull
+from shortlist.core.measures.breakdown import Group, by_class, by_size
+from shortlist.core.measures.evaluation import Evaluation, evaluate
+from shortlist.core.measures.gain import Gain, GainCurve, adaptive_gain, gain_curve
+from shortlist.core.measures.heterogeneity import Dispersion, Overlap, dispersion, overlap
+from shortlist.core.measures.reliability import Reliability, reliability
+from shortlist.core.rejection.criteria import CRITERIA, doubts
+from shortlist.core.rejection.reject import (
     FittedReject,
     Reject,
     RejectCurve,
@@ -21,8 +19,7 @@ from shortlist.core.rejection import (
     evaluate_rejection,
     reject_curve,
 )
-from shortlist.core.reliability import Reliability, reliability
-from shortlist.core.rules.base import FittedRule, Rule
+from shortlist.core.rules.base import FittedRule, Rule, make_rule
 from shortlist.core.rules.conformal import APS, LAC, RAPS, SAPS, Classwise, conformal_curve
 from shortlist.core.rules.error import AverageError, HybridError, PlantNet, PointwiseError
 from shortlist.core.rules.hierarchical import (
@@ -31,12 +28,15 @@ from shortlist.core.rules.hierarchical import (
     HierarchicalError,
     HierarchicalUtility,
 )
-from shortlist.core.rules.registry import RULES, make_rule
+from shortlist.core.rules.registry import RULES
 from shortlist.core.rules.size import AverageK, HybridSize, Threshold, TopK
 from shortlist.core.rules.utility import MeanUtility, Utility, mean_utility
-from shortlist.core.scaling import Scaling, fit_scaling
-from shortlist.core.scores import Scores
+from shortlist.core.scores.scores import Scores
 from shortlist.core.sets import Sets
+from shortlist.core.steps.ensembles import EntropySplit, combine, split_entropy
+from shortlist.core.steps.pooling import Pooling
+from shortlist.core.steps.regrouping import Regrouping
+from shortlist.core.steps.scaling import Scaling, fit_scaling
 from shortlist.core.taxonomy.learning import learn_taxonomy
 from shortlist.core.taxonomy.solvers import KCG, MVM, RTS
 from shortlist.core.taxonomy.taxonomy import Taxonomy

@@ -6,33 +6,46 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shortlist.core import validation
-from shortlist.core.arrays import Bools, Floats, Ints, frozen
-from shortlist.core.blocks import how_many, row_blocks
 from shortlist.core.errors import InputError
-from shortlist.core.scores import Scores
+from shortlist.core.numerics.arrays import Bools, Floats, Ints, frozen
+from shortlist.core.numerics.blocks import how_many, row_blocks
+from shortlist.core.results import frame
+from shortlist.core.scores import validation
+from shortlist.core.scores.scores import Scores
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Sets(ABC):
-    """A set of classes for each row of some scores. `sets[i]` is its columns, best first.
+    """A set of classes for each sample. A fitted rule's `predict` returns them.
 
-    >>> scores = Scores([[0.1, 0.7, 0.2], [0.5, 0.3, 0.2]], classes=["ash", "elm", "oak"])
-    >>> Sets.from_sizes(scores, [2, 1]).names(0), Sets.from_indices(scores, [[0], []]).mass
-    (['elm', 'oak'], array([0.1, 0. ]))
+    `sets[i]` is one sample's columns, best first, and `sets.names(i)` is their names. A slice, a
+    mask or a list of rows gives the `Sets` of those samples.
+
+    Attributes:
+        scores: The scores that the sets were chosen from.
+        sizes: The number of classes in each set.
+        in_sample: Whether the rule was fitted on any of these samples.
+        notes: Sentences on anything that the rule could not do.
+
+    Examples:
+        >>> scores = Scores([[0.1, 0.7, 0.2], [0.5, 0.3, 0.2]], classes=["ash", "elm", "oak"])
+        >>> sets = TopK(2).fit().predict(scores)
+        >>> sets.names(0), sets[0], sets[:1]
+        (['elm', 'oak'], array([1, 2]), <Sets: 1 samples, mean size 2>)
     """
 
     def __init__(self, scores: Scores, sizes: Ints) -> None:
         self.scores = scores
         self.sizes = frozen(sizes)
         self.in_sample = False
-        """Whether the rule that made these sets was fitted on any of these rows."""
         self.notes: tuple[str, ...] = ()
-        """Plain sentences on anything that the rule could not do."""
 
     @staticmethod
     def from_sizes(scores: Scores, sizes: ArrayLike) -> Sets:
@@ -76,7 +89,7 @@ class Sets(ABC):
         """The probability inside each set."""
 
     @abstractmethod
-    def __getitem__(self, row: int) -> Ints: ...
+    def _columns_of(self, row: int) -> Ints: ...
 
     @abstractmethod
     def __iter__(self) -> Iterator[Ints]: ...
@@ -87,6 +100,21 @@ class Sets(ABC):
 
     @abstractmethod
     def _with_top(self) -> Sets: ...
+
+    def _take(self, rows: Ints) -> Sets:
+        return Sets.from_indices(self.scores.take(rows), map(self._columns_of, rows.tolist()))
+
+    @overload
+    def __getitem__(self, rows: int | np.integer[Any]) -> Ints: ...
+
+    @overload
+    def __getitem__(self, rows: slice | Ints | Bools | list[int]) -> Sets: ...
+
+    def __getitem__(self, rows: Any) -> Ints | Sets:
+        if not isinstance(rows, slice) and np.ndim(rows) == 0:
+            return self._columns_of(rows)
+        taken = self._take(np.arange(len(self))[rows])
+        return taken.annotated(in_sample=self.in_sample, notes=self.notes)
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -107,7 +135,17 @@ class Sets(ABC):
             return self.scores.labelled
         return frozen(self.scores.labelled & ~self.contains(self.scores.labels))
 
+    def with_labels(self, labels: Iterable[Any] | None) -> Self:
+        """The same sets, to be measured against these labels. None keeps the ones they have."""
+        if labels is None:
+            return self
+        sets = copy.copy(self)
+        sets.scores = self.scores.with_labels(labels)
+        vars(sets).pop("missed", None)
+        return sets
+
     def names(self, row: int) -> list[str]:
+        """The class names in one sample's set, best first."""
         return [self.scores.classes[column] for column in self[row]]
 
     def keep_top(self) -> Sets:
@@ -119,7 +157,18 @@ class Sets(ABC):
         sets.in_sample, sets.notes = in_sample, tuple(notes)
         return sets
 
+    def to_frame(self) -> pd.DataFrame:
+        """A pandas table, indexed by id: `set`, `size`, `mass`, and any `label` and `covered`."""
+        scores = self.scores
+        names = [[scores.classes[column] for column in columns] for columns in self]
+        table = frame({"set": names, "size": self.sizes, "mass": self.mass}, index=scores.ids)
+        if scores.labels is not None:
+            table["label"], table["covered"] = scores.label_names, ~self.missed
+            table["covered"] = table["covered"].astype("boolean").where(scores.labelled)
+        return table.rename_axis("id")
+
     def to_mask(self) -> Bools:
+        """A samples × classes array that is True where the class is in the sample's set."""
         mask = np.zeros((len(self), self.scores.n_classes), dtype=bool)
         for row, columns in enumerate(self):
             mask[row, columns] = True
@@ -133,7 +182,7 @@ class _PrefixSets(Sets):
     def mass(self) -> Floats:
         return frozen(self.scores.mass(self.sizes))
 
-    def __getitem__(self, row: int) -> Ints:
+    def _columns_of(self, row: int) -> Ints:
         columns: Ints = self.scores.take([row]).top(int(self.sizes[row]))[0][0]
         return columns
 
@@ -152,6 +201,9 @@ class _PrefixSets(Sets):
     def _with_top(self) -> Sets:
         return Sets.from_sizes(self.scores, np.maximum(self.sizes, 1))
 
+    def _take(self, rows: Ints) -> Sets:
+        return _PrefixSets(self.scores.take(rows), self.sizes[rows])
+
 
 class _ListedSets(Sets):
     """Distinct (row, column) pairs, for sets that skip a more probable class."""
@@ -167,7 +219,7 @@ class _ListedSets(Sets):
     def mass(self) -> Floats:
         return frozen(np.bincount(self._rows, self._probs, len(self)).astype(np.float64))
 
-    def __getitem__(self, row: int) -> Ints:
+    def _columns_of(self, row: int) -> Ints:
         return self._columns[self._ends[row] - self.sizes[row] : self._ends[row]]
 
     def __iter__(self) -> Iterator[Ints]:
@@ -217,7 +269,7 @@ class _ThresholdSets(Sets):
 
         return frozen(self.scores.per_row(inside))
 
-    def __getitem__(self, row: int) -> Ints:
+    def _columns_of(self, row: int) -> Ints:
         return next(self._members(self.scores.take([row]).to_dense()))
 
     def __iter__(self) -> Iterator[Ints]:
@@ -231,3 +283,6 @@ class _ThresholdSets(Sets):
 
     def _with_top(self) -> Sets:
         return _ThresholdSets(self.scores, self._levels, with_top=True)
+
+    def _take(self, rows: Ints) -> Sets:
+        return _ThresholdSets(self.scores.take(rows), self._levels, with_top=self._has_top)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from shortlist.core import InputError, Regrouping, Scores
-from shortlist.core.arrays import Ints
-from shortlist.data.pictures import Pictures
+from shortlist.core.numerics.arrays import Ints
+from shortlist.data.photos.pictures import Pictures
 
 
 @dataclass(frozen=True)

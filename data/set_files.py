@@ -6,8 +6,8 @@ import io
 import numpy as np
 
 from shortlist.core import Sets, Taxonomy
-from shortlist.core.arrays import Bools
-from shortlist.data.spreadsheets import as_text
+from shortlist.core.numerics.arrays import Bools
+from shortlist.data.tables.spreadsheets import as_text
 
 
 def sets_csv(sets: Sets, rejected: Bools | None = None, taxonomy: Taxonomy | None = None) -> str:

@@ -23,6 +23,10 @@ class Source:
     def at(path: str | PathLike[str]) -> Source:
         return Source(Path(path).name or str(path), Path(path))
 
+    @staticmethod
+    def if_any(path: str | PathLike[str] | None) -> Source | None:
+        return None if path is None else Source.at(path)
+
     @property
     def suffix(self) -> str:
         return Path(self.name).suffix.lower()

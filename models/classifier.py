@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from shortlist.core.arrays import Floats
-from shortlist.core.heads import Heads, LinearHeads
+from shortlist.core.heads.linear import Heads, LinearHeads
+from shortlist.core.numerics.arrays import Floats
 from shortlist.models import network
 from shortlist.models.clip import clip_backbone
 from shortlist.models.encoder import Encoder, explaining_failure

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from shortlist.core.heads import LinearHeads
+from shortlist.core.heads.linear import LinearHeads
 from shortlist.models.encoder import explaining_failure
 from shortlist.models.network import Network
 

@@ -9,7 +9,7 @@ import torch
 from PIL import Image
 
 from shortlist.core import InputError
-from shortlist.core.arrays import Floats
+from shortlist.core.numerics.arrays import Floats
 from shortlist.models.devices import describe_device
 from shortlist.models.network import Network
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from shortlist.core import InputError
-from shortlist.data.photos import Photo
+from shortlist.data.photos.finding import Photo
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from shortlist.core import InputError
-from shortlist.data.atomic import recovered
-from shortlist.data.model_folders import is_own_model
+from shortlist.data.store.atomic import recovered
+from shortlist.data.store.model_folders import is_own_model
 from shortlist.models.catalogue import BIOCLIP
 
 Library = Literal["timm", "transformers", "open_clip"]

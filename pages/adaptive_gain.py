@@ -6,12 +6,13 @@ import streamlit as st
 
 from shortlist.charts.gain import dispersion_bars, error_against_k
 from shortlist.charts.overlap import ordered_probabilities, ordinal
-from shortlist.ui import controls, layout, resources, view
+from shortlist.ui import controls, layout
+from shortlist.ui.state import resources, view
 from shortlist.ui.text import plain
-from shortlist.workflows.datasets import THESIS_IDS
-from shortlist.workflows.formatting import interval_note, percent
-from shortlist.workflows.gains import gain_at
-from shortlist.workflows.wording import gain_basis, gain_sentence, gain_verdict
+from shortlist.workflows.catalogue.datasets import THESIS_IDS
+from shortlist.workflows.studies.gains import gain_at
+from shortlist.workflows.wording.formatting import interval_note, percent
+from shortlist.workflows.wording.sentences import gain_basis, gain_sentence, gain_verdict
 
 dataset = resources.current_dataset()
 scores = dataset.scores
@@ -137,7 +138,7 @@ with st.expander("How this is computed"):
         if value is not None
     )
 
-resources.AHEAD.start(
+resources.PRECOMPUTER.start(
     partial(gain_at, scores, int(stop))
     for stop in controls.stops_around("k", k, most_names=scores.n_classes - 1)
 )

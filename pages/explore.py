@@ -4,21 +4,23 @@ import streamlit as st
 
 from shortlist.charts.sizes import size_histogram
 from shortlist.core import RULES, Reject, Taxonomy
-from shortlist.core.intervals import share_interval
-from shortlist.core.names import some_of
+from shortlist.core.names.class_names import some_of
+from shortlist.core.numerics.intervals import share_interval
 from shortlist.core.rules.hierarchical import TaxonomicRule
 from shortlist.data.dataset import Dataset
-from shortlist.ui import controls, layout, resources, rule_picker, view
-from shortlist.ui.binding import key_for
-from shortlist.ui.cards import MOST_NAMES, card_html
-from shortlist.ui.gallery import download_sets, gallery
-from shortlist.ui.rule_in_force import InForce, pick_rule_in_force
-from shortlist.ui.taxonomy_picker import real_taxonomy_of, taxonomy_of
+from shortlist.ui import controls, layout
+from shortlist.ui.cards.gallery import download_sets, gallery
+from shortlist.ui.cards.sample_cards import MOST_NAMES, card_html
+from shortlist.ui.pickers import rule_picker
+from shortlist.ui.pickers.rule_in_force import InForce, pick_rule_in_force
+from shortlist.ui.pickers.taxonomy_picker import real_taxonomy_of, taxonomy_of
+from shortlist.ui.state import resources, view
+from shortlist.ui.state.binding import key_for
 from shortlist.ui.text import plain
-from shortlist.workflows.browse import FILTERS, ORDERS, Shelf
-from shortlist.workflows.compare import settings_of
-from shortlist.workflows.formatting import counted, interval_note, percent
-from shortlist.workflows.wording import basis_note, guarantee_notes, sets_sentence
+from shortlist.workflows.studies.browse import FILTERS, ORDERS, Shelf
+from shortlist.workflows.studies.compare import settings_of
+from shortlist.workflows.wording.formatting import counted, interval_note, percent
+from shortlist.workflows.wording.sentences import basis_note, guarantee_notes, sets_sentence
 
 
 def size_range(longest: int) -> tuple[int, int]:

@@ -6,11 +6,12 @@ import numpy as np
 import streamlit as st
 
 from shortlist.core import AverageK, Reject, adaptive_gain
-from shortlist.ui import layout, navigation, resources, view
-from shortlist.ui.gallery import gallery
+from shortlist.ui import layout, navigation
+from shortlist.ui.cards.gallery import gallery
+from shortlist.ui.state import resources, view
 from shortlist.ui.text import plain
-from shortlist.workflows.hosting import JOIN_LINK_VARIABLE, qr_png
-from shortlist.workflows.wording import gain_basis, gain_sentence
+from shortlist.workflows.runtime.hosting import JOIN_LINK_VARIABLE, qr_png
+from shortlist.workflows.wording.sentences import gain_basis, gain_sentence
 
 st.title("Shortlist", anchor=False)
 st.write(

@@ -6,26 +6,16 @@ from typing import Any
 
 import streamlit as st
 
-from shortlist.charts.plot import Plot
-from shortlist.ui import controls, view
-from shortlist.ui.binding import key_for
+from shortlist.ui import controls
 from shortlist.ui.navigation import LESSON_SETTINGS
+from shortlist.ui.state import resources, view
+from shortlist.ui.state.binding import key_for
 from shortlist.ui.text import plain
 from shortlist.workflows.lessons.course import LESSONS
-from shortlist.workflows.lessons.lesson import Control, Lesson, Scene
+from shortlist.workflows.lessons.lesson import Control, Lesson
 
-STYLES = Path(__file__).parents[1] / "ui"
+STYLES = Path(__file__).parents[1] / "ui" / "styles"
 CLEARED: dict[str, object] = dict.fromkeys(LESSON_SETTINGS)
-
-
-@st.cache_resource(max_entries=512, show_spinner="Training the models")
-def staged(lesson_id: str, values: dict[str, str]) -> tuple[Scene, list[dict[str, Any]]]:
-    """Turning a chart into JSON takes longer than most lessons do."""
-    scene = LESSONS[lesson_id].scene(**values)
-    return scene, [
-        chart.to_vega_lite() if isinstance(chart, Plot) else chart.to_dict(validate=False)
-        for chart in scene.charts
-    ]
 
 
 def show_control(lesson: Lesson, control: Control) -> str:
@@ -117,7 +107,7 @@ with control_column:
                 on_click=view.update,
                 args=(changes,),
             )
-scene, specs = staged(lesson.id, values)
+scene, specs = resources.staged_lesson(lesson.id, values)
 with top:
     show_prediction(lesson, scene.conclusion)
 with picture_column:

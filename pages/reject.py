@@ -13,15 +13,16 @@ from shortlist.core import (
     evaluate_rejection,
     reject_curve,
 )
-from shortlist.core.ensembles import SPLIT_CAVEAT
+from shortlist.core.steps.ensembles import SPLIT_CAVEAT
 from shortlist.data.dataset import Dataset
-from shortlist.ui import controls, layout, resources
-from shortlist.ui.gallery import gallery
-from shortlist.ui.scaling_picker import scaled_holdout
-from shortlist.workflows import effects, refusal
-from shortlist.workflows.formatting import counted, interval_note, percent
-from shortlist.workflows.holdout import Holdout
-from shortlist.workflows.wording import basis_note, ranking_sentence, reject_sentence
+from shortlist.ui import controls, layout
+from shortlist.ui.cards.gallery import gallery
+from shortlist.ui.pickers.scaling_picker import scaled_holdout
+from shortlist.ui.state import resources
+from shortlist.workflows.studies import refusal, sensitivity
+from shortlist.workflows.studies.holdout import Holdout
+from shortlist.workflows.wording.formatting import counted, interval_note, percent
+from shortlist.workflows.wording.sentences import basis_note, ranking_sentence, reject_sentence
 
 
 def pick_criterion(scores: Scores) -> str:
@@ -101,7 +102,7 @@ def trade_off(dataset: Dataset, holdout: Holdout, criterion: str) -> None:
     with risk_column:
         layout.section(f"The cheaper a refusal, the more it saves{kind}")
         if measured or CRITERIA[criterion].is_chance_of_error:
-            risks, never = holdout.remembered(refusal.risk_by_cost, criterion)
+            risks, never = refusal.risk_by_cost(holdout, criterion)
             now = None if rule.cost is None else (rule.cost, error + rule.cost * rate)
             layout.plot(
                 risk_against_cost(refusal.COSTS, risks, never, now), alt="Risk against the cost"
@@ -120,7 +121,7 @@ def trade_off(dataset: Dataset, holdout: Holdout, criterion: str) -> None:
         f"{rejected.sum():,} of all {counted(len(scores), 'sample')}, most doubtful first, each "
         "with the answer that it would have had.",
     )
-    rows = holdout.remembered(refusal.most_doubtful_first, criterion)[: rejected.sum()]
+    rows = refusal.most_doubtful_first(holdout, criterion)[: rejected.sum()]
     gallery(TopK(1).fit().predict(scores), rows, rejected, dataset.pictures)
 
 
@@ -156,9 +157,7 @@ def all_criteria(holdout: Holdout) -> None:
             "It never changes the answer, but it can change which samples look doubtful.",
         )
         st.altair_chart(
-            criteria_charts.area_against_temperature(
-                holdout.remembered(effects.area_against_temperature)
-            ),
+            criteria_charts.area_against_temperature(sensitivity.area_against_temperature(holdout)),
             alt="Area under the rejection curve against temperature",
         )
 
@@ -168,7 +167,7 @@ def sources_of_doubt(dataset: Dataset, holdout: Holdout) -> None:
     if scores.n_members < 2:
         st.info("This needs an ensemble. Combine two or more models on the Data and models page.")
         return
-    parts = holdout.remembered(refusal.entropy_parts)
+    parts = refusal.entropy_parts(holdout)
     total, own = float(parts.total.mean()), float(parts.model_uncertainty.mean())
     layout.headline(
         f"About {percent(own / total, 0)} of the doubt comes from the {scores.n_members} models "

@@ -7,17 +7,19 @@ import streamlit as st
 from shortlist.charts.taxonomy import recall_against_size, sunburst
 from shortlist.core import RULES, Rule, Sets, Taxonomy, TopK, evaluate, make_rule
 from shortlist.data.dataset import Dataset
-from shortlist.ui import controls, layout, messages, resources, rule_picker, view
-from shortlist.ui.cards import card_html
-from shortlist.ui.gallery import download_sets
-from shortlist.ui.taxonomy_picker import pick_taxonomy, taxonomy_of
+from shortlist.ui import controls, layout
+from shortlist.ui.cards.gallery import download_sets
+from shortlist.ui.cards.sample_cards import card_html
+from shortlist.ui.pickers import rule_picker
+from shortlist.ui.pickers.taxonomy_picker import pick_taxonomy, taxonomy_of
+from shortlist.ui.state import messages, resources, view
 from shortlist.ui.text import plain
-from shortlist.workflows.compare import error_of
-from shortlist.workflows.derived import add_rolled_up
-from shortlist.workflows.formatting import percent
-from shortlist.workflows.holdout import Holdout
-from shortlist.workflows.taxonomies import recall_curves, telling_rows
-from shortlist.workflows.wording import basis_note, guarantee_notes
+from shortlist.workflows.catalogue.derived import add_rolled_up
+from shortlist.workflows.studies.compare import error_of
+from shortlist.workflows.studies.holdout import Holdout
+from shortlist.workflows.studies.taxonomies import recall_curves, telling_rows
+from shortlist.workflows.wording.formatting import percent
+from shortlist.workflows.wording.sentences import basis_note, guarantee_notes
 
 GOALS = {
     "hierarchical": "Likeliest, within K",
@@ -52,7 +54,7 @@ def pick_rule(dataset: Dataset, taxonomy: Taxonomy) -> Rule:
 
 
 def one_sample(dataset: Dataset, holdout: Holdout, taxonomy: Taxonomy, sets: Sets) -> None:
-    rows, tree = holdout.remembered(telling_rows), taxonomy.tree
+    rows, tree = telling_rows(holdout), taxonomy.tree
     row = min(view.whole_number("sample", rows[0]), len(sets) - 1)
     following = rows[(rows.index(row) + 1) % len(rows)] if row in rows else rows[0]
     card_column, chart_column = st.columns([2, 3], gap="medium")
@@ -108,7 +110,7 @@ def show() -> None:
     longest = min(n_classes, next((end for end in CURVE_ENDS if k <= end), k))
     with st.container(), st.spinner("Searching the tree"):
         limits = (*sorted({1, 2, 3, nodes}), None)
-        curves = holdout.remembered(recall_curves, taxonomy, limits, longest)
+        curves = recall_curves(holdout, taxonomy, limits, longest)
         outcome = holdout.apply(rule, keep_top=True)
     result = outcome.evaluation
     tested = holdout.scores if rule.needs == "nothing" else holdout.test

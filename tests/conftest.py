@@ -10,11 +10,11 @@ import installation
 import pytest
 from media import FLORA, SPECIES, plant, save_timm_model, write_files
 
-from shortlist.data.photos import find_photos
-from shortlist.data.workspace import Workspace
+from shortlist.data.photos.finding import find_photos
+from shortlist.data.store.workspace import Workspace
 from shortlist.models.catalogue import OBJECTS
 from shortlist.models.hub import is_downloaded
-from shortlist.workflows.train import Material, train_model
+from shortlist.workflows.training.train import Material, train_model
 
 
 @pytest.hookimpl(wrapper=True)

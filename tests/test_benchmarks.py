@@ -3,7 +3,7 @@
 import runpy
 from pathlib import Path
 
-from shortlist.data.photos import find_photos
+from shortlist.data.photos.finding import find_photos
 from shortlist.models.catalogue import BACKBONE
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"

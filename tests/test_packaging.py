@@ -10,7 +10,10 @@ NOT_SHIPPED = ("tests/", "docs/", "benchmarks/", ".ci/")
 PROJECT_FILES = {
     ".gitignore",
     "Makefile",
+    "CONTRIBUTING.md",
     "README.md",
+    "constraints.txt",
+    "mkdocs.yml",
     "pyproject.toml",
     "requirements.txt",
     "requirements-dev.txt",

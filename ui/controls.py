@@ -6,9 +6,9 @@ from typing import Any
 import streamlit as st
 
 from shortlist.core.parameters import Parameter
-from shortlist.ui import view
-from shortlist.ui.binding import key_for
-from shortlist.workflows.rule_choice import SIZES
+from shortlist.ui.state import view
+from shortlist.ui.state.binding import key_for
+from shortlist.workflows.fitting.rule_choice import SIZES
 
 # Fine steps near zero: a confident model's lists change only at very small probabilities.
 _SMALL = (0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.04)

@@ -5,27 +5,19 @@ from pathlib import Path
 import streamlit as st
 
 from shortlist.core import InputError
-from shortlist.data.pictures import damage_to
-from shortlist.ui import (
-    binding,
-    card_buttons,
-    controls,
-    dialogs,
-    job_status,
-    messages,
-    navigation,
-    resources,
-    view,
-)
+from shortlist.data.photos.pictures import damage_to
+from shortlist.ui import controls, navigation
+from shortlist.ui.cards import card_buttons
+from shortlist.ui.state import binding, dialogs, job_status, messages, resources, view
 from shortlist.ui.text import plain
-from shortlist.workflows.datasets import dataset_names
-from shortlist.workflows.formatting import counted
+from shortlist.workflows.catalogue.datasets import dataset_names
+from shortlist.workflows.wording.formatting import counted
 
-_STYLES = Path(__file__).with_name("cards.css")
+_STYLES = Path(__file__).with_name("styles") / "dashboard.css"
 
 
 def show_current_page() -> None:
-    resources.AHEAD.stop()
+    resources.PRECOMPUTER.stop()
     if "menu" not in st.session_state:
         st.session_state["menu"] = [page.for_streamlit() for page in navigation.PAGES]
     chosen = st.navigation(st.session_state["menu"], position="top")

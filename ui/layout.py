@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from html import escape
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from shortlist.core.names import some_of
+from shortlist.core.names.class_names import some_of
+from shortlist.ui.cards.rendering import render
 from shortlist.ui.text import plain
 
 if TYPE_CHECKING:  # Home draws no chart, and starts sooner without Altair.
@@ -37,13 +37,7 @@ def table(rows: Iterable[Mapping[str, object]]) -> None:
     """As one piece of HTML: `st.table` takes a millisecond in the browser for each cell."""
     rows = list(rows)
     headers = list(dict.fromkeys(header for row in rows for header in row))
-
-    def line(tag: str, cells: Iterable[object]) -> str:
-        texts = ("" if cell is None else escape(str(cell)) for cell in cells)
-        return f"<tr>{''.join(f'<{tag}>{text}</{tag}>' for text in texts)}</tr>"
-
-    body = "".join(line("td", map(row.get, headers)) for row in rows)
-    st.html(f'<table class="sl-table"><thead>{line("th", headers)}</thead>{body}</table>')
+    st.html(render("table", headers=headers, rows=rows))
 
 
 def plot(chart: "Plot", *, alt: str) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from shortlist.ui import view
+from shortlist.ui.state import view
 
 _FOLDER = Path(__file__).resolve().parents[1] / "pages"
 
@@ -36,7 +36,7 @@ class Page:
 
 HOME = Page("home.py", "Home", "home", "")
 IDENTIFY = Page(
-    "identify.py",
+    "identify/page.py",
     "Identify",
     "local_florist",
     "identify",
@@ -54,7 +54,7 @@ REJECT = Page(
     "reject.py", "Reject", "front_hand", "reject", ("tab", "criterion", "by", "doubt", "page")
 )
 COMPARE = Page(
-    "compare.py",
+    "compare/page.py",
     "Compare",
     "compare_arrows",
     "compare",
@@ -62,7 +62,7 @@ COMPARE = Page(
 )
 TAXONOMY = Page("taxonomy.py", "Taxonomy", "account_tree", "taxonomy", ("goal", "sample"))
 AUDIT = Page(
-    "audit.py",
+    "audit/page.py",
     "Audit",
     "fact_check",
     "audit",
@@ -74,8 +74,6 @@ LESSON_SETTINGS = (
     "amount", "refusal", "temperature", "calibration", "allowed", "step", "patience",
 )  # fmt: skip
 LEARN = Page("learn.py", "Learn", "school", "learn", ("lesson", "projector", *LESSON_SETTINGS))
-DATA = Page(
-    "data_and_models.py", "Data and models", "database", "data", ("subject", "model", "tab")
-)
+DATA = Page("data/page.py", "Data and models", "database", "data", ("subject", "model", "tab"))
 
 PAGES = (HOME, IDENTIFY, EXPLORE, GAIN, COMPARE, REJECT, TAXONOMY, AUDIT, LEARN, DATA)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shortlist.core.exact import TOLERANCE, count_to_cover
-from shortlist.core.scores import Scores
+from shortlist.core.numerics.exact import TOLERANCE, count_to_cover
+from shortlist.core.scores.scores import Scores
 
 _BISECTIONS = 24
 _LOG_LEAST_THRESHOLD = -30.0

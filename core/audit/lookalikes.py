@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from shortlist.core.arrays import Floats, Ints
-from shortlist.core.scores import Scores
+from shortlist.core.numerics.arrays import Floats, Ints
+from shortlist.core.scores.scores import Scores
 
 MOST_NAMES = 10
 OTHER = -1

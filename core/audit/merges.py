@@ -6,28 +6,47 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shortlist.core.arrays import Bools, Floats, Ints
 from shortlist.core.errors import InputError
-from shortlist.core.evaluation import Basis
-from shortlist.core.intervals import Interval, wilson
-from shortlist.core.scores import Scores
+from shortlist.core.measures.evaluation import Basis
+from shortlist.core.numerics.arrays import Bools, Floats, Ints
+from shortlist.core.numerics.intervals import Interval, wilson
+from shortlist.core.results import Result, Results
+from shortlist.core.scores.scores import Scores, ScoresLike, as_scores
 
 _RIVALS_COUNTED = 10
 
 
-@dataclass(frozen=True)
-class Merge:
+@dataclass(frozen=True, repr=False)
+class Merge(Result):
+    """One suggested merge of classes, as `suggest_merges` returns it.
+
+    Attributes:
+        columns: The columns of the whole group that this step makes.
+        classes: Their names.
+        error_removed: The further share of samples whose best name becomes right.
+        error_removed_interval: Its 95% interval.
+        beyond_chance: The share of those errors that groups of this size would not have had by
+            chance.
+        basis: "held_out" if measured on samples that set no cut, "in_sample" if some did, and
+            "expected" if there are no labels.
+        error_unmerged: The error before any merge, on the samples that this one was measured on.
+
+    Examples:
+        >>> probs, labels = [[0.6, 0.1, 0.3]] * 20, [0, 2] * 10
+        >>> scores = Scores(probs, classes=["ash", "elm", "oak"], labels=labels)
+        >>> suggest_merges(scores)[0].classes
+        ('ash', 'oak')
+    """
+
     columns: tuple[int, ...]
-    """The whole group that this step makes."""
     classes: tuple[str, ...]
     error_removed: float
-    """The further share of samples whose best name becomes right."""
     error_removed_interval: Interval | None
     beyond_chance: float | None
-    """The share of those errors that groups of this size would not have had by chance."""
     basis: Basis
     error_unmerged: float
-    """The error before any merge, on the samples that this one was measured on."""
+
+    _headline = ("classes", "error_removed", "basis")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,16 +82,27 @@ class _Errors:
 
 
 def suggest_merges(
-    scores: Scores, steps: int = 10, order: Sequence[int] | None = None
-) -> list[Merge]:
-    """Repeatedly join the two groups with the most errors between them, in both directions.
+    scores: ScoresLike, steps: int = 10, order: Sequence[int] | None = None
+) -> Results[Merge]:
+    """Find the classes that are confused so often that merging them would help.
 
-    With `order`, the columns of ordered classes such as growth stages, only neighbours join.
+    Each step joins the two groups with the most errors between them. It is chosen on one half of
+    the samples, and measured on the other.
 
-    >>> probs, labels = [[0.6, 0.1, 0.3]] * 20, [0, 2] * 10
-    >>> [merge.columns for merge in suggest_merges(Scores(probs, labels=labels))]
-    [(0, 2)]
+    Args:
+        scores: The scores, or an array or table of probabilities.
+        steps: The most merges to suggest.
+        order: Every column in order, if only neighbours may be merged, as growth stages may.
+
+    Returns:
+        A list with a `Merge` for each step. It also has `to_frame()`.
+
+    Examples:
+        >>> probs, labels = [[0.6, 0.1, 0.3]] * 20, [0, 2] * 10
+        >>> [merge.columns for merge in suggest_merges(Scores(probs, labels=labels))]
+        [(0, 2)]
     """
+    scores = as_scores(scores)
     width = scores.n_classes
     if order is not None and sorted(order) != list(range(width)):
         raise InputError(f"The order must name each of the {width:,} classes once.")
@@ -80,7 +110,7 @@ def suggest_merges(
     chosen_on, measured_on = _Errors.of(scores, choosing), _Errors.of(scores, measuring)
     # Groups are numbered along the order with no gaps, so neighbours differ by one.
     group = np.arange(width) if order is None else np.argsort(order)
-    merges = []
+    merges = Results[Merge]()
     for _ in range(min(steps, width - 2)):
         low, high = np.sort([group[chosen_on.true], group[chosen_on.given]], axis=0)
         open_pairs = high > low if order is None else high == low + 1

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shortlist.core.arrays import Floats, Ints
-from shortlist.core.blocks import map_blocks
 from shortlist.core.errors import InputError
-from shortlist.core.exact import TOLERANCE
+from shortlist.core.numerics.arrays import Floats, Ints
+from shortlist.core.numerics.blocks import map_blocks
+from shortlist.core.numerics.exact import TOLERANCE
 from shortlist.core.parameters import PARAMETERS
-from shortlist.core.scores import Scores
+from shortlist.core.results import Result
+from shortlist.core.scores.scores import Scores, ScoresLike, as_scores
 
 _TEMPERATURES = (0.05, 20.0)
 # Two numbers need no more rows than these. Every row is then scaled and ranked.
@@ -19,18 +20,32 @@ _NOISE_RATES = (1e-9, 0.99)
 _SLACK = 1 + 1e-4
 
 
-@dataclass(frozen=True, eq=False)
-class LabelCheck:
-    """Every labelled sample, least probable label first."""
+@dataclass(frozen=True, eq=False, repr=False)
+class LabelCheck(Result):
+    """Every labelled sample, least probable label first, as `check_labels` returns them.
+
+    Attributes:
+        rows: The row numbers.
+        label_probs: Each label's probability, after the temperature.
+        false_alarms: The expected share of right labels among those flagged, were the line drawn
+            after each.
+        temperature: The correction that was fitted to the model's confidence.
+        noise_rate: The share of labels that the fit takes to be drawn at random.
+
+    Examples:
+        >>> scores = Scores([[1, 0]] * 50 + [[0, 1]] * 50, labels=[0] * 50 + [1] * 49 + [0])
+        >>> check = check_labels(scores)
+        >>> check.rows[:1], check.n_impossible
+        (array([99]), 1)
+    """
 
     rows: Ints
     label_probs: Floats
-    """After the temperature."""
     false_alarms: Floats
-    """The expected share of right labels among those flagged, were the line drawn after each."""
     temperature: float
     noise_rate: float
-    """The share of labels that the fit takes to be drawn at random."""
+
+    _headline = ("rows", "temperature", "noise_rate")
 
     @property
     def n_impossible(self) -> int:
@@ -45,15 +60,25 @@ class LabelCheck:
         return self.rows[: within.max(initial=-1) + 1]
 
 
-def check_labels(scores: Scores) -> LabelCheck:
-    """If all labels were right, the expected number with p ≤ t would be the sum of entries ≤ t.
+def check_labels(scores: ScoresLike) -> LabelCheck:
+    """Rank the labels by how improbable they are, and tell mistakes from mere ambiguity.
 
-    The scores must come from a model that was not trained on these samples.
+    If all labels were right, the expected number with a probability of at most t would be the sum
+    of all probabilities of at most t. Labels beyond that are suspect.
 
-    >>> labels = [0] * 50 + [1] * 49 + [0]
-    >>> check_labels(Scores([[1, 0]] * 50 + [[0, 1]] * 50, labels=labels)).flagged()
-    array([99])
+    Args:
+        scores: Scores with labels, or a table with a `label` column. The model must not have been
+            trained on these samples.
+
+    Returns:
+        The ranking. Its `flagged` draws the line.
+
+    Examples:
+        >>> labels = [0] * 50 + [1] * 49 + [0]
+        >>> check_labels(Scores([[1, 0]] * 50 + [[0, 1]] * 50, labels=labels)).flagged()
+        array([99])
     """
+    scores = as_scores(scores)
     if scores.labels is None:
         raise InputError("There are no labels to check. Add labels.")
     rows = np.flatnonzero(scores.labelled)

@@ -3,33 +3,53 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, dataclass, fields, replace
+from types import MappingProxyType
 from typing import Any, ClassVar, Literal
 
 from shortlist.core.errors import InputError
-from shortlist.core.exact import count_to_cover
-from shortlist.core.names import matching_columns
+from shortlist.core.names.class_names import matching_columns
+from shortlist.core.numerics.exact import count_to_cover
 from shortlist.core.parameters import PARAMETERS, Parameter
 from shortlist.core.rules.cut import Cut
-from shortlist.core.scaling import scaled_to_fit_on
-from shortlist.core.scores import Scores, Step
-from shortlist.core.seen import Seen
+from shortlist.core.scores.fitted_rows import FittedRows
+from shortlist.core.scores.scores import Scores, ScoresLike, Step, as_scores
 from shortlist.core.sets import Sets
+from shortlist.core.steps import saving
+from shortlist.core.steps.regrouping import input_classes
+from shortlist.core.steps.scaling import scaled_to_fit_on
+from shortlist.core.taxonomy.taxonomy import Taxonomy
 
 Needs = Literal["nothing", "scores", "labels"]
 Family = Literal["fixed size", "adaptive size", "error", "guarantee", "utility", "taxonomy"]
 
 _NO_CUT = Cut(0.0)
+_BY_NAME: dict[str, type[Rule]] = {}
 
 
 @dataclass(frozen=True)
 class Rule(ABC):
-    """A way to choose sets. Its fields are named in `PARAMETERS`, which checks them."""
+    """A way to choose a set of classes for each sample. Every rule is a subclass of this one.
+
+    A rule holds only its settings. `fit` gives a `FittedRule`, which makes the sets.
+
+    Attributes:
+        name: What the command line and saved files call it.
+        title: What the dashboard calls it.
+        goal: What it is best at, in one plain line.
+        needs: What it must be fitted on: "nothing", "scores" or "labels".
+        family: Its kind, which gives it a colour in charts.
+
+    Examples:
+        >>> rule = LAC(mean_error=0.1)
+        >>> rule.name, rule.needs, rule.parameters
+        ('lac', 'labels', {'mean_error': 0.1})
+    """
 
     name: ClassVar[str]
     title: ClassVar[str]
     goal: ClassVar[str]
-    """What the rule minimises, in one plain line."""
     needs: ClassVar[Needs] = "nothing"
     family: ClassVar[Family]
     taxonomic: ClassVar[bool] = False
@@ -56,17 +76,32 @@ class Rule(ABC):
         return {name: getattr(self, name) for name in self.parameter_names()}
 
     def fit(
-        self, scores: Scores | None = None, *, scaling: str | None = None, seed: int = 0
+        self,
+        scores: ScoresLike | None = None,
+        labels: Iterable[Any] | None = None,
+        *,
+        scaling: str | None = None,
+        seed: int = 0,
     ) -> FittedRule:
-        """Learn what the rule needs from these scores, and remember their classes and scaling.
+        """Learn what the rule needs, and remember the classes and the scaling.
 
-        `scaling` names one to fit first. A rule that needs labels then splits the rows between
-        the two. `seed` keys that split and every random draw.
+        Args:
+            scores: The scores, or an array or table of probabilities. A rule that learns nothing
+                can do without.
+            labels: A class name or column number for each sample, if the scores have no labels of
+                their own.
+            scaling: "temperature", "vector" or "matrix", to correct the probabilities first. A rule
+                that needs labels then gets half of the samples, and the scaling the other half.
+            seed: Fixes that split and every random draw.
+
+        Returns:
+            The fitted rule. This one is left as it is.
         """
         if scores is None:
             if self.needs == "nothing" and scaling is None:
                 return FittedRule(self)
             raise InputError(f"The {self.name} rule has something to learn. Give it scores.")
+        scores = as_scores(scores, labels)
         if self.needs == "labels" and scores.labels is None:
             raise InputError(
                 f"The {self.name} rule needs labels, and the scores it is fitted on have none. "
@@ -102,16 +137,34 @@ class Rule(ABC):
     def _sets(self, scores: Scores, cut: Cut) -> Sets: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class FittedRule:
-    """A rule with what it learnt. Immutable, and equal to itself after a trip through JSON."""
+    """A rule with what it has learnt, as `Rule.fit` returns it. It never changes.
+
+    Attributes:
+        rule: The rule and its settings.
+        classes: The classes that it was fitted on, or None if it was fitted without scores.
+        steps: The scaling, checklist or pooling that `predict` applies to scores that lack it.
+
+    Examples:
+        >>> scores = Scores([[0.9, 0.1], [0.6, 0.4], [0.8, 0.2]], labels=[0, 1, 1])
+        >>> fitted = LAC(0.5).fit(scores)
+        >>> fitted
+        <Fitted LAC(mean_error=0.5), threshold 0.4>
+        >>> FittedRule.from_json(fitted.to_json()) == fitted
+        True
+    """
 
     rule: Rule
     _cut: Cut = _NO_CUT
     classes: tuple[str, ...] | None = None
     steps: tuple[Step, ...] = ()
-    """The scaling, checklist or the like that `predict` applies to scores that lack it."""
-    _seen: Seen | None = None
+    _seen: FittedRows | None = None
+
+    def __repr__(self) -> str:
+        learnt = "" if self.threshold is None else f", threshold {self.threshold:.4g}"
+        steps = "".join(f", after {type(step).__name__}" for step in self.steps)
+        return f"<Fitted {self.rule!r}{learnt}{steps}>"
 
     @property
     def threshold(self) -> float | None:
@@ -124,13 +177,22 @@ class FittedRule:
         return self._cut.unguaranteed
 
     @property
-    def _fits(self) -> list[Seen]:
+    def _fits(self) -> list[FittedRows]:
         """The rows behind the cut, and those behind each step."""
         return [seen for seen in (self._seen, *(step.seen for step in self.steps)) if seen]
 
-    def predict(self, scores: Scores) -> Sets:
-        """Classes are matched by name, in any order. Other classes are refused."""
-        cut = self._cut
+    def predict(self, scores: ScoresLike) -> Sets:
+        """Choose a set of classes for each sample.
+
+        Args:
+            scores: The scores, or an array or table of probabilities. Named classes may come in any
+                order, and other classes are refused. The columns of a plain array must be in the
+                order that the rule was fitted in.
+
+        Returns:
+            The sets.
+        """
+        cut, scores = self._cut, as_scores(scores, classes=input_classes(self.steps, self.classes))
         if self.steps or self.rule.needs != "nothing":
             scores = scores.through(self.steps)
         order = matching_columns(self.classes, scores.classes, need_names=bool(cut.by_class))
@@ -147,12 +209,68 @@ class FittedRule:
         )
 
     def to_json(self) -> str:
-        from shortlist.core.rules import saving  # It imports every rule, and so this module.
-
-        return saving.to_json(self)
+        """The rule as text, with what it learnt, its classes and its steps."""
+        rule, learnt = self.rule, None
+        if any(map(callable, rule.parameters.values())):
+            raise InputError("A function cannot be saved as JSON. Use one of the named utilities.")
+        if self._seen is not None:
+            learnt = self._cut.to_document() | self._seen.to_document()
+        document = {"rule": rule.name, "parameters": rule.parameters, "learnt": learnt}
+        if taxonomy := getattr(rule, "taxonomy", None):
+            document["taxonomy"] = taxonomy.to_document()
+        return saving.dumps(self.classes, self.steps, **document)
 
     @staticmethod
     def from_json(text: str | bytes) -> FittedRule:
-        from shortlist.core.rules import saving
+        """The rule that `to_json` wrote."""
+        with saving.loading(text) as saved:
+            if saved["rule"] == "reject":
+                raise InputError("This is a saved rejection. Open it with FittedReject.from_json.")
+            taxonomy = Taxonomy.from_document(saved["taxonomy"]) if "taxonomy" in saved else None
+            rule = make_rule(saved["rule"], taxonomy=taxonomy, **saved["parameters"])
+            classes, steps, learnt = saved["classes"], saved["steps"], saved["learnt"]
+            if rule.needs == "nothing":
+                return FittedRule(rule, classes=classes, steps=steps)
+            cut = Cut.from_document(learnt)
+            if cut.by_class and len(cut.by_class) != len(classes or ()):
+                raise ValueError("its thresholds do not match its classes")
+            return FittedRule(rule, cut, classes, steps, FittedRows.from_document(learnt))
 
-        return saving.from_json(text)
+
+def register(*rules: type[Rule]) -> Mapping[str, type[Rule]]:
+    """Let `make_rule` find these by name. This module cannot import them, as they import it."""
+    _BY_NAME.update({rule.name: rule for rule in rules})
+    return MappingProxyType(_BY_NAME)
+
+
+def defaults_of(rule: type[Rule]) -> dict[str, Any]:
+    """The parameters that a rule can do without, and their values."""
+    given = (own for own in fields(rule) if own.default is not MISSING and not own.kw_only)
+    return {own.name: own.default for own in given}
+
+
+def make_rule(name: str, /, *, taxonomy: Taxonomy | None = None, **parameters: object) -> Rule:
+    """Build a rule from its name, as a configuration file would give it.
+
+    Args:
+        name: A name in `RULES`.
+        taxonomy: For the rules that take one. The others ignore it.
+        **parameters: The rule's settings.
+
+    Returns:
+        The rule.
+
+    Examples:
+        >>> make_rule("average-k", mean_size=2)
+        AverageK(mean_size=2.0)
+    """
+    if name not in _BY_NAME:
+        raise InputError(f"There is no rule called “{name}”. Choose from {', '.join(_BY_NAME)}.")
+    rule = _BY_NAME[name]
+    taken = set(rule.parameter_names())
+    if not taken - defaults_of(rule).keys() <= parameters.keys() <= taken:
+        raise InputError(
+            f"The {name} rule takes {' and '.join(rule.parameter_names())}, but was given "
+            f"{' and '.join(parameters) or 'nothing'}."
+        )
+    return rule(**parameters, **{"taxonomy": taxonomy} if rule.taxonomic else {})

@@ -8,16 +8,16 @@ from fractions import Fraction
 
 import numpy as np
 
-from shortlist.core.arrays import Floats, Ints, frozen
-from shortlist.core.blocks import map_blocks
 from shortlist.core.errors import InputError
-from shortlist.core.exact import count_to_cover
 from shortlist.core.memo import remembered
-from shortlist.core.names import some_of
+from shortlist.core.names.class_names import some_of
+from shortlist.core.numerics.arrays import Floats, Ints, frozen
+from shortlist.core.numerics.blocks import map_blocks
+from shortlist.core.numerics.exact import count_to_cover
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rules.base import Rule
 from shortlist.core.rules.cut import Cut
-from shortlist.core.scores import Scores
+from shortlist.core.scores.scores import Scores, ScoresLike, as_scores
 from shortlist.core.sets import Sets
 
 _ROUNDING = 1e-9
@@ -66,11 +66,18 @@ class _Conformal(Rule):
 
 @dataclass(frozen=True)
 class LAC(_Conformal):
-    """The score is −p. Of the conformal rules, it gives the shortest lists on average.
+    """Guarantee the share of misses, with the shortest lists on average.
 
-    >>> scores = Scores([[0.9, 0.1], [0.6, 0.4], [0.8, 0.2]], labels=[0, 1, 1])
-    >>> LAC(mean_error=0.5).fit(scores).threshold
-    0.4
+    This is split conformal prediction with the score −p. The guarantee holds on average, for
+    samples like the labelled ones that the rule was fitted on.
+
+    Args:
+        mean_error: The share of samples that may be missed, such as 0.05.
+
+    Examples:
+        >>> scores = Scores([[0.9, 0.1], [0.6, 0.4], [0.8, 0.2]], labels=[0, 1, 1])
+        >>> LAC(mean_error=0.5).fit(scores).threshold
+        0.4
     """
 
     name = "lac"
@@ -125,7 +132,19 @@ class _ByRank(_Conformal):
 
 @dataclass(frozen=True)
 class APS(_ByRank):
-    """The score is M(rank) − u·p, with u one uniform draw per sample."""
+    """Guarantee the share of misses, and spread them more evenly over easy and hard samples.
+
+    The conformal score is the mass down to a class, less a random share of that class. The lists
+    are longer than those of `LAC`.
+
+    Args:
+        mean_error: The share of samples that may be missed, such as 0.05.
+
+    Examples:
+        >>> probs, labels = [[0.7, 0.2, 0.1]] * 100, [0] * 70 + [1] * 20 + [2] * 10
+        >>> APS(0.15).fit(probs, labels).predict(probs).names(0)
+        ['0', '1']
+    """
 
     name = "aps"
     title = "APS"
@@ -142,7 +161,18 @@ class APS(_ByRank):
 
 @dataclass(frozen=True)
 class RAPS(APS):
-    """The APS score + penalty·max(0, rank − k)."""
+    """`APS`, with a penalty that keeps very long lists rare.
+
+    Args:
+        mean_error: The share of samples that may be missed, such as 0.05.
+        penalty: What each name after the first `k` adds to the conformal score.
+        k: How many names are free of the penalty.
+
+    Examples:
+        >>> probs, labels = [[0.7, 0.2, 0.1]] * 100, [0] * 70 + [1] * 20 + [2] * 10
+        >>> RAPS(0.15, penalty=0.1, k=1).fit(probs, labels).predict(probs)[0]
+        array([0, 1])
+    """
 
     penalty: float = 0.01
     k: int = 5
@@ -179,7 +209,20 @@ class RAPS(APS):
 
 @dataclass(frozen=True)
 class SAPS(_ByRank):
-    """The score is u·p(1) at rank 1, and p(1) + penalty·(rank − 2 + u) after it."""
+    """Guarantee the share of misses, trusting only the best class's probability and the order.
+
+    With u a random draw, the conformal score is u·p(1) at rank 1, and p(1) + penalty·(rank − 2 + u)
+    after it.
+
+    Args:
+        mean_error: The share of samples that may be missed, such as 0.05.
+        penalty: What each further rank adds to the conformal score.
+
+    Examples:
+        >>> probs, labels = [[0.7, 0.2, 0.1]] * 100, [0] * 70 + [1] * 20 + [2] * 10
+        >>> SAPS(0.15).fit(probs, labels).predict(probs)[0]
+        array([0, 1])
+    """
 
     penalty: float = 0.2
 
@@ -212,10 +255,18 @@ def _penalties_in(room: Floats, penalty: float, slack: float, scores: Scores) ->
 
 @dataclass(frozen=True)
 class Classwise(_Conformal):
-    """LAC with a threshold for each class.
+    """Guarantee the share of misses for each class on its own, at the price of longer lists.
 
-    Classes with too few samples share one threshold, fitted on their pooled rows. On their own,
-    each would be in every set.
+    This is `LAC` with a threshold for each class. Classes with too few samples share one, since on
+    their own each would be in every list. `FittedRule.classes_without_guarantee` names them.
+
+    Args:
+        mean_error: The share of each class's samples that may be missed.
+
+    Examples:
+        >>> probs, labels = [[0.7, 0.2, 0.1]] * 100, [0] * 70 + [1] * 20 + [2] * 10
+        >>> Classwise(0.05).fit(probs, labels).classes_without_guarantee
+        ('2',)
     """
 
     name = "classwise"
@@ -259,16 +310,31 @@ def _by_class_then_falling(scores: Scores) -> Ints:
 
 
 def conformal_curve(
-    rule: Rule, mean_errors: Sequence[float], calibration: Scores, test: Scores, *, seed: int = 0
+    rule: Rule,
+    mean_errors: Sequence[float],
+    calibration: ScoresLike,
+    test: ScoresLike,
+    *,
+    seed: int = 0,
 ) -> tuple[Floats, Floats]:
-    """The mean size and the error on `test` at each of `mean_errors`, far faster than one by one.
+    """Measure a conformal rule at many error levels at once, far faster than one by one.
 
-    These sets only grow, so each class's score is placed once among all the thresholds.
+    Args:
+        rule: `LAC`, `APS`, `RAPS` or `SAPS`. Its own `mean_error` is not used.
+        mean_errors: The error levels to try.
+        calibration: Labelled scores to fit on.
+        test: Labelled scores to measure on.
+        seed: Fixes the random draws.
 
-    >>> scores = Scores([[0.9, 0.1], [0.6, 0.4], [0.8, 0.2]], labels=[0, 1, 1])
-    >>> conformal_curve(LAC(0.1), [0.25, 0.75], scores, scores)[0].round(2)
-    array([1.67, 0.33])
+    Returns:
+        Two arrays with an entry for each level: the mean list length, and the share of misses.
+
+    Examples:
+        >>> scores = Scores([[0.9, 0.1], [0.6, 0.4], [0.8, 0.2]], labels=[0, 1, 1])
+        >>> conformal_curve(LAC(0.1), [0.25, 0.75], scores, scores)[0].round(2)
+        array([1.67, 0.33])
     """
+    calibration, test = as_scores(calibration), as_scores(test)
     if not isinstance(rule, LAC | _ByRank) or calibration.labels is None or test.labels is None:
         raise InputError("A curve takes lac, aps, raps or saps, and labels in both sets of scores.")
     errors = [replace(rule, mean_error=error).mean_error for error in mean_errors]

@@ -1,12 +1,13 @@
 """The threshold that a rule learns, and the two ways to learn one."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
-from shortlist.core.arrays import Floats, Ints
-from shortlist.core.scores import Scores
+from shortlist.core.numerics.arrays import Floats, Ints
+from shortlist.core.scores.scores import Scores
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,22 @@ class Cut:
     """A threshold for each class, where one does not serve for all."""
     unguaranteed: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+
+    def to_document(self) -> dict[str, Any]:
+        """JSON has no infinity, so that is null."""
+        return asdict(self) | {"threshold": None if math.isinf(self.threshold) else self.threshold}
+
+    @staticmethod
+    def from_document(learnt: dict[str, Any]) -> "Cut":
+        return Cut(
+            threshold=math.inf if learnt["threshold"] is None else float(learnt["threshold"]),
+            tie_rank=None if learnt["tie_rank"] is None else int(learnt["tie_rank"]),
+            tie_draw=float(learnt["tie_draw"]),
+            seed=int(learnt["seed"]),
+            by_class=tuple(map(float, learnt["by_class"])),
+            unguaranteed=tuple(map(str, learnt["unguaranteed"])),
+            notes=tuple(map(str, learnt["notes"])),
+        )
 
     def sizes(self, scores: Scores) -> Ints:
         at_least = scores.count_at_least(self.threshold)

@@ -4,21 +4,27 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from shortlist.core.arrays import Ints
-from shortlist.core.exact import TOLERANCE, count_to_cover
+from shortlist.core.numerics.arrays import Ints
+from shortlist.core.numerics.exact import TOLERANCE, count_to_cover
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rules.base import Rule
 from shortlist.core.rules.cut import Cut, cut_to_cover
-from shortlist.core.scores import Scores
+from shortlist.core.scores.scores import Scores
 from shortlist.core.sets import Sets
 
 
 @dataclass(frozen=True)
 class PointwiseError(Rule):
-    """The top k_ε: the least s ≥ 1 with M(s) ≥ 1 − ε.
+    """Add names to each list until their probabilities add up to 1 − `error`.
 
-    >>> PointwiseError(0.1).fit().predict(Scores([[0.9, 0.1, 0.0], [0.4, 0.3, 0.3]])).sizes
-    array([1, 3])
+    It needs no labels, and is only as reliable as the model's probabilities.
+
+    Args:
+        error: The risk of a miss that each list may have, by the model's own estimate.
+
+    Examples:
+        >>> PointwiseError(0.1).fit().predict(Scores([[0.9, 0.1, 0.0], [0.4, 0.3, 0.3]])).sizes
+        array([1, 3])
     """
 
     error: float
@@ -34,11 +40,17 @@ class PointwiseError(Rule):
 
 @dataclass(frozen=True)
 class AverageError(Rule):
-    """p ≥ λ, where λ is the ⌈n(1 − mean_error)⌉-th largest probability of a label.
+    """Use the highest threshold that misses at most `mean_error` of the labelled samples.
 
-    >>> scores = Scores([[0.9, 0.1], [0.6, 0.4], [0.8, 0.2]], labels=[0, 1, 1])
-    >>> AverageError(0.4).fit(scores).threshold
-    0.4
+    On new samples it may miss a little more. `LAC` allows for that.
+
+    Args:
+        mean_error: The share of samples that may be missed, such as 0.05.
+
+    Examples:
+        >>> scores = Scores([[0.9, 0.1], [0.6, 0.4], [0.8, 0.2]], labels=[0, 1, 1])
+        >>> AverageError(0.4).fit(scores).threshold
+        0.4
     """
 
     mean_error: float
@@ -59,13 +71,18 @@ class AverageError(Rule):
 
 @dataclass(frozen=True)
 class HybridError(Rule):
-    """top-k_ε ∪ {p ≥ λ}, with the largest λ that covers ⌈n(1 − mean_error)⌉ labels.
+    """Limit the risk of each list, and then add names until few enough labels are missed.
 
-    The thesis's Proposition 5.4.2 uses a threshold alone, which can break the point-wise limit.
+    Lorieul's Proposition 5.4.2 uses a threshold alone, which can break the limit on each list.
 
-    >>> scores = Scores([[0.9, 0.1], [0.6, 0.4], [0.8, 0.2]], labels=[0, 1, 1])
-    >>> HybridError(mean_error=0, error=0.5).fit(scores).predict(scores).sizes
-    array([1, 2, 2])
+    Args:
+        mean_error: The share of samples that may be missed, such as 0.05.
+        error: The risk of a miss that each list may have, by the model's own estimate.
+
+    Examples:
+        >>> scores = Scores([[0.9, 0.1], [0.6, 0.4], [0.8, 0.2]], labels=[0, 1, 1])
+        >>> HybridError(mean_error=0, error=0.5).fit(scores).predict(scores).sizes
+        array([1, 2, 2])
     """
 
     mean_error: float
@@ -91,10 +108,17 @@ class HybridError(Rule):
 
 @dataclass(frozen=True)
 class PlantNet(Rule):
-    """top-k_ε ∩ {p ≥ λ}: the rule of the Pl@ntNet app, as the thesis gives it in §6.2.3.
+    """Point-wise error, without the names that are too improbable to be worth reading.
 
-    >>> PlantNet().fit().predict(Scores([[0.98, 0.008, 0.004, 0.004, 0.004]])).sizes
-    array([2])
+    This is the rule of the Pl@ntNet app, as Lorieul (2020, §6.2.3) gives it.
+
+    Args:
+        threshold: The least probability that a name must have.
+        error: The risk of a miss that each list may have, by the model's own estimate.
+
+    Examples:
+        >>> PlantNet().fit().predict(Scores([[0.98, 0.008, 0.004, 0.004, 0.004]])).sizes
+        array([2])
     """
 
     threshold: float = 0.005

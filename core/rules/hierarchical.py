@@ -6,14 +6,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from shortlist.core.arrays import Floats
-from shortlist.core.exact import TOLERANCE
+from shortlist.core.numerics.arrays import Floats
+from shortlist.core.numerics.exact import TOLERANCE
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rules.base import Family, Rule
 from shortlist.core.rules.conformal import conformal_quantile, shortfall
 from shortlist.core.rules.cut import Cut
 from shortlist.core.rules.utility import Utility
-from shortlist.core.scores import Scores
+from shortlist.core.scores.scores import Scores
 from shortlist.core.sets import Sets
 from shortlist.core.taxonomy.frontier import Frontier, NodeSets, frontier
 from shortlist.core.taxonomy.taxonomy import Taxonomy
@@ -46,11 +46,21 @@ def _over(taxonomy: Taxonomy | None, classes: tuple[str, ...]) -> Taxonomy:
 
 @dataclass(frozen=True)
 class Hierarchical(TaxonomicRule):
-    """The greatest mass in at most `nodes` nodes and k classes; the smallest such set.
+    """Give the likeliest answer that can be said in a few taxa, such as "an oak".
 
-    >>> oaks = Scores([[0.3, 0.3, 0.4]], classes=["Quercus alba", "Quercus rubra", "Fagus crenata"])
-    >>> Hierarchical(nodes=1, k=2).fit().predict(oaks).names(0)
-    ['Quercus alba', 'Quercus rubra']
+    Of two equally likely answers, the one with fewer classes is taken.
+
+    Args:
+        nodes: The most taxa that an answer may name. A single class counts as one.
+        k: The most classes that those taxa may hold between them.
+        taxonomy: The groups that the classes form. By default, a class's genus is the first word of
+            its name.
+
+    Examples:
+        >>> classes = ["Quercus alba", "Quercus rubra", "Fagus crenata"]
+        >>> oaks = Scores([[0.3, 0.3, 0.4]], classes=classes)
+        >>> Hierarchical(nodes=1, k=2).fit().predict(oaks).names(0)
+        ['Quercus alba', 'Quercus rubra']
     """
 
     k: int
@@ -69,7 +79,21 @@ class Hierarchical(TaxonomicRule):
 
 @dataclass(frozen=True)
 class HierarchicalUtility(TaxonomicRule):
-    """The greatest g(size)·mass in at most `nodes` nodes; the smallest set on a tie."""
+    """Give the answer in a few taxa with the highest expected reward, as `Utility` measures it.
+
+    Args:
+        nodes: The most taxa that an answer may name. A single class counts as one.
+        utility: How the reward falls with the length: "f-beta", "precision", "u65" or "u80".
+        beta: For "f-beta". The higher it is, the less a long list is penalised.
+        taxonomy: The groups that the classes form. By default, a class's genus is the first word of
+            its name.
+
+    Examples:
+        >>> classes = ["Quercus alba", "Quercus rubra", "Fagus crenata"]
+        >>> oaks = Scores([[0.45, 0.45, 0.1]], classes=classes)
+        >>> HierarchicalUtility(nodes=1).fit().predict(oaks).names(0)
+        ['Quercus alba', 'Quercus rubra']
+    """
 
     utility: str = "f-beta"
     beta: float = 1.0
@@ -88,7 +112,20 @@ class HierarchicalUtility(TaxonomicRule):
 
 @dataclass(frozen=True)
 class HierarchicalError(TaxonomicRule):
-    """The smallest set of at most `nodes` nodes with mass 1 − error; the heaviest of that size."""
+    """Give the narrowest answer in a few taxa whose probability is at least 1 − `error`.
+
+    Args:
+        nodes: The most taxa that an answer may name. A single class counts as one.
+        error: The risk of a miss that each list may have, by the model's own estimate.
+        taxonomy: The groups that the classes form. By default, a class's genus is the first word of
+            its name.
+
+    Examples:
+        >>> classes = ["Quercus alba", "Quercus rubra", "Fagus crenata"]
+        >>> oaks = Scores([[0.45, 0.45, 0.1]], classes=classes)
+        >>> HierarchicalError(nodes=1, error=0.15).fit().predict(oaks).names(0)
+        ['Quercus alba', 'Quercus rubra']
+    """
 
     error: float
 
@@ -106,10 +143,22 @@ class HierarchicalError(TaxonomicRule):
 
 @dataclass(frozen=True)
 class HierarchicalConformal(TaxonomicRule):
-    """The smallest sets for their mass, at a mass that is calibrated and randomised as in APS.
+    """Give answers in a few taxa, with a guarantee on the share of misses.
 
-    Such sets are not nested, so a label's score is the level from which it stays in the set for
-    good. The set at the calibrated level holds every class with a score under it, and so covers.
+    Each answer is the smallest for its mass, and the mass is calibrated as in `APS`. Such sets are
+    not nested, so a label's score is the level from which it stays in the set for good.
+
+    Args:
+        nodes: The most taxa that an answer may name. A single class counts as one.
+        mean_error: The share of samples that may be missed, such as 0.05.
+        taxonomy: The groups that the classes form. By default, a class's genus is the first word of
+            its name.
+
+    Examples:
+        >>> classes = ["Quercus alba", "Quercus rubra", "Fagus crenata"]
+        >>> oaks = Scores([[0.5, 0.5, 0]] * 40, classes=classes, labels=[0, 1] * 20)
+        >>> HierarchicalConformal(nodes=1, mean_error=0.1).fit(oaks).predict(oaks).names(0)
+        ['Quercus alba', 'Quercus rubra']
     """
 
     mean_error: float

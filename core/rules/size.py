@@ -4,20 +4,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from shortlist.core.exact import floor_count
+from shortlist.core.numerics.exact import floor_count
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rules.base import Rule
 from shortlist.core.rules.cut import Cut, cut_for_budget
-from shortlist.core.scores import Scores
+from shortlist.core.scores.scores import Scores
 from shortlist.core.sets import Sets
 
 
 @dataclass(frozen=True)
 class TopK(Rule):
-    """The k most probable classes.
+    """List the `k` most probable classes for every sample.
 
-    >>> TopK(2).fit().predict(Scores([[0.1, 0.7, 0.2]]))[0]
-    array([1, 2])
+    Args:
+        k: The number of names in each list.
+
+    Examples:
+        >>> TopK(2).fit().predict(Scores([[0.1, 0.7, 0.2]]))[0]
+        array([1, 2])
     """
 
     k: int
@@ -37,10 +41,16 @@ class TopK(Rule):
 
 @dataclass(frozen=True)
 class Threshold(Rule):
-    """The classes with p ≥ λ, which minimises error + λ·size.
+    """List every class whose probability reaches a threshold.
 
-    >>> Threshold(0.2).fit().predict(Scores([[0.1, 0.7, 0.2], [0.9, 0.1, 0.0]])).sizes
-    array([2, 1])
+    This gives the least error + threshold × size, so the threshold is the price of one more name.
+
+    Args:
+        threshold: The least probability that a name must have.
+
+    Examples:
+        >>> Threshold(0.2).fit().predict(Scores([[0.1, 0.7, 0.2], [0.9, 0.1, 0.0]])).sizes
+        array([2, 1])
     """
 
     threshold: float
@@ -56,11 +66,18 @@ class Threshold(Rule):
 
 @dataclass(frozen=True)
 class AverageK(Rule):
-    """p ≥ λ, where λ is the ⌊n·mean_size⌋-th largest of all entries. Zeros never enter.
+    """Spend a budget of names where they help most: few on easy samples, more on hard ones.
 
-    >>> scores = Scores([[0.98, 0.01, 0.01], [0.4, 0.3, 0.3]])
-    >>> AverageK(mean_size=2).fit(scores).predict(scores).sizes
-    array([1, 3])
+    It needs no labels. The threshold is the ⌊n × mean_size⌋-th largest of all the probabilities,
+    and a class of probability zero is never listed.
+
+    Args:
+        mean_size: The number of names per list, on average. It need not be whole.
+
+    Examples:
+        >>> scores = Scores([[0.98, 0.01, 0.01], [0.4, 0.3, 0.3]])
+        >>> AverageK(mean_size=2).fit(scores).predict(scores).sizes
+        array([1, 3])
     """
 
     mean_size: float
@@ -82,11 +99,16 @@ class AverageK(Rule):
 
 @dataclass(frozen=True)
 class HybridSize(Rule):
-    """top-k ∩ {p ≥ λ}, with λ as for average-K among each row's top k.
+    """Average-K, with a limit on the longest list.
 
-    >>> scores = Scores([[0.98, 0.01, 0.01], [0.4, 0.3, 0.3]])
-    >>> HybridSize(mean_size=1.5, k=2).fit(scores).predict(scores).sizes
-    array([1, 2])
+    Args:
+        mean_size: The number of names per list, on average. It need not be whole.
+        k: The most names that a list may hold.
+
+    Examples:
+        >>> scores = Scores([[0.98, 0.01, 0.01], [0.4, 0.3, 0.3]])
+        >>> HybridSize(mean_size=1.5, k=2).fit(scores).predict(scores).sizes
+        array([1, 2])
     """
 
     mean_size: float

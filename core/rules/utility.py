@@ -1,18 +1,20 @@
 """Sets of greatest expected utility (Mortier 2023), and the utility of any sets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from shortlist.core.arrays import Floats
-from shortlist.core.blocks import row_blocks
 from shortlist.core.errors import InputError
-from shortlist.core.exact import TOLERANCE
-from shortlist.core.intervals import Interval, unit_mean_interval
+from shortlist.core.numerics.arrays import Floats
+from shortlist.core.numerics.blocks import row_blocks
+from shortlist.core.numerics.exact import TOLERANCE
+from shortlist.core.numerics.intervals import Interval, unit_mean_interval
+from shortlist.core.results import Result
 from shortlist.core.rules.base import Rule
 from shortlist.core.rules.cut import Cut
-from shortlist.core.scores import Scores
+from shortlist.core.scores.scores import Scores
 from shortlist.core.sets import Sets
 
 _REWARDS: dict[str, Callable[[Floats, float], Floats]] = {
@@ -26,12 +28,20 @@ _INDIFFERENT_BETA = 1e100  # Beyond it every reward is 1, and the square would o
 
 @dataclass(frozen=True)
 class Utility(Rule):
-    """The top s that maximises g(s)·M(s), the smallest on a tie (SVP-Full).
+    """Choose the list with the highest expected reward, when long lists earn less.
 
-    `utility` names g, or is any function of the size that starts at g(1) = 1 and never rises.
+    A list that holds the right class earns g(size), and any other earns nothing. Of two equally
+    good lists, the shorter is taken.
 
-    >>> Utility("f-beta", beta=1).fit().predict(Scores([[0.5, 0.4, 0.03, 0.03, 0.03, 0.01]]))[0]
-    array([0, 1])
+    Args:
+        utility: How the reward falls with the length: "f-beta", "precision", "u65" or "u80". Or
+            give any function of the size that starts at 1 and never rises. Such a rule cannot be
+            saved.
+        beta: For "f-beta". The higher it is, the less a long list is penalised.
+
+    Examples:
+        >>> Utility("f-beta", beta=1).fit().predict(Scores([[0.5, 0.4, 0.03, 0.03, 0.03, 0.01]]))[0]
+        array([0, 1])
     """
 
     utility: str | Callable[[int], float] = "f-beta"
@@ -76,21 +86,47 @@ class Utility(Rule):
         return Sets.from_sizes(scores, sizes)
 
 
-@dataclass(frozen=True)
-class MeanUtility:
+@dataclass(frozen=True, repr=False)
+class MeanUtility(Result):
+    """What some sets earn on average, as `mean_utility` returns it.
+
+    Attributes:
+        measured: The mean reward on the labelled samples, or None without labels.
+        interval: Its 95% interval.
+        expected: The mean reward there would be if the model's probabilities were true.
+
+    Examples:
+        >>> mean_utility(TopK(1).fit().predict([[0.75, 0.25]]), labels=[0])
+        MeanUtility(measured=1.0, expected=0.75)
+    """
+
     measured: float | None
-    """The mean over labelled samples of g(size) if the label is in the set, and 0 if not."""
     interval: Interval | None
     expected: float
 
+    _headline = ("measured", "expected")
 
-def mean_utility(sets: Sets, utility: Utility | None = None) -> MeanUtility:
-    """What any rule's sets earn under a utility, which is F1 unless given.
 
-    >>> scores = Scores([[0.75, 0.25]], labels=[1])
-    >>> mean_utility(Sets.from_sizes(scores, [2]), Utility("precision")).measured
-    0.5
+def mean_utility(
+    sets: Sets, utility: Utility | None = None, *, labels: Iterable[Any] | None = None
+) -> MeanUtility:
+    """Measure any rule's sets by one number, which rewards being right and being short.
+
+    Args:
+        sets: The sets.
+        utility: The reward. By default, F1.
+        labels: A class name or column number for each sample, if the scores have no labels of their
+            own.
+
+    Returns:
+        The measured and the expected mean reward.
+
+    Examples:
+        >>> scores = Scores([[0.75, 0.25]], labels=[1])
+        >>> mean_utility(Sets.from_sizes(scores, [2]), Utility("precision")).measured
+        0.5
     """
+    sets = sets.with_labels(labels)
     rewards = (utility or Utility()).rewards(sets.scores.n_classes)[sets.sizes]
     earned = (rewards * ~sets.missed)[sets.scores.labelled]
     return MeanUtility(

@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from shortlist.core.arrays import Bools, Floats, Ints, frozen
-from shortlist.core.blocks import map_blocks
-from shortlist.core.scores import Scores
+from shortlist.core.numerics.arrays import Bools, Floats, Ints, frozen
+from shortlist.core.numerics.blocks import map_blocks
+from shortlist.core.scores.scores import Scores
 from shortlist.core.sets import Sets
 from shortlist.core.taxonomy.tree import Tree
 
@@ -102,7 +102,7 @@ class NodeSets(Sets):
         columns = np.sort(self._tree.columns(nodes[nodes >= 0]))
         return columns[np.argsort(-probs[columns], kind="stable")]
 
-    def __getitem__(self, row: int) -> Ints:
+    def _columns_of(self, row: int) -> Ints:
         return self._members(self._nodes[row], self.scores.take([row]).to_dense()[0])
 
     def __iter__(self) -> Iterator[Ints]:
@@ -120,3 +120,6 @@ class NodeSets(Sets):
             columns, probs = self.scores.take(empty).top(1)
             nodes[empty, 0], mass[empty] = columns[:, 0], probs[:, 0]
         return NodeSets(self.scores, self._tree, nodes, mass)
+
+    def _take(self, rows: Ints) -> Sets:
+        return NodeSets(self.scores.take(rows), self._tree, self._nodes[rows], self._mass[rows])

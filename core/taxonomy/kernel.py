@@ -8,7 +8,7 @@ only those from before the walk entered it, which is what keeps the nodes of a s
 import numpy as np
 from numba import njit
 
-from shortlist.core.arrays import Floats, Ints
+from shortlist.core.numerics.arrays import Floats, Ints
 
 # Sums of the same classes in two orders differ by less, and must not favour the larger set.
 _GAIN = 1e-12

@@ -3,8 +3,8 @@
 import numpy as np
 
 from shortlist.core.errors import InputError
-from shortlist.core.scores import Scores
-from shortlist.core.species import are_scientific
+from shortlist.core.names.species import are_scientific
+from shortlist.core.scores.scores import Scores, ScoresLike, as_scores
 from shortlist.core.taxonomy.taxonomy import Taxonomy
 
 MOST_CLASSES = 5000
@@ -20,15 +20,24 @@ def usual_taxonomy(scores: Scores) -> Taxonomy:
     return learn_taxonomy(scores)
 
 
-def learn_taxonomy(scores: Scores) -> Taxonomy:
-    """Cluster the classes that share probability, in levels of about three groups to one.
+def learn_taxonomy(scores: ScoresLike) -> Taxonomy:
+    """Group the classes that a model confuses, for data that has no real taxonomy.
 
-    Labels play no part, so figures measured on them stay held out.
+    Each level has about a third as many groups as the one below. Labels play no part, so figures
+    measured on them stay held out.
 
-    >>> pairs = [[0.6, 0, 0.4, 0], [0, 0.7, 0, 0.3]]
-    >>> learn_taxonomy(Scores(pairs, classes=list("abcd"))).lineages
-    (('a + c',), ('b + d',), ('a + c',), ('b + d',))
+    Args:
+        scores: The scores, or an array or table of probabilities.
+
+    Returns:
+        A taxonomy whose groups are named after their members.
+
+    Examples:
+        >>> pairs = [[0.6, 0, 0.4, 0], [0, 0.7, 0, 0.3]]
+        >>> learn_taxonomy(Scores(pairs, classes=list("abcd"))).lineages
+        (('a + c',), ('b + d',), ('a + c',), ('b + d',))
     """
+    scores = as_scores(scores)
     from scipy.cluster.hierarchy import cut_tree
 
     counts = [scores.n_classes]

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shortlist.core.arrays import Floats, Ints
 from shortlist.core.errors import InputError
+from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.taxonomy.taxonomy import Taxonomy
 from shortlist.core.taxonomy.top_down import Branches, TopDownHeads
@@ -54,11 +54,20 @@ class _Solver:
 
 
 class RTS(_Solver):
-    """Recursive tree search: nodes leave a queue by falling mass, and a level ends at a class.
+    """Find one sample's likeliest answer in a few taxa, by recursive tree search.
 
-    >>> taxonomy = Taxonomy.from_names(["Acer rubrum", "Acer negundo", "Ulmus minor"])
-    >>> RTS(taxonomy, nodes=1, k=2).solve([0.3, 0.3, 0.4])
-    array([0, 1])
+    Nodes leave a queue by falling probability. `solve` takes a row of probabilities, and returns
+    the answer's columns. For many samples at once, `Hierarchical` is faster.
+
+    Args:
+        taxonomy: The groups that the classes form.
+        nodes: The most taxa that an answer may name. A single class counts as one.
+        k: The most classes that those taxa may hold between them.
+
+    Examples:
+        >>> taxonomy = Taxonomy.from_names(["Acer rubrum", "Acer negundo", "Ulmus minor"])
+        >>> RTS(taxonomy, nodes=1, k=2).solve([0.3, 0.3, 0.4])
+        array([0, 1])
     """
 
     def solve(self, probs: ArrayLike) -> Ints:
@@ -108,7 +117,20 @@ class RTS(_Solver):
 
 
 class KCG(_Solver):
-    """A knapsack with a conflict graph, for SciPy's `milp`: no class lies in two chosen nodes."""
+    """Find the same answer as `RTS`, as a knapsack problem with a conflict graph.
+
+    SciPy's `milp` solves it, under the condition that no class lies in two chosen nodes.
+
+    Args:
+        taxonomy: The groups that the classes form.
+        nodes: The most taxa that an answer may name. A single class counts as one.
+        k: The most classes that those taxa may hold between them.
+
+    Examples:
+        >>> taxonomy = Taxonomy.from_names(["Acer rubrum", "Acer negundo", "Ulmus minor"])
+        >>> KCG(taxonomy, nodes=1, k=2).solve([0.3, 0.3, 0.4])
+        array([0, 1])
+    """
 
     def __init__(self, taxonomy: Taxonomy, nodes: int, k: int) -> None:
         from scipy.optimize import LinearConstraint
@@ -135,7 +157,20 @@ class KCG(_Solver):
 
 
 class MVM(_Solver):
-    """Matrix-vector multiplication: every feasible set is listed once, as a row of 0s and 1s."""
+    """Find the same answer as `RTS`, by listing every possible answer once and weighing them all.
+
+    That list grows very fast with `nodes`, so this suits only small problems.
+
+    Args:
+        taxonomy: The groups that the classes form.
+        nodes: The most taxa that an answer may name. A single class counts as one.
+        k: The most classes that those taxa may hold between them.
+
+    Examples:
+        >>> taxonomy = Taxonomy.from_names(["Acer rubrum", "Acer negundo", "Ulmus minor"])
+        >>> MVM(taxonomy, nodes=1, k=2).solve([0.3, 0.3, 0.4])
+        array([0, 1])
+    """
 
     def __init__(self, taxonomy: Taxonomy, nodes: int, k: int) -> None:
         from scipy.sparse import csr_array

@@ -10,32 +10,40 @@ from itertools import takewhile
 from typing import Any
 
 from shortlist.core.errors import InputError
-from shortlist.core.names import MERGED_BY, name_key, some_of
-from shortlist.core.regrouping import Regrouping
-from shortlist.core.species import SpeciesIndex, SpeciesName, are_scientific
+from shortlist.core.names.class_names import MERGED_BY, name_key, some_of
+from shortlist.core.names.species import SpeciesIndex, SpeciesName, are_scientific
+from shortlist.core.steps.regrouping import Regrouping
 from shortlist.core.taxonomy.tree import Tree
 
 
 @dataclass(frozen=True, repr=False)
 class Taxonomy:
-    """For each class, its group at each rank, from the widest; "" where it has none.
+    """The groups that classes form, such as genera and families.
 
-    A group is known by its whole lineage, so one name may stand under two parents.
+    Make one with `from_names`, `learn_taxonomy` or `shortlist.data.read_taxonomy`. A group is known
+    by its whole lineage, so one name may stand under two parents.
 
-    >>> taxonomy = Taxonomy.from_names(["Quercus alba", "Quercus rubra", "Fagus grandifolia"])
-    >>> taxonomy.describe([1, 2, 0])
-    'any of the 3 species'
-    >>> taxonomy.describe([1, 0])
-    'Quercus (2 species)'
+    Args:
+        classes: The class names.
+        ranks: The names of the ranks, widest first, such as ("family", "genus").
+        lineages: For each class, its group at each rank, or "" where it has none.
+        learnt: Whether the groups come from a model's confusions, and so are no real taxa.
+        unplaced: Classes that its source lacked. They hang from the root.
+        notices: Sentences about how it was read.
+
+    Examples:
+        >>> taxonomy = Taxonomy.from_names(["Quercus alba", "Quercus rubra", "Fagus grandifolia"])
+        >>> taxonomy.describe([1, 2, 0])
+        'any of the 3 species'
+        >>> taxonomy.describe([1, 0])
+        'Quercus (2 species)'
     """
 
     classes: tuple[str, ...]
     ranks: tuple[str, ...]
     lineages: tuple[tuple[str, ...], ...]
     learnt: bool = False
-    """Whether the groups come from a model's confusions, and so are no real taxa."""
     unplaced: tuple[str, ...] = field(default=(), compare=False)
-    """Classes that its source lacked. They hang from the root."""
     notices: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:

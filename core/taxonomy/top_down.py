@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from shortlist.core.arrays import Floats
 from shortlist.core.errors import InputError
+from shortlist.core.numerics.arrays import Floats
 from shortlist.core.taxonomy.taxonomy import Taxonomy
 
 Branches = Callable[[int], list[tuple[float, int]]]
@@ -16,11 +16,25 @@ Branches = Callable[[int], list[tuple[float, int]]]
 
 @dataclass(frozen=True, eq=False)
 class TopDownHeads:
-    """A row of weights for each node but the root: group by group, for each of its children."""
+    """Classifiers that choose a group first, and then a class within it.
+
+    There is a row of weights for each node of the taxonomy but the root: group by group, for each
+    of its children.
+
+    Args:
+        taxonomy: The groups that the classes form.
+        weights: An array of members × those rows × features.
+        bias: An array of members × those rows.
+
+    Examples:
+        >>> taxonomy = Taxonomy.from_names(["Acer rubrum", "Acer negundo", "Ulmus minor"])
+        >>> heads = TopDownHeads(taxonomy, np.zeros((1, 4, 2)), np.zeros((1, 4)))
+        >>> np.exp(heads.logits(np.zeros((1, 2))))
+        array([[[0.25, 0.25, 0.5 ]]])
+    """
 
     taxonomy: Taxonomy
     weights: Floats
-    """members × nodes less one × features."""
     bias: Floats
 
     def __post_init__(self) -> None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from shortlist.core.arrays import Bools, Floats, Ints, frozen
+from shortlist.core.numerics.arrays import Bools, Floats, Ints, frozen
 
 
 class Tree:

@@ -7,7 +7,7 @@ from driving import go_to, headline, idle, load_scores, metric, nudge, upload
 from playwright.sync_api import expect
 
 from shortlist.core import FittedRule, Scores
-from shortlist.data.workspace import Workspace
+from shortlist.data.store.workspace import Workspace
 from shortlist.ui.navigation import PAGES
 
 CHARTS = {"explore": 1, "adaptive-gain": 3, "compare": 1, "reject": 2}

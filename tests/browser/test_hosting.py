@@ -1,13 +1,15 @@
 import re
+import socket
 
 import installation
 from driving import go_to, headline, idle, load_scores
 from playwright.sync_api import expect
 
+import shortlist
 from shortlist.core import Scores
 from shortlist.data import read_scores
-from shortlist.data.workspace import Workspace
-from shortlist.workflows.hosting import qr_text
+from shortlist.data.store.workspace import Workspace
+from shortlist.workflows.runtime.hosting import qr_text
 
 FERNS = ("ferns.csv", b"id,label,a,b\nx,a,0.75,0.25\n")
 
@@ -80,3 +82,13 @@ def test_a_fault_shows_a_sentence_and_logs_the_traceback(open_page, tmp_path):
         page = open_page(url + "reject")
         expect(page.get_by_role("alert")).to_contain_text("Something went wrong inside Shortlist")
         expect(page.locator("body")).not_to_contain_text(re.compile("Traceback|ZeroDivision"))
+
+
+def test_a_program_opens_the_dashboard_on_its_scores_and_stops_it(open_page):
+    port, scores = installation.free_port(), Scores([[0.75, 0.25]] * 4, labels=[0, 0, 0, 1])
+    with shortlist.open_dashboard(scores, name="Ferns", port=port, browser=False) as dashboard:
+        page = open_page(dashboard.url)
+        expect(headline(page)).to_contain_text("a fixed top-1 list misses 25.0%")
+        expect(page.get_by_role("combobox", name="Dataset")).to_have_value("Ferns")
+    with socket.socket() as probe:
+        assert probe.connect_ex(("127.0.0.1", port)) != 0

@@ -8,7 +8,7 @@ from mock_hub import mock_hub
 from playwright.sync_api import expect
 
 from shortlist.cli.main import main
-from shortlist.data.workspace import Workspace
+from shortlist.data.store.workspace import Workspace
 from shortlist.models.catalogue import PLANTS
 
 

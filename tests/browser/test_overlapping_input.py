@@ -7,7 +7,7 @@ from driving import click_twice, give_name, headline, idle, sign, upload
 from media import plant
 from playwright.sync_api import expect
 
-from shortlist.data.workspace import Workspace
+from shortlist.data.store.workspace import Workspace
 
 
 @pytest.fixture

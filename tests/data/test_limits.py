@@ -16,10 +16,10 @@ from PIL import Image
 
 from shortlist.core import InputError
 from shortlist.data import limits
-from shortlist.data.images import load_image
-from shortlist.data.photos import uploaded_photos
+from shortlist.data.photos.finding import uploaded_photos
+from shortlist.data.photos.images import load_image
 from shortlist.data.rule_files import read_rule
-from shortlist.data.score_files import ReadOptions, read_source
+from shortlist.data.scores.score_files import ReadOptions, read_source
 from shortlist.data.source import Source
 
 SMALL = limits.ScoreLimits(

@@ -7,12 +7,12 @@ from media import picture, save_timm_model
 from PIL import Image
 
 from shortlist.core import InputError
-from shortlist.data.examples import sample_flower
-from shortlist.data.photos import find_photos, uploaded_photos
+from shortlist.data.examples.thesis import sample_flower
+from shortlist.data.photos.finding import find_photos, uploaded_photos
 from shortlist.models.devices import choose_device
-from shortlist.workflows.classifiers import load_classifier
-from shortlist.workflows.labelling import labels_among
-from shortlist.workflows.score import score_photos
+from shortlist.workflows.photos.classifiers import load_classifier
+from shortlist.workflows.photos.labelling import labels_among
+from shortlist.workflows.photos.scoring import score_photos
 
 
 def test_resnet_agrees_with_timm_used_directly(resnet):

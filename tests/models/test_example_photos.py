@@ -17,7 +17,7 @@ from scipy.io import savemat
 from torchvision import datasets
 
 from shortlist.core import InputError
-from shortlist.data.images import load_image
+from shortlist.data.photos.images import load_image
 from shortlist.models.example_photos import COLLECTIONS, example_photos
 
 

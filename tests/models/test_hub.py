@@ -8,13 +8,13 @@ from mock_hub import mock_hub
 from PIL import Image
 
 from shortlist.core import InputError
-from shortlist.data.photos import uploaded_photos
+from shortlist.data.photos.finding import uploaded_photos
 from shortlist.models.catalogue import BIOCLIP, PLANTS
 from shortlist.models.hub import is_downloaded
-from shortlist.workflows.classifiers import load_classifier
-from shortlist.workflows.progress import Cancelled, Progress
-from shortlist.workflows.score import score_photos
-from shortlist.workflows.zero_shot import zero_shot_model
+from shortlist.workflows.photos.classifiers import load_classifier
+from shortlist.workflows.photos.scoring import score_photos
+from shortlist.workflows.runtime.progress import Cancelled, Progress
+from shortlist.workflows.training.zero_shot import zero_shot_model
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from streamlit import config
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
-from shortlist.ui import resources
+from shortlist.ui.state import resources
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def settle():
     def wait(app):
         for _ in range(3):
             for job_id in app.session_state["jobs"].values() if "jobs" in app.session_state else ():
-                assert resources.jobs().get(job_id).wait(120)
+                assert resources.JOBS.get(job_id).wait(120)
             app.run()
         assert not app.exception
         return app

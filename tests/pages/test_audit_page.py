@@ -5,7 +5,7 @@ import streamlit as st
 from media import picture
 from reading import AWKWARD, button, cards, control, headline, press, report_presses, table, tokens
 
-from shortlist.data.reviews import Review
+from shortlist.data.store.reviews import Review
 from shortlist.ui.navigation import AUDIT, GAIN
 
 TABS = ["ambiguity", "classes", "merges", "labels", "copies", "people", "models"]

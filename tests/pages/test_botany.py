@@ -124,7 +124,7 @@ def test_undo_on_pooled_photos_takes_back_one_step(identify, workspace):
 
 def test_one_photo_is_removed_and_its_determination_stays(identify, workspace, monkeypatch):
     app = press(identify(specimens="name"), "Confirm")
-    monkeypatch.setattr("shortlist.ui.job_status.start", pytest.fail)
+    monkeypatch.setattr("shortlist.ui.state.job_status.start", pytest.fail)
     press(app, "Remove photo", 1)
     assert headline(app).startswith("2 photos")
     assert "K2" in cards(press(app, "Remove"))[0]

@@ -5,7 +5,7 @@ from reading import AWKWARD, button, cards, control, headline, table
 
 from shortlist.core import CRITERIA, RULES, Scores
 from shortlist.data import read_scores
-from shortlist.pages.compare_tabs import calibration
+from shortlist.pages.compare import calibration
 from shortlist.ui.navigation import COMPARE, DATA, EXPLORE, REJECT
 
 

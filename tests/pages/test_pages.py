@@ -17,8 +17,8 @@ from shortlist.ui.navigation import (
     PAGES,
     REJECT,
 )
-from shortlist.workflows.browse import Shelf
-from shortlist.workflows.holdout import Outcome
+from shortlist.workflows.studies.browse import Shelf
+from shortlist.workflows.studies.holdout import Outcome
 
 
 @pytest.mark.parametrize("kind", AWKWARD)
@@ -141,7 +141,7 @@ class TestIdentify:
 
     def test_sliders_do_not_run_the_model_again(self, identify, monkeypatch):
         app = identify(1)
-        monkeypatch.setattr("shortlist.ui.job_status.start", pytest.fail)
+        monkeypatch.setattr("shortlist.ui.state.job_status.start", pytest.fail)
         assert "3 names" in cards(control(app, "k").set_value(3).run())[0]
         assert "1 name;" in cards(control(app, "error").set_value(0.5).run())[0]
         assert any("own estimate, not a guarantee" in caption.value for caption in app.caption)

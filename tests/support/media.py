@@ -7,7 +7,7 @@ import zipfile
 import numpy as np
 from PIL import Image
 
-from shortlist.data.score_files import ReadOptions, read_source
+from shortlist.data.scores.score_files import ReadOptions, read_source
 from shortlist.data.source import Source
 
 SPECIES = [f"Genus{index // 10} species{index}" for index in range(10_000)]

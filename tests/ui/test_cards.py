@@ -3,7 +3,7 @@ import re
 import numpy as np
 
 from shortlist.core import Scores, Sets
-from shortlist.ui.cards import card_html
+from shortlist.ui.cards.sample_cards import card_html
 
 
 def card(scores, size, rejected=False):

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from shortlist.core import RULES, InputError, Regrouping, Rule, Scores, doubts
-from shortlist.core.arrays import Floats, frozen
-from shortlist.core.ensembles import matching_rows
-from shortlist.core.intervals import Interval, paired_interval
-from shortlist.core.names import matching_columns
+from shortlist.core.names.class_names import matching_columns
+from shortlist.core.numerics.arrays import Floats, frozen
+from shortlist.core.numerics.intervals import Interval, paired_interval
+from shortlist.core.steps.ensembles import matching_rows
 from shortlist.data.dataset import Dataset
 from shortlist.workflows.audit.audit import Audit
-from shortlist.workflows.holdout import Holdout
-from shortlist.workflows.rule_choice import rule_with
+from shortlist.workflows.fitting.rule_choice import rule_with
+from shortlist.workflows.studies.holdout import Holdout
 
 ALLOWED_ERROR = 0.05
 QUEUE_COMPARED = 100

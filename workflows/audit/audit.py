@@ -16,16 +16,16 @@ from shortlist.core import (
     evaluate,
     reliability,
 )
-from shortlist.core.arrays import Ints
 from shortlist.core.audit.lengths import Length, length_needed
 from shortlist.core.audit.lookalikes import ClassSummary, Lookalikes
 from shortlist.core.audit.merges import Merge, suggest_merges
 from shortlist.core.audit.suspects import LabelCheck, check_labels
-from shortlist.core.intervals import wilson
-from shortlist.core.names import ClassNames
-from shortlist.core.species import differing_in_authority
-from shortlist.data.copies import Copies, find_copies
+from shortlist.core.names.class_names import ClassNames
+from shortlist.core.names.species import differing_in_authority
+from shortlist.core.numerics.arrays import Ints
+from shortlist.core.numerics.intervals import wilson
 from shortlist.data.dataset import Dataset
+from shortlist.data.photos.copies import Copies, find_copies
 
 ERRORS = (0.1, 0.05, 0.01)
 _LEAST_TO_JUDGE = 100

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from shortlist.data.reviews import Decision
-from shortlist.data.spreadsheets import csv_bytes
+from shortlist.data.store.reviews import Decision
+from shortlist.data.tables.spreadsheets import csv_bytes
 from shortlist.workflows.audit import findings
 from shortlist.workflows.audit.agreement import TwoModels, Votes
 from shortlist.workflows.audit.audit import Audit, Order
@@ -94,6 +94,10 @@ def _figures(audit: Audit, dossier: Dossier) -> dict[str, Any]:
 
 
 def samples_csv(dossier: Dossier) -> bytes:
+    return csv_bytes(sample_rows(dossier))
+
+
+def sample_rows(dossier: Dossier) -> list[dict[str, object]]:
     """Every sample, in the queue's order, and then those without a place in it."""
     audit, scores, check = dossier.audit, dossier.audit.scores, dossier.audit.label_check
     queued = (
@@ -102,24 +106,22 @@ def samples_csv(dossier: Dossier) -> bytes:
     suspects = set(audit.suspects(dossier.false_alarms))
     copy_group = {row: number for number, own in enumerate(audit.copies, 1) for row in own.rows}
     best, probs = (part[:, 0].tolist() for part in scores.top(1))
-    return csv_bytes(
-        [
-            {
-                "id": scores.ids[row],
-                "rank": rank if row in queued else "",
-                "suspect": str(row in suspects).lower(),
-                "label": audit.label_of(row),
-                "label_probability": float(f"{queued[row]:.6g}") if row in queued else "",
-                "best_name": scores.classes[best[row]] if best[row] >= 0 else "",
-                "best_probability": float(f"{probs[row]:.6g}"),
-                "list_size": int(audit.list_sizes[row]),
-                "copy_group": copy_group.get(row, ""),
-                "new_label": dossier.decisions[row].label if row in dossier.decisions else "",
-                "decision": dossier.decisions[row].action if row in dossier.decisions else "",
-            }
-            for rank, row in enumerate(dict.fromkeys([*queued, *range(len(scores))]), start=1)
-        ]
-    )
+    return [
+        {
+            "id": scores.ids[row],
+            "rank": rank if row in queued else "",
+            "suspect": str(row in suspects).lower(),
+            "label": audit.label_of(row),
+            "label_probability": float(f"{queued[row]:.6g}") if row in queued else "",
+            "best_name": scores.classes[best[row]] if best[row] >= 0 else "",
+            "best_probability": float(f"{probs[row]:.6g}"),
+            "list_size": int(audit.list_sizes[row]),
+            "copy_group": copy_group.get(row, ""),
+            "new_label": dossier.decisions[row].label if row in dossier.decisions else "",
+            "decision": dossier.decisions[row].action if row in dossier.decisions else "",
+        }
+        for rank, row in enumerate(dict.fromkeys([*queued, *range(len(scores))]), start=1)
+    ]
 
 
 def corrected_labels_csv(audit: Audit, decisions: Mapping[int, Decision]) -> bytes:

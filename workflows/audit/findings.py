@@ -1,10 +1,10 @@
 """An audit in plain sentences and small tables, for the page, the command and the report alike."""
 
 from shortlist.core.audit.merges import Merge
-from shortlist.core.names import some_of
+from shortlist.core.names.class_names import some_of
 from shortlist.workflows.audit.audit import Audit, Order
-from shortlist.workflows.compare import error_of
-from shortlist.workflows.formatting import counted, percent, with_interval
+from shortlist.workflows.studies.compare import error_of
+from shortlist.workflows.wording.formatting import counted, percent, with_interval
 
 Table = list[dict[str, str]]
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import jinja2
 
 from shortlist.core.audit.lookalikes import OTHER
-from shortlist.data.images import load_image, thumbnail
+from shortlist.data.photos.images import load_image, thumbnail
 from shortlist.workflows.audit import comparisons, findings
-from shortlist.workflows.audit.documents import Dossier
-from shortlist.workflows.formatting import counted, percent
+from shortlist.workflows.audit.documents import Dossier, figures_json, samples_csv
+from shortlist.workflows.wording.formatting import counted, percent
 
 _MOST = {"queue": 48, "copies": 30, "copies_in_group": 6, "classes": 20, "pairs": 4, "pictures": 8}
 _PICTURE_SIDE = 160
@@ -59,3 +59,6 @@ def report_html(dossier: Dossier) -> bytes:
             for own, rival, _ in strongest
         ],
     ).encode(errors="replace")
+
+
+WRITERS = {".html": report_html, ".json": figures_json, ".csv": samples_csv}

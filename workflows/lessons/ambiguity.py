@@ -9,9 +9,9 @@ from PIL import Image
 from shortlist.charts import lessons as charts
 from shortlist.charts.gain import error_against_k
 from shortlist.core import Gain, GainCurve, Scores, adaptive_gain, gain_curve
-from shortlist.core.arrays import Floats, Ints
-from shortlist.workflows.formatting import percent
+from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene
+from shortlist.workflows.wording.formatting import percent
 
 # For each amount. Even groups of three or four leave a digit or two out.
 _GROUPS = {

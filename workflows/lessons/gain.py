@@ -9,7 +9,7 @@ from shortlist.charts import lessons as charts
 from shortlist.charts import style
 from shortlist.charts.overlap import ordered_probabilities
 from shortlist.core import Dispersion, Gain, Overlap, Scores, adaptive_gain, dispersion, overlap
-from shortlist.data.examples import thesis_example
+from shortlist.data.examples.thesis import thesis_example
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene
 
 _ROWS = 300

@@ -7,11 +7,11 @@ import numpy as np
 
 from shortlist.charts import lessons as charts
 from shortlist.core import Classwise, Scores, by_class
-from shortlist.core.arrays import Floats
+from shortlist.core.numerics.arrays import Floats
 from shortlist.core.rules.conformal import conformal_quantile
-from shortlist.workflows.formatting import percent
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene, stops
 from shortlist.workflows.lessons.mixture import Mixture, on_a_circle
+from shortlist.workflows.wording.formatting import percent
 
 CLASSES = ("Common", "Usual", "Scarce", "Rare")
 DRAWS, _DRAWS_BY_CLASS = 300, 20

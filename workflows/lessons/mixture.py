@@ -5,9 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from shortlist.core import LinearHeads, validation
-from shortlist.core.arrays import Floats, Ints
-from shortlist.core.training import fit_softmax
+from shortlist.core import LinearHeads
+from shortlist.core.heads.training import fit_softmax
+from shortlist.core.numerics.arrays import Floats, Ints
+from shortlist.core.scores import validation
 
 SIZES = (15, 30, 100, 300, 1000, 3000)
 _MEMBERS = 12

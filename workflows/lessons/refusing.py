@@ -8,10 +8,10 @@ import numpy as np
 from shortlist.charts import lessons as charts
 from shortlist.charts import style
 from shortlist.core import Reject, RejectCurve, Scores, doubts, reject_curve
-from shortlist.core.arrays import Floats, Ints
-from shortlist.workflows.formatting import percent
+from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene, stops
 from shortlist.workflows.lessons.mixture import FIVE_CLASSES, SIZES, ensemble
+from shortlist.workflows.wording.formatting import percent
 
 _CRITERIA = {"confidence": "By confidence", "disagreement": "By disagreement"}
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from shortlist.charts import lessons as charts
 from shortlist.core import AverageK, Rule, Scaling, Scores, TopK, Utility
-from shortlist.core.arrays import Floats
-from shortlist.core.scaling import LEAST_PROBABILITY
+from shortlist.core.numerics.arrays import Floats
+from shortlist.core.steps.scaling import LEAST_PROBABILITY
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene, stops
 from shortlist.workflows.lessons.mixture import SIZES
 from shortlist.workflows.lessons.refusing import estimates, held_out

@@ -7,10 +7,10 @@ import numpy as np
 from shortlist.charts import lessons as charts
 from shortlist.charts import style
 from shortlist.core import RTS, Scores, Taxonomy, Utility
-from shortlist.core.arrays import Floats
+from shortlist.core.numerics.arrays import Floats
 from shortlist.core.taxonomy.solvers import SearchStep
-from shortlist.workflows.formatting import counted
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene, stops
+from shortlist.workflows.wording.formatting import counted
 
 PHOTO = (0.5, 0.4, 0.03, 0.03, 0.02, 0.02)
 NODES, MOST_SPECIES = 2, 3

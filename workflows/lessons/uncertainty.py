@@ -7,8 +7,8 @@ import numpy as np
 from shortlist.charts import lessons as charts
 from shortlist.charts import style, triangle
 from shortlist.core import Scores, split_entropy
-from shortlist.core.arrays import Floats
-from shortlist.core.ensembles import entropy
+from shortlist.core.numerics.arrays import Floats
+from shortlist.core.steps.ensembles import entropy
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene, stops
 from shortlist.workflows.lessons.mixture import SIZES, ensemble, on_a_circle
 

@@ -1,0 +1,245 @@
+"""Scoring photos, training on them, and naming them."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike, fspath
+from pathlib import Path
+
+import pandas as pd
+
+from shortlist.core import Rule, Scores, Sets
+from shortlist.core.parameters import PARAMETERS
+from shortlist.core.results import Result
+from shortlist.data.photos.finding import find_photos
+from shortlist.data.source import Source
+from shortlist.data.store.workspace import Workspace
+from shortlist.workflows.identify import verdict_wording as words
+from shortlist.workflows.identify.whole_job import Named, identify_photos
+from shortlist.workflows.photos.decoding import Unreadable
+from shortlist.workflows.photos.scoring import score_with_each
+from shortlist.workflows.training.training_jobs import train_into
+
+Place = str | PathLike[str]
+
+
+def score_photos(
+    images: Place,
+    model: Place | Sequence[Place],
+    *,
+    labels: Place | None = None,
+    device: str = "auto",
+) -> Scores:
+    """Give each photo a probability for each of a model's classes.
+
+    A file that cannot be read is left out, with a warning that names it.
+
+    Args:
+        images: A folder, a zip or one photo. A photo in a folder that is named after one of the
+            model's classes gets that label.
+        model: A folder that `train` wrote, or the name or folder of a timm or transformers
+            classifier. A list of several gives an ensemble.
+        labels: A table with the columns `file` and `species`, to use in place of the folders.
+        device: "cpu", "cuda" or "mps". By default, the fastest that there is.
+
+    Returns:
+        Scores whose ids are the photos' paths inside `images`.
+
+    Examples:
+        >>> scores = shortlist.score_photos("new", "flora")
+        >>> scores.ids[0], scores.classes[0]
+        ('leaf-1.jpg', 'Acer rubrum')
+    """
+    models = [model] if isinstance(model, str | PathLike) else model
+    scores, runs = score_with_each(
+        find_photos(Path(images)),
+        [fspath(each) for each in models],
+        device=device,
+        cache_folder=Workspace.default().feature_cache,
+        table=Source.if_any(labels),
+    )
+    _warn_of(runs[0].unreadable)
+    return scores
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TrainedModel(Result):
+    """Where `train` put a model, and how good it is.
+
+    Attributes:
+        folder: The model, to give to `identify` or `score_photos`.
+        scores: Each training photo's scores, from a copy of the model that had not seen it.
+        top_1_error: How often the best name is wrong in those scores. None if there were too
+            few photos to hold any out.
+        average_2_error: How often lists of two names on average miss.
+        summary: The same in sentences.
+        problems: What was left out or needs a look, in lists under a heading each.
+
+    Examples:
+        >>> model = shortlist.train("labelled", "new-flora", backbone=backbone)
+        >>> len(model.scores), model.problems
+        (36, {})
+    """
+
+    folder: Path
+    scores: Scores
+    top_1_error: float | None
+    average_2_error: float | None
+    summary: list[str]
+    problems: dict[str, list[str]]
+
+    _headline = ("scores", "top_1_error", "average_2_error")
+
+
+def train(
+    images: Place,
+    out: Place,
+    *,
+    labels: Place | None = None,
+    backbone: Place | None = None,
+    determinations: bool = False,
+    top_down: bool = False,
+    taxonomy: Place | None = None,
+    device: str = "auto",
+) -> TrainedModel:
+    """Train a model on labelled photos, and list it in the dashboard.
+
+    Args:
+        images: A folder or zip with a folder for each species, or an earlier model, whose photos
+            are used again.
+        out: The folder to write the model to. An earlier model there is replaced.
+        labels: A table with the columns `file`, `species` and, if you have it, `specimen`.
+        backbone: The pretrained network that looks at the photos. By default, DINOv2-small.
+        determinations: Whether to add the photos that you have named on the Identify page.
+        top_down: Whether to decide the genus first, and then the species within it.
+        taxonomy: A taxonomy file for `top_down` to follow. Giving one turns that on.
+        device: "cpu", "cuda" or "mps". By default, the fastest that there is.
+
+    Returns:
+        The model's folder, and its errors on photos that it had not seen.
+
+    Examples:
+        >>> model = shortlist.train("labelled", "new-flora", backbone=backbone)
+        >>> model.scores.classes
+        ('Acer rubrum', 'Fagus sylvatica', 'Quercus alba')
+    """
+    training, _ = train_into(
+        Workspace.default(),
+        Path(images),
+        Path(out),
+        labels=None if labels is None else Path(labels),
+        backbone=None if backbone is None else fspath(backbone),
+        determinations=determinations,
+        top_down=top_down,
+        taxonomy=None if taxonomy is None else Path(taxonomy),
+        device=device,
+    )
+    _warn_of(training.omissions.unreadable)
+    problems = {what: list(map(str, items)) for what, items in training.problems.items() if items}
+    errors = training.top_1_error, training.average_2_error
+    return TrainedModel(Path(out), training.scores, *errors, training.summary, problems)
+
+
+class IdentifiedPhotos:
+    """What `identify` found. Each attribute has an entry for each specimen, but for `notes`.
+
+    Attributes:
+        ids: Each photo's path or, where photos are pooled, the specimen's name.
+        best_names: The most probable name.
+        verdicts: "one", "ambiguous", "unsure" or "unfamiliar". Only "one" is an answer to trust.
+        cautions: Anything else that the person should know, such as photos that disagree.
+        sets: The lists of names.
+        notes: Sentences on checks that this model cannot make, and on names that it lacks.
+
+    Examples:
+        >>> found = shortlist.identify("new", "flora")
+        >>> found.to_frame()[["id", "best_name", "verdict"]]
+                   id    best_name             verdict
+        0  leaf-1.jpg  Acer rubrum  one likely species
+    """
+
+    def __init__(self, named: Named) -> None:
+        answers, identification = named.answers, named.answers.identification
+        each = range(len(answers.sets))
+        self._named = named
+        self.ids: tuple[str, ...] = identification.specimens.ids
+        self.best_names: list[str] = identification.best_names
+        self.verdicts = [words.verdict_of(answers, specimen).name.lower() for specimen in each]
+        self.cautions = [words.cautions(identification, specimen) for specimen in each]
+        self.sets: Sets = answers.sets
+        unknown = [f"The model does not know {name}." for name in named.unmatched_names]
+        self.notes = [*named.notes, *unknown]
+
+    def __repr__(self) -> str:
+        return f"<{words.tally(self._named.answers)}>"
+
+    def to_frame(self) -> pd.DataFrame:
+        """A pandas table with the columns of the Identify page's download."""
+        return pd.DataFrame(self._named.rows())
+
+    def save(self, path: Place) -> None:
+        """Write that table as `.csv`, or as `.xlsx` with a second sheet in Darwin Core."""
+        self._named.save(Path(path))
+
+
+def identify(
+    images: Place,
+    model: Place,
+    *,
+    rule: Rule | None = None,
+    cost: float = 0.2,
+    specimens: str = "photo",
+    checklist: Place | None = None,
+    scaling: str | None = None,
+    taxonomy: Place | None = None,
+    keep_top: bool = True,
+    device: str = "auto",
+) -> IdentifiedPhotos:
+    """Name photos as the Identify page does, with a list and a verdict for each specimen.
+
+    A file that cannot be read is left out, with a warning that names it.
+
+    Args:
+        images: A folder, a zip or one photo.
+        model: A folder that `train` wrote, or any other model that `score_photos` takes.
+        rule: How to choose the lists, such as `LAC(0.05)`. It is fitted on the model's calibration
+            photos. By default, two names on average.
+        cost: The rejection cost. A best name under 1 − cost is called ambiguous.
+        specimens: Which photos show one plant: each "photo" alone, those in one "folder", those
+            with one file "name", or "all".
+        checklist: A file of the species that can occur. No others are offered.
+        scaling: "temperature", "vector" or "matrix", to correct the probabilities first.
+        taxonomy: A taxonomy file. By default, the genera in the names.
+        keep_top: Whether to add the best name to a list that would be empty.
+        device: "cpu", "cuda" or "mps". By default, the fastest that there is.
+
+    Returns:
+        The lists and verdicts, which can be made into a table or saved.
+
+    Examples:
+        >>> found = shortlist.identify("new", "flora", rule=LAC(0.05))
+        >>> found.best_names, found.verdicts
+        (['Acer rubrum'], ['one'])
+    """
+    named = identify_photos(
+        Workspace.default(),
+        Path(images),
+        fspath(model),
+        rule=rule,
+        cost=PARAMETERS["cost"].checked(cost),
+        grouping=specimens,
+        checklist=None if checklist is None else Path(checklist),
+        scaling=scaling,
+        taxonomy=None if taxonomy is None else fspath(taxonomy),
+        keep_top=keep_top,
+        device=device,
+    )
+    _warn_of(named.answers.identification.batch.unreadable)
+    return IdentifiedPhotos(named)
+
+
+def _warn_of(unreadable: Sequence[Unreadable]) -> None:
+    for skipped in unreadable:
+        warnings.warn(f"Skipped {skipped}", stacklevel=3)

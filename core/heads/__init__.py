@@ -1,0 +1,1 @@
+"""The small classifiers that sit on top of a network’s features."""

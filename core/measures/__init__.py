@@ -1,0 +1,1 @@
+"""How good some sets or some probabilities are."""

@@ -1,0 +1,1 @@
+"""Array types, exact counts, random draws and intervals."""

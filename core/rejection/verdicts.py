@@ -1,0 +1,41 @@
+"""What kind of answer a sample gets."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from shortlist.core.numerics.arrays import Bools, Ints
+from shortlist.core.rejection.reject import Reject
+from shortlist.core.scores.scores import Scores
+
+MOST_SPREAD = 0.2
+
+
+class Verdict(IntEnum):
+    ONE = 0
+    AMBIGUOUS = 1
+    UNSURE = 2
+    UNFAMILIAR = 3
+
+
+def members_disagree(scores: Scores) -> Bools:
+    """Whether the typical member puts over a fifth of its probability elsewhere than the mean does.
+
+    That is their mean total variation distance. Members that are all torn between the same two
+    classes agree, whichever each puts first.
+
+    >>> members_disagree(Scores([[[0.55, 0.45], [0.9, 0.1]], [[0.45, 0.55], [0.1, 0.9]]]))
+    array([False,  True])
+    """
+    spread = [
+        np.abs(members - members.mean(axis=0)).sum(axis=2).mean(axis=0) / 2
+        for members in scores.unscaled.member_blocks()
+    ]
+    return np.concatenate(spread) > MOST_SPREAD if spread else np.zeros(len(scores), bool)
+
+
+def verdicts(scores: Scores, cost: float, *, disagree: Bools, unfamiliar: Bools) -> Ints:
+    """The gravest that applies. One class is likely where the rejection cost accepts it."""
+    rejected = Reject(cost=cost).fit().predict(scores)
+    gravest_first = [Verdict.UNFAMILIAR, Verdict.UNSURE, Verdict.AMBIGUOUS]
+    return np.select([unfamiliar, disagree, rejected], gravest_first, Verdict.ONE)

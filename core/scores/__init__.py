@@ -1,0 +1,1 @@
+"""`Scores`, the checks on its input, and the ways in which its numbers are stored."""

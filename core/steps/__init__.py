@@ -1,0 +1,1 @@
+"""Changes from `Scores` to `Scores`: scaling, pooling, regrouping and combining."""

@@ -1,0 +1,1 @@
+"""Checklists, photo tables and taxonomies."""

@@ -1,0 +1,1 @@
+"""Finding and opening photos, and keeping small copies of them."""

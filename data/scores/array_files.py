@@ -1,0 +1,163 @@
+"""NumPy's `.npy` and `.npz`. Nothing is unpickled, and sizes are checked from the headers."""
+
+import math
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from shortlist.core import InputError, Scores
+from shortlist.core.numerics.arrays import frozen
+from shortlist.core.scores.scores import ScoresLike, as_scores
+from shortlist.data import limits
+from shortlist.data.scores.draft import Draft
+from shortlist.data.scores.mapped import mapped
+from shortlist.data.source import Source
+from shortlist.data.store.atomic import atomic_file
+
+_DESCRIPTIONS = ("classes", "labels", "ids", "groups", "draw_keys")
+_LISTS = ("list_lengths", "list_columns", "list_probs")
+_KEYS = ("probs", "logits", "notices", "out_of_fold", *_DESCRIPTIONS, *_LISTS)
+# Files without the key "out_of_fold" have a notice that starts like this in its place.
+_OUT_OF_FOLD_NOTICE = "Each photo was scored by a model trained without it (out of fold)."
+
+
+def read_npy(source: Source, within: limits.ScoreLimits) -> NDArray[Any]:
+    with source.open(within.array_bytes) as file, _explaining_damage():
+        return _read_array(file, "The array", within)
+
+
+def draft_from_npy(source: Source, within: limits.ScoreLimits, map_above: float | None) -> Draft:
+    with source.open(math.inf), _explaining_damage():
+        matrix = mapped(source.content, map_above)
+    return Draft(matrix or read_npy(source, within))
+
+
+def draft_from_npz(
+    source: Source, within: limits.ScoreLimits, map_above: float | None = None
+) -> Draft:
+    with (
+        source.open(within.array_bytes if map_above is None else math.inf) as file,
+        _explaining_damage(),
+    ):
+        archive = zipfile.ZipFile(file)
+        entries = {entry.filename.removesuffix(".npy"): entry for entry in archive.infolist()}
+        wanted = {key: entry for key, entry in entries.items() if key in _KEYS}
+        matrices = {
+            key: mapped(source.content, map_above, wanted[key])
+            for key in ("probs", "logits")
+            if key in wanted
+        }
+        arrays: dict[str, Any] = (
+            {str(key): own for key, own in matrices.items()} if all(matrices.values()) else {}
+        )
+        wanted = {key: entry for key, entry in wanted.items() if key not in arrays}
+        unpacked = sum(entry.file_size for entry in wanted.values())
+        limits.check(unpacked, within.array_bytes, "bytes when unpacked", "Split it into parts.")
+        for key, entry in wanted.items():
+            with archive.open(entry) as member:
+                arrays[key] = _read_array(member, f"“{key}”", within)
+    draft = Draft(
+        arrays.get("probs"),
+        logits=arrays.get("logits"),
+        notices=[str(notice) for notice in np.ravel(arrays.get("notices", ()))],
+        **{key: arrays[key] for key in _DESCRIPTIONS if key in arrays},
+    )
+    draft.out_of_fold = any(notice.startswith(_OUT_OF_FOLD_NOTICE) for notice in draft.notices)
+    if "out_of_fold" in arrays:
+        draft.out_of_fold = np.ravel(arrays["out_of_fold"]).tolist() == [True]
+    if arrays.keys() >= {*_LISTS, "classes"}:
+        draft.lists = arrays["list_lengths"], arrays["list_columns"]
+        draft.values = arrays["list_probs"]
+    elif draft.values is None and draft.logits is None:
+        raise InputError(
+            f"It has no “probs” or “logits”, only: {', '.join(entries) or 'nothing'}. "
+            "Save the scores under one of those two names."
+        )
+    return draft
+
+
+def _read_array(file: IO[bytes], what: str, within: limits.ScoreLimits) -> NDArray[Any]:
+    old = npy.read_magic(file) == (1, 0)
+    shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(file)
+    if dtype.hasobject:
+        raise InputError(
+            f"{what} holds Python objects, which are not safe to load. Save it as numbers, or as "
+            "text with np.array(values, dtype=str)."
+        )
+    limits.check(math.prod(shape), within.array_entries, "entries", "Split it into parts.")
+    limits.check(math.prod(shape) * dtype.itemsize, within.array_bytes, "bytes", "Split it.")
+    file.seek(0)
+    return frozen(npy.read_array(file, allow_pickle=False))
+
+
+@contextmanager
+def _explaining_damage() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (
+        ValueError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        SyntaxError,
+    ) as error:
+        raise InputError(
+            "The file is damaged, or was not saved by NumPy. Save it again with numpy.savez."
+        ) from error
+
+
+def write_scores(scores: ScoresLike, path: str | PathLike[str]) -> None:
+    """Write scores to an `.npz` file, which `read_scores` reads back with the same content.
+
+    Args:
+        scores: The scores, or an array or table of probabilities.
+        path: The file to write. An existing one is replaced.
+
+    Examples:
+        >>> shortlist.data.write_scores(Scores([[0.25, 0.75]]), "scores.npz")
+        >>> shortlist.data.read_scores("scores.npz").to_dense()
+        array([[0.25, 0.75]])
+    """
+    scores = as_scores(scores)
+    arrays: dict[str, Any] = {
+        "logits": scores.logits,
+        "classes": scores.classes,
+        "labels": _labels_to_write(scores),
+        "ids": scores.ids if scores.has_ids else None,
+        "groups": scores.groups,
+        "draw_keys": scores.draw_keys,
+        "notices": scores.notices or None,
+        "out_of_fold": scores.out_of_fold or None,
+    }
+    if scores.cut_short:
+        arrays |= dict(zip(_LISTS, scores.to_lists(), strict=True))
+    else:
+        arrays["probs"] = scores.members if scores.n_members > 1 else scores.to_dense()
+        if arrays["logits"] is not None:
+            arrays["logits"] = arrays["logits"].reshape(arrays["probs"].shape)
+    with atomic_file(Path(path)) as file:
+        np.savez(file, **{key: value for key, value in arrays.items() if value is not None})
+
+
+def _labels_to_write(scores: Scores) -> Any:
+    """Indices, unless they would be read back as the names of other classes."""
+    if scores.labels is None:
+        return None
+    numbered_otherwise = any(
+        name.lstrip("-").isdigit() and name != str(column)
+        for column, name in enumerate(scores.classes)
+    )
+    if numbered_otherwise and len(set(scores.classes)) == scores.n_classes:
+        return np.array([*scores.classes, ""])[scores.labels]
+    return scores.labels

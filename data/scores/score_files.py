@@ -1,0 +1,156 @@
+"""Reading scores from any file that Shortlist takes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from shortlist.core import InputError, Scores
+from shortlist.data import limits
+from shortlist.data.scores import label_files
+from shortlist.data.scores.array_files import draft_from_npy, draft_from_npz
+from shortlist.data.scores.draft import Draft
+from shortlist.data.scores.plantnet import draft_from_replies
+from shortlist.data.scores.score_tables import draft_from_table
+from shortlist.data.scores.shards import draft_from_shards, is_sharded
+from shortlist.data.source import Source
+from shortlist.data.tables import table_files
+from shortlist.data.tables.roles import Layout, lay_out
+
+SUFFIXES = (".npz", ".npy", *table_files.SUFFIXES, ".json", ".zip")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    values: str = "auto"
+    """One of `draft.VALUES`. "auto" tells percentages and votes from probabilities."""
+    labels: Source | None = None
+    classes: Source | None = None
+    labels_from_1: bool = False
+    columns: Mapping[str | int, str] = field(default_factory=dict)
+    sheet: str | None = None
+    within: limits.ScoreLimits = limits.PERSONAL
+    map_above: float | None = None
+    """A matrix of more bytes stays on disk, if it can."""
+
+
+def read_scores(
+    path: str | PathLike[str],
+    *,
+    logits: bool = False,
+    values: str = "auto",
+    labels: str | PathLike[str] | None = None,
+    classes: str | PathLike[str] | None = None,
+    labels_from_1: bool = False,
+    columns: Mapping[str | int, str] | None = None,
+    sheet: str | None = None,
+    map_above: float | None = None,
+) -> Scores:
+    """Read a score file in any format that the dashboard takes.
+
+    Args:
+        path: A table, an `.npy` or `.npz`, Pl@ntNet's replies, or a folder of shards.
+        logits: Whether the numbers are logits. That is never guessed.
+        values: "votes" or "percent", where the file does not make that plain.
+        labels: A file of labels, if they are not in the score file.
+        classes: A file of class names, in column order.
+        labels_from_1: Whether labels that are numbers count from 1.
+        columns: Roles for columns that are misread, by header or position, such as `{"answer":
+            "label"}`.
+        sheet: The sheet of an Excel file. By default, the first with content.
+        map_above: A size in bytes. A larger NumPy matrix or folder of shards stays on disk, and is
+            read in chunks.
+
+    Returns:
+        The scores. Their `notices` say what was skipped or assumed.
+
+    Examples:
+        >>> _ = Path("scores.csv").write_text("id,label,ash,elm\\nleaf 1,elm,0.25,0.75\\n")
+        >>> scores = shortlist.data.read_scores("scores.csv")
+        >>> scores.ids, scores.classes
+        (('leaf 1',), ('ash', 'elm'))
+    """
+    options = ReadOptions(
+        values="logits" if logits else values,
+        labels=Source.if_any(labels),
+        classes=Source.if_any(classes),
+        labels_from_1=labels_from_1,
+        columns=columns or {},
+        sheet=sheet,
+        map_above=map_above,
+    )
+    return read_source(Source.at(path), options)
+
+
+def read_source(
+    source: Source, options: ReadOptions, on_layout: Callable[[Layout], None] = lambda layout: None
+) -> Scores:
+    """`on_layout` hears how a table's columns were taken, even if reading then fails."""
+    with source.blamed():
+        draft = _draft(source, options, on_layout)
+    if options.classes is not None:
+        with options.classes.blamed():
+            label_files.name_classes(draft, options.classes, options.within)
+    if options.labels is not None:
+        with options.labels.blamed():
+            label_files.join_labels(
+                draft,
+                options.labels,
+                options.within,
+                from_1=options.labels_from_1,
+                logits=options.values == "logits",
+            )
+    with source.blamed():
+        if options.labels_from_1 and options.labels is None and draft.labels is not None:
+            draft.labels = label_files.counted_from_1(draft, draft.labels)
+        try:
+            scores = draft.finished(options.values)
+        except InputError as error:
+            # What was skipped on the way is often the cause.
+            raise InputError(" ".join([str(error), *draft.notices])) from error
+        _check_names(scores, options.within)
+    return scores
+
+
+def read_stored(path: Path) -> Scores:
+    """A file that Shortlist wrote into a workspace or a model's folder."""
+    try:
+        return read_source(Source.at(path), ReadOptions("probabilities", within=limits.STORED))
+    except InputError as error:
+        raise InputError(
+            f"{path} is damaged or missing. Load the original file, or train the model, again."
+        ) from error
+
+
+def _check_names(scores: Scores, within: limits.ScoreLimits) -> None:
+    for what, names in {
+        "id": scores.ids if scores.has_ids else (),
+        "specimen": scores.groups or (),
+        "draw key": scores.draw_keys or (),
+        "class name": scores.classes,
+    }.items():
+        longest = max(names, key=len, default="")
+        remedy = f"Shorten the one that starts with “{longest[:20]}”."
+        limits.check(len(longest), within.name_characters, f"characters in one {what}", remedy)
+        stored = 4 * len(longest) * len(names)
+        limits.check(stored, within.array_bytes, f"bytes, with every {what} that long", remedy)
+
+
+def _draft(source: Source, options: ReadOptions, on_layout: Callable[[Layout], None]) -> Draft:
+    if isinstance(source.content, Path) and not source.content.exists():
+        raise InputError(f"There is no file at {source.content}. Check the path.")
+    is_folder = isinstance(source.content, Path) and source.content.is_dir()
+    if isinstance(source.content, Path) and is_sharded(source.content):
+        return draft_from_shards(source.content, options.within, options.map_above)
+    if is_folder or source.suffix in (".json", ".zip"):
+        return draft_from_replies(source, options.within)
+    map_above = None if options.values in ("votes", "percent") else options.map_above
+    if source.suffix == ".npz":
+        return draft_from_npz(source, options.within, map_above)
+    if source.suffix == ".npy":
+        return draft_from_npy(source, options.within, map_above)
+    logits = options.values == "logits"
+    table = table_files.read_table(source, sheet=options.sheet, within=options.within)
+    layout = lay_out(table, options.columns, logits=logits)
+    on_layout(layout)
+    return draft_from_table(layout, logits=logits)

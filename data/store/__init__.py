@@ -1,0 +1,1 @@
+"""Everything that Shortlist keeps on disk."""

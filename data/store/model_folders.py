@@ -1,0 +1,197 @@
+"""A model that Shortlist made, as a folder. docs/formats.md describes it."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError
+
+from shortlist.core import InputError, Scores, Taxonomy, TopDownHeads
+from shortlist.core.heads.linear import Heads, LinearHeads
+from shortlist.core.numerics.arrays import Floats, Ints
+from shortlist.data.photos.pictures import PictureFile, Pictures, all_pictures
+from shortlist.data.scores.array_files import write_scores
+from shortlist.data.scores.score_files import read_stored
+from shortlist.data.store.atomic import atomic_file, atomic_folder, recovered
+from shortlist.data.store.tensor_files import read_tensors, write_tensors
+
+FORMAT_VERSION = 1
+RECORD = "shortlist_model.json"
+FEATURES = "features.safetensors"
+HEADS, _SCORES, _PICTURES = "heads.safetensors", "calibration.npz", "pictures.sqlite"
+_BACKBONE = "backbone"
+
+
+@dataclass(frozen=True, eq=False)
+class OwnModel:
+    classes: tuple[str, ...]
+    heads: Heads
+    backbone: str
+    """A hub name or a path. A copy inside the folder comes first."""
+
+
+@dataclass(frozen=True, eq=False)
+class ReferencePhotos:
+    """Photos that a model was trained or calibrated on."""
+
+    scores: Scores
+    features: Floats
+    labels: Ints
+    """Also for photos that could not be tested, which have none in `scores`."""
+    pictures: Pictures
+
+
+def is_own_model(folder: Path) -> bool:
+    return (recovered(folder) / RECORD).is_file()
+
+
+def made_at(folder: Path) -> int:
+    """When the model was written, in nanoseconds; 0 for one that Shortlist did not make."""
+    return (folder / RECORD).stat().st_mtime_ns if is_own_model(folder) else 0
+
+
+def has_training_photos(folder: Path) -> bool:
+    return is_own_model(folder) and (folder / _SCORES).is_file()
+
+
+def backbone_copy(folder: Path) -> Path | None:
+    return folder / _BACKBONE if (folder / _BACKBONE).is_dir() else None
+
+
+def check_destination(folder: Path) -> None:
+    """Only an empty folder, or an earlier model with nothing else beside it, is replaced."""
+    own = {RECORD, FEATURES, HEADS, _SCORES, _PICTURES, _BACKBONE, ".DS_Store"}
+    held = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+    if folder.is_file() or (held and not (RECORD in held and held <= own)):
+        raise InputError(f"{folder} already holds other files. Choose a new folder for the model.")
+
+
+def write_model(
+    folder: Path,
+    model: OwnModel,
+    photos: ReferencePhotos | None = None,
+    backbone_files: Sequence[Path] = (),
+) -> None:
+    check_destination(folder)
+    with atomic_folder(folder, replacing=True) as draft:
+        record = {"format": FORMAT_VERSION, "backbone": model.backbone, "classes": model.classes}
+        record["checksums"] = {path.name: _checksum(path) for path in backbone_files}
+        if isinstance(model.heads, TopDownHeads):
+            record["top_down"] = model.heads.taxonomy.to_document()
+        with atomic_file(draft / RECORD) as file:
+            file.write(json.dumps(record, indent=2).encode())
+        write_tensors(draft / HEADS, {"weights": model.heads.weights, "bias": model.heads.bias})
+        for path in backbone_files:
+            (draft / _BACKBONE).mkdir(exist_ok=True)
+            shutil.copyfile(path, draft / _BACKBONE / path.name)
+        if photos is not None:
+            write_scores(photos.scores, draft / _SCORES)
+            write_tensors(draft / FEATURES, {"features": photos.features, "labels": photos.labels})
+            PictureFile(draft / _PICTURES).add(all_pictures(photos.pictures, len(photos.scores)))
+
+
+def read_model(folder: Path) -> OwnModel:
+    with _explaining_damage(folder):
+        record = json.loads((recovered(folder) / RECORD).read_bytes())
+        if record["format"] > FORMAT_VERSION:
+            raise InputError(
+                f"The model in {folder} is in format {record['format']}, and this version of "
+                f"Shortlist reads up to format {FORMAT_VERSION}. Upgrade Shortlist."
+            )
+        classes = tuple(map(str, record["classes"]))
+        weights, bias = read_tensors(folder / HEADS, "weights", "bias")
+        _check_not_blank(weights)
+        heads: Heads = LinearHeads(weights, bias)
+        if "top_down" in record:
+            heads = TopDownHeads(Taxonomy.from_document(record["top_down"]), weights, bias)
+        if heads.logits(np.zeros((1, heads.weights.shape[2]))).shape[2] != len(classes):
+            raise ValueError("its heads do not fit its classes")
+        return OwnModel(classes, heads, str(record["backbone"]))
+
+
+def check_backbone_copy(folder: Path) -> None:
+    with _explaining_damage(folder):
+        checksums = json.loads((folder / RECORD).read_bytes()).get("checksums", {})
+        if any(_checksum(folder / _BACKBONE / name) != own for name, own in checksums.items()):
+            raise ValueError("its backbone does not match its checksum")
+
+
+def read_heads(folder: str | PathLike[str]) -> Heads:
+    """Read the part of a trained model that turns features into logits.
+
+    Args:
+        folder: A model that `shortlist.train` or the dashboard made.
+
+    Returns:
+        `LinearHeads`, or `TopDownHeads` for a top-down model.
+
+    Examples:
+        >>> shortlist.data.read_heads("flora").n_classes
+        3
+    """
+    return read_model(Path(folder)).heads
+
+
+def read_training_photos(folder: Path) -> ReferencePhotos:
+    if not has_training_photos(folder):
+        raise InputError(f"{folder} is no model trained on photos. Choose one that is.")
+    scores = read_stored(folder / _SCORES)
+    return read_references(folder, scores, training_pictures(folder))
+
+
+def training_pictures(folder: Path) -> PictureFile:
+    return PictureFile(folder / _PICTURES)
+
+
+def read_references(folder: Path, scores: Scores, pictures: Pictures) -> ReferencePhotos:
+    with _explaining_damage(folder):
+        features, labels = read_tensors(folder / FEATURES, "features", "labels")
+        _check_not_blank(features)
+        if not len(features) == len(labels) == len(scores):
+            raise ValueError("its features do not fit its scores")
+        return ReferencePhotos(scores, features, labels, pictures)
+
+
+def read_labels(folder: Path) -> Ints | None:
+    """The labels beside a folder's features, if it has any."""
+    if not (folder / FEATURES).is_file():
+        return None
+    with _explaining_damage(folder):
+        (labels,) = read_tensors(folder / FEATURES, "labels")
+    return labels if (labels >= 0).any() else None
+
+
+def _check_not_blank(values: Floats) -> None:
+    """A crash can leave a file of zeros, and not every file has checksums."""
+    if not (values.any() and np.isfinite(values).all()):
+        raise ValueError("its numbers are blank")
+
+
+def _checksum(path: Path) -> str:
+    return _checksum_as_of(path, path.stat().st_ctime_ns)
+
+
+@lru_cache(maxsize=16)
+def _checksum_as_of(path: Path, changed_at: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def _explaining_damage(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, ValueError, LookupError, TypeError, RecursionError, SafetensorError) as error:
+        raise InputError(
+            f"The files in {folder} are incomplete or damaged. Copy the whole folder again, or "
+            "make it again."
+        ) from error

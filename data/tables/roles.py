@@ -1,0 +1,165 @@
+"""What each column of a score table is for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, partial
+
+import numpy as np
+
+from shortlist.core import InputError
+from shortlist.core.numerics.arrays import Floats
+from shortlist.data.tables.numbers import is_whole, numbers_in
+from shortlist.data.tables.table_files import Coded, Table
+
+ROLES = {
+    "class": "A class’s score",
+    "id": "The sample’s id",
+    "label": "The right name (label)",
+    "group": "The specimen",
+    "candidate": "A candidate’s name",
+    "candidate-id": "A candidate’s id",
+    "score": "A candidate’s score",
+    "ignore": "Not used",
+}
+# Headers that announce a role, the surest first.
+HEADERS = {
+    "score": ("score", "probability", "prob", "confidence"),
+    "candidate": (
+        "candidate", "species", "scientific name", "taxon", "prediction", "classification",
+        "name", "genus", "family", "order", "class",
+    ),
+    "candidate-id": ("candidate id", "species id", "plantnet species id", "taxon id", "class id"),
+    "id": (
+        "id", "ids", "sample id", "observation id", "image id", "file name", "file", "path",
+        "image name", "image path", "file path", "photo name", "image", "img", "photo", "sample",
+        "observation",
+    ),
+    "label": (
+        "true label", "true class", "true species", "truth", "ground truth", "y true", "actual",
+        "determination", "label", "labels", "target",
+    ),
+    "group": ("group", "specimen", "specimen id"),
+}  # fmt: skip
+# Where no candidates are listed, these can only be the label.
+OTHER_LABEL_HEADERS = ("species", "class", "scientific name", "taxon")
+_BOOKKEEPING = (
+    "index", "row", "fold", "split", "year", "total", "sum", "n", "count", "votes", "weight",
+    "latitude", "longitude", "lat", "lon", "confidence", "entropy", "loss", "prediction", "pred",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    table: Table
+    roles: list[str]
+    numbers: dict[int, Floats]
+    """The values of the columns that hold scores."""
+    left_out: list[str]
+    """Columns that were ignored without being asked."""
+
+    @property
+    def is_long(self) -> bool:
+        """Whether there is a row per candidate, and not a column per class."""
+        return "candidate" in self.roles or "score" in self.roles
+
+    def text(self, role: str) -> list[str] | None:
+        return self.table.text(self.roles.index(role)) if role in self.roles else None
+
+    def coded(self, role: str) -> Coded | None:
+        return self.table.coded(self.roles.index(role)) if role in self.roles else None
+
+
+def lay_out(table: Table, chosen: Mapping[str | int, str], *, logits: bool) -> Layout:
+    """Take the roles that the user chose, by header or position, and work out the others."""
+    roles = _chosen_roles(table, chosen)
+    fixed = set(roles)
+    numbers = cache(partial(numbers_in, table))
+    columns = range(len(table.names))
+
+    def numeric(at: int) -> bool:
+        return bool(np.isnan(numbers(at)).mean() <= 0.5)
+
+    def fractional(at: int) -> bool:
+        return numeric(at) and not is_whole(numbers(at))
+
+    def claim(role: str, candidates: list[int]) -> None:
+        free = [at for at in candidates if at not in roles]
+        if free and role not in roles.values():
+            roles[free[0]] = role
+
+    score = table.find(*HEADERS["score"])
+    named = [at for at in table.find(*HEADERS["candidate"]) if not fractional(at)]
+    shares = [at for at in columns if fractional(at) and np.nanmax(np.abs(numbers(at))) <= 1]
+    long = bool({"candidate", "score"} & set(roles.values())) or bool(
+        score and named and len({*shares} - {*score}) < 2 and "class" not in roles.values()
+    )
+    if long:
+        claim("score", score)
+        claim("candidate", named)
+        claim("candidate-id", table.find(*HEADERS["candidate-id"]))
+    for role in ("id", "label", "group"):
+        headers = HEADERS[role] + OTHER_LABEL_HEADERS * (role == "label" and not long)
+        # A class may be called "target" or "file", but then its column holds fractions.
+        claim(role, [at for at in table.find(*headers) if not fractional(at)])
+    unnamed = [at for at in columns if not table.names[at] or table.names[at] == "Unnamed: 0"]
+    claim("id", [at for at in unnamed if not fractional(at)])
+
+    free = [at for at in columns if at not in roles]
+    classes = (
+        [] if long else [at for at in free if numeric(at) and (at not in unnamed or fractional(at))]
+    )
+    if classes:
+        known = [at for at, role in roles.items() if role == "class"]
+        extras = _extra_numbers(table, {at: numbers(at) for at in classes + known}, logits)
+        roles |= {at: "class" for at in classes if at not in extras}
+    left_out = [table.names[at] for at in free if at not in roles and at not in fixed]
+    return Layout(
+        table,
+        [roles.get(at, "ignore") for at in columns],
+        {at: numbers(at) for at in sorted(roles) if roles[at] in ("class", "score")},
+        [] if long else [name for name in left_out if name],
+    )
+
+
+def _chosen_roles(table: Table, chosen: Mapping[str | int, str]) -> dict[int, str]:
+    roles: dict[int, str] = {}
+    for column, role in chosen.items():
+        found = [column] if isinstance(column, int) else table.find(column)
+        if len(found) != 1 or not 0 <= found[0] < len(table.names):
+            raise InputError(f"There is no one column called “{column}”. Check its header.")
+        if role not in ROLES:
+            raise InputError(f"A column cannot be “{role}”. Choose from {', '.join(ROLES)}.")
+        if role not in ("class", "ignore") and role in roles.values():
+            raise InputError(f"Two columns are given the role “{role}”. Give it to one.")
+        roles[found[0]] = role
+    return roles
+
+
+def _extra_numbers(table: Table, columns: dict[int, Floats], logits: bool) -> set[int]:
+    """Numeric columns that are no classes, such as a year or the top probability."""
+    values = {at: np.nan_to_num(column) for at, column in columns.items()}
+    whole = {at for at, column in values.items() if is_whole(column)}
+    named = set(table.find(*_BOOKKEEPING, *(h for hs in HEADERS.values() for h in hs))) & {*values}
+    total = sum(values.values(), np.zeros(len(table.cells)))
+    if logits:
+        return named | (whole if len(values) - len(whole) >= 2 else set())
+
+    def gap(left_out: set[int]) -> float:
+        rest = total - sum(values[at].astype(np.float64) for at in left_out)
+        return float(min(np.abs(rest - 1).max(), np.abs(rest / 100 - 1).max()))
+
+    as_given = gap(set())
+    if as_given < 1e-6:
+        return set()
+    # Leaving out the right columns makes every row add up to 1, and leaving out others does not.
+    outside = {at for at, column in values.items() if column.min() < 0 or column.max() > 1}
+    for suspects in ([named, outside, named | outside], [{at} for at in values]):
+        fits = [
+            s for s in suspects if len(values) - len(s) >= 2 and gap(s) < min(0.02, as_given / 20)
+        ]
+        if fits and all(fit == fits[0] for fit in fits):
+            return fits[0]
+    if whole == values.keys():  # Votes have no sum to go by.
+        sums = {at for at, column in values.items() if (2 * column == total).all()}
+        return named | (sums if len(sums) == 1 and len(values) > 2 else set())
+    return set()

@@ -1,0 +1,80 @@
+"""How ambiguous a dataset is, which classes to merge, and which labels to check."""
+
+import streamlit as st
+
+from shortlist.pages.audit import agreement, ambiguity, classes, labels, merges
+from shortlist.pages.data import work
+from shortlist.pages.data.photos import photo_source, table_input
+from shortlist.ui import controls, navigation
+from shortlist.ui.state import resources, view
+from shortlist.ui.text import plain
+from shortlist.workflows.audit import documents, findings
+from shortlist.workflows.audit.report import report_html
+from shortlist.workflows.catalogue.report import Report
+from shortlist.workflows.runtime.progress import Progress
+from shortlist.workflows.training import training_jobs
+from shortlist.workflows.training.train import Material
+
+TABS = {
+    "ambiguity": ("How ambiguous?", ambiguity.show),
+    "classes": ("Which classes?", classes.show),
+    "merges": ("Merges", merges.show),
+    "labels": ("Labels", labels.show),
+    "copies": ("Copies", labels.show_copies),
+    "people": ("People", agreement.show_people),
+    "models": ("Two models", agreement.show_models),
+}
+
+
+def add_images() -> None:
+    source, table = (
+        photo_source("audit", "A zip with a folder for each class"),
+        table_input("audit"),
+    )
+    workspace = resources.workspace()
+
+    def score(progress: Progress) -> Report:
+        name, photos = source or ("", list)
+        return training_jobs.add_labelled_photos(
+            workspace, name, Material(photos(), table), progress
+        )
+
+    work.start_button(
+        "Score them and audit", "Scoring the images out of fold", score if source else None
+    )
+
+
+st.title("Audit", anchor=False)
+with st.sidebar:
+    navigation.DATA.link("Load a score file")
+    if not resources.in_classroom():
+        with st.popover("Audit a folder of images", width="stretch"):
+            add_images()
+with st.container():
+    work.show_outcome()
+dataset = resources.current_dataset()
+audit = resources.audit_of(dataset)
+dossier = documents.Dossier(
+    audit,
+    view.parameter("false_alarms"),
+    merges.current_order(audit),
+    agreement.votes_for(audit),
+    agreement.other_for(audit),
+    resources.workspace().review_of(dataset.id).decisions(),
+)
+with st.sidebar:
+    for label, write, suffix in (
+        ("the report (HTML)", report_html, "html"),
+        ("the figures (JSON)", documents.figures_json, "json"),
+        ("every sample (CSV)", documents.samples_csv, "csv"),
+    ):
+        name, content = f"audit-{dataset.id}.{suffix}", labels.with_latest_decisions(dossier, write)
+        st.download_button(f"Download {label}", content, name, on_click="ignore", width="stretch")
+
+with st.container():
+    if audit.looks_trained_on:
+        st.warning(plain(findings.TRAINED_ON))
+    merges.offer_the_way_back(audit)
+tab = controls.tabs({name: title for name, (title, _) in TABS.items()})
+with st.spinner("Working it out"):
+    TABS[tab][1](dossier)

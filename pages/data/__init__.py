@@ -1,0 +1,1 @@
+"""The Data and models page and its tabs."""

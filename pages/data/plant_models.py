@@ -1,0 +1,116 @@
+"""Three ways to a model that knows plants, and the example collections."""
+
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from shortlist.data.dataset import Dataset
+from shortlist.data.store.model_folders import has_training_photos
+from shortlist.data.store.workspace import Workspace
+from shortlist.models.catalogue import BACKBONE, BIOCLIP, PLANTS, ModelCard
+from shortlist.models.example_photos import COLLECTIONS
+from shortlist.models.hub import is_downloaded
+from shortlist.pages.data import work
+from shortlist.pages.data.photos import photo_source, table_input
+from shortlist.ui import navigation
+from shortlist.ui.pickers.checklist_input import checklist_input
+from shortlist.ui.pickers.model_picker import describe, own_models
+from shortlist.ui.state import resources
+from shortlist.ui.text import plain
+from shortlist.workflows.catalogue import new_models
+from shortlist.workflows.catalogue.report import Report
+from shortlist.workflows.runtime.progress import Progress
+from shortlist.workflows.training import training_jobs
+from shortlist.workflows.training.train import Material
+from shortlist.workflows.wording.formatting import counted
+
+_HOST_ONLY = "In a classroom, only the host makes models. They can share one with you."
+
+
+def show(workspace: Workspace, dataset: Dataset | None) -> None:
+    ways = (
+        (BACKBONE.subject, BACKBONE, _train),
+        ("10,000 species, ready made", PLANTS, _ready_made),
+        (BIOCLIP.subject, BIOCLIP, _from_checklist),
+    )
+    for column, (title, card, form) in zip(st.columns(3, border=True), ways, strict=True):
+        with column:
+            st.markdown(f"**{title}**")
+            st.caption(describe(card))
+            if resources.in_classroom() and card is not PLANTS:
+                st.info(_HOST_ONLY)
+            else:
+                form(workspace)
+            _download_ahead(workspace, card)
+
+
+def _download_ahead(workspace: Workspace, card: ModelCard) -> None:
+    if not is_downloaded(card.id) and not resources.in_classroom():
+        job = partial(new_models.add_model, workspace, card.id)
+        label = f"Download for offline use ({card.megabytes} MB)"
+        work.start_button(label, "Getting the model", job, primary=card is PLANTS)
+
+
+def _train(workspace: Workspace) -> None:
+    source = photo_source("train", "A zip with a folder of photos for each species")
+    trained = {
+        model: name for model, name in own_models().items() if has_training_photos(Path(model))
+    }
+    saved = workspace.determinations.all()
+    earlier = None
+    if trained:
+        earlier = st.selectbox(
+            "Start from the photos of",
+            list(trained),
+            index=None,
+            format_func=trained.__getitem__,
+            placeholder="No earlier model",
+            key="train_earlier",
+        )
+    label = f"Add my {counted(len(saved), 'determination')}"
+    determinations = saved if saved and st.checkbox(label, key="train_determinations") else []
+    with st.expander("Labels in a table, and more"):
+        table = table_input("train")
+        st.caption("Without one, a folder inside a species’ folder is taken as one specimen.")
+        backbone = st.text_input(
+            "Backbone", placeholder=BACKBONE.id, key="train_backbone", disabled=earlier is not None
+        )
+    usual = f"{trained[earlier]}, retrained" if earlier else source[0] if source else "My plants"
+    name = (st.text_input("Name", placeholder=usual, key="train_name") or "").strip() or usual
+
+    def train(progress: Progress) -> Report:
+        photos, names_now = source[1]() if source else (), workspace.determinations.names_by_photo()
+        material = Material(photos, table, earlier, determinations, names_now)
+        chosen = None if earlier else (backbone or "").strip() or None
+        return training_jobs.add_trained_model(workspace, name, material, chosen, progress)
+
+    work.start_button("Train", "Training", train if source or earlier or determinations else None)
+
+
+def _ready_made(workspace: Workspace) -> None:
+    st.write(
+        "It needs nothing from you. To learn how often it is right on your flora, and to get "
+        "guarantees, give it labelled photos under Score photos."
+    )
+    navigation.IDENTIFY.link("Identify with it", subject="plants")
+
+
+def _from_checklist(workspace: Workspace) -> None:
+    given, job = checklist_input("zero_shot"), None
+    if given is not None:
+        job = partial(training_jobs.add_checklist_model, workspace, Path(given[0]).stem, given[1])
+    work.start_button("Make the model", "Making the model", job)
+
+
+def examples(workspace: Workspace, dataset: Dataset | None) -> None:
+    if resources.in_classroom():
+        st.info(_HOST_ONLY)
+        return
+    st.write("Each is downloaded on request and trained on, which gives a dataset and a model.")
+    for column, (key, own) in zip(st.columns(3, border=True), COLLECTIONS.items(), strict=True):
+        with column:
+            st.markdown(f"**{own.title}**")
+            st.caption(plain(f"{own.holds}. {own.credit}."))
+            job = partial(training_jobs.add_example, workspace, key)
+            work.start_button(f"Get {own.title} ({own.megabytes} MB)", own.title, job)

@@ -1,0 +1,1 @@
+"""Cards, their buttons, and the grid that holds them."""

@@ -1,0 +1,1 @@
+"""Widgets for choosing a model, a rule, a name and the like."""

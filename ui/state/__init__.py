@@ -1,0 +1,1 @@
+"""What outlasts a rerun: the view, the photos, jobs, dialogs and shared results."""

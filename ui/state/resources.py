@@ -1,0 +1,161 @@
+"""What all visitors share in this process: the one place that uses Streamlit's cache."""
+
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakSet
+
+import streamlit as st
+
+from shortlist.core import FittedRule, GainCurve, InputError, Taxonomy, gain_curve, learn_taxonomy
+from shortlist.data import limits
+from shortlist.data.dataset import Dataset
+from shortlist.data.store import model_folders
+from shortlist.data.store.workspace import Workspace
+from shortlist.ui.state import view
+from shortlist.workflows.audit.agreement import TwoModels, Votes
+from shortlist.workflows.audit.audit import Audit
+from shortlist.workflows.catalogue import datasets
+from shortlist.workflows.identify.known_photos import KnownPhotos, known_photos_of
+from shortlist.workflows.runtime.hosting import mode_for
+from shortlist.workflows.runtime.jobs import Jobs
+from shortlist.workflows.runtime.precomputing import Precomputer
+from shortlist.workflows.studies.holdout import Holdout, Outcome
+
+if TYPE_CHECKING:
+    from shortlist.workflows.lessons.lesson import Scene
+
+_Pair = TypeVar("_Pair", Votes, TwoModels)
+
+_DATASETS_KEPT = 8
+# An id is built in or ends in the digest of its scores, so it stands for the content.
+_per_dataset = st.cache_resource(
+    max_entries=_DATASETS_KEPT,
+    show_spinner="Working it out",
+    hash_funcs={Dataset: lambda data: data.id, FittedRule: FittedRule.to_json, Audit: id},
+)
+
+
+_private_folders: WeakSet[TemporaryDirectory[str]] = WeakSet()
+
+
+def remove_private_folders() -> None:
+    for folder in list(_private_folders):
+        folder.cleanup()
+
+
+def in_classroom() -> bool:
+    return mode_for(st.get_option("server.address")) == "classroom"
+
+
+def workspace() -> Workspace:
+    """The user's own or, in a classroom, a private one that is removed with the session."""
+    if not in_classroom():
+        return Workspace.default()
+    if "private folder" not in st.session_state:
+        st.session_state["private folder"] = TemporaryDirectory(prefix="shortlist-visitor-")
+        _private_folders.add(st.session_state["private folder"])
+    return Workspace(Path(st.session_state["private folder"].name), host=Workspace.default())
+
+
+def score_limits() -> limits.ScoreLimits:
+    return limits.CLASSROOM if in_classroom() else limits.PERSONAL
+
+
+JOBS = Jobs()
+PRECOMPUTER = Precomputer()
+
+
+def open_dataset(dataset_id: str) -> Dataset:
+    here = workspace()
+    if dataset_id in datasets.BUILT_IN:
+        return _open(dataset_id, here, None)
+    # Asking for the folder checks that this visitor may see it. The name can change; scores cannot.
+    dataset = _open(dataset_id, here, here.folder("dataset", dataset_id))
+    return replace(dataset, name=here.name_of("dataset", dataset_id))
+
+
+@st.cache_resource(max_entries=_DATASETS_KEPT, show_spinner="Opening the dataset")
+def _open(dataset_id: str, _workspace: Workspace, folder: Path | None) -> Dataset:
+    return datasets.open_dataset(_workspace, dataset_id)
+
+
+def current_dataset() -> Dataset:
+    dataset_id = view.get("dataset")
+    if dataset_id not in datasets.dataset_names(workspace()):
+        raise InputError(
+            f"This link is for the dataset “{dataset_id}”, which is not on this computer. Load "
+            "its score file on the Data and models page, or choose another dataset in the sidebar."
+        )
+    return open_dataset(dataset_id)
+
+
+@_per_dataset
+def holdout_of(dataset: Dataset, scaling: str | None) -> Holdout:
+    return Holdout(dataset.scores, scaling)
+
+
+@_per_dataset
+def saved_rule_outcome(dataset: Dataset, fitted: FittedRule, keep_top: bool) -> Outcome:
+    """Cached because a saved rule's scaling is a pass over the whole matrix."""
+    return holdout_of(dataset, None).apply_saved(fitted, keep_top=keep_top)
+
+
+def known_photos(model: str) -> KnownPhotos:
+    here = workspace()
+    dataset_id = here.calibration_of(model)
+    calibration = here.folder("dataset", dataset_id) if dataset_id else None
+    return _known_photos(here, model, calibration, model_folders.made_at(Path(model)))
+
+
+@st.cache_resource(max_entries=4, show_spinner="Opening the reference photos")
+def _known_photos(
+    _workspace: Workspace, model: str, calibration: Path | None, made: int
+) -> KnownPhotos:
+    return known_photos_of(_workspace, model)
+
+
+def audit_of(dataset: Dataset) -> Audit:
+    """Pictures can be attached later, and are private to the workspace that holds them."""
+    return _audit(
+        dataset, dataset.name, len(dataset.pictures), getattr(dataset.pictures, "path", None)
+    )
+
+
+@_per_dataset
+def _audit(dataset: Dataset, name: str, n_pictures: int, pictures: Path | None) -> Audit:
+    return Audit(dataset)
+
+
+@_per_dataset
+def gain_curve_of(dataset: Dataset) -> GainCurve:
+    return gain_curve(dataset.scores)
+
+
+@_per_dataset
+def learnt_taxonomy_of(dataset: Dataset) -> Taxonomy:
+    return learn_taxonomy(dataset.scores)
+
+
+def paired(kind: type[_Pair], audit: Audit, other: Dataset) -> _Pair:
+    return _paired(kind, kind.__name__, audit, other, other.name)
+
+
+@_per_dataset
+def _paired(_kind: type[_Pair], kind_name: str, audit: Audit, other: Dataset, name: str) -> _Pair:
+    """The pair holds its audit, so no other can take that audit's id."""
+    return _kind(audit, other)
+
+
+@st.cache_resource(max_entries=512, show_spinner="Training the models")
+def staged_lesson(lesson_id: str, values: dict[str, str]) -> tuple["Scene", list[dict[str, Any]]]:
+    """Turning a chart into JSON takes longer than most lessons do."""
+    from shortlist.charts.plot import Plot  # Home starts sooner without Altair.
+    from shortlist.workflows.lessons.course import LESSONS
+
+    scene = LESSONS[lesson_id].scene(**values)
+    return scene, [
+        chart.to_vega_lite() if isinstance(chart, Plot) else chart.to_dict(validate=False)
+        for chart in scene.charts
+    ]

@@ -1,0 +1,1 @@
+"""Adding datasets and models to the workspace, and taking them out."""

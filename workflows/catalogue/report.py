@@ -1,0 +1,13 @@
+"""What the user is told when a job that adds to the workspace has ended."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Report:
+    summary: str
+    dataset_id: str | None = None
+    problems: Mapping[str, Sequence[object]] = field(default_factory=dict)
+    """What was left out, under a heading each."""
+    model: str | None = None

@@ -1,0 +1,1 @@
+"""Choosing a rule, and preparing the scores that it is fitted on."""

@@ -1,0 +1,43 @@
+"""A regional checklist, set against a model's classes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from shortlist.core import InputError, Regrouping, Scores
+from shortlist.core.names.species import SpeciesIndex
+
+
+@dataclass(frozen=True)
+class Match:
+    step: Regrouping
+    unmatched: list[str]
+    """Names on the list that the model does not know, and so can never give."""
+
+
+def match_checklist(classes: Sequence[str], names: Sequence[str]) -> Match:
+    """
+    >>> match = match_checklist(["Acer rubrum", "Acer negundo L.", "Ulmus rubra"],
+    ...                         ["Acer rubrum L.", "acer negundo", "Rosa canina"])
+    >>> match.step.names, match.unmatched
+    (('Acer rubrum', 'Acer negundo L.'), ['Rosa canina'])
+    """
+    index = SpeciesIndex(classes)
+    found = {name: index.within(name) for name in names}
+    kept = {classes[column] for columns in found.values() for column in columns}
+    if len(kept) < 2:
+        raise InputError(
+            f"The model knows {'only one' if kept else 'none'} of the checklist’s {len(names):,} "
+            f"names, so there is nothing to choose between. The list starts with “{names[0]}” and "
+            f"the model’s with “{classes[0]}”. Use another list or model."
+        )
+    return Match(Regrouping.keeping(classes, kept), [name for name in names if not found[name]])
+
+
+def calibration_under(checklist: Regrouping | None, calibration: Scores | None) -> Scores | None:
+    """A checklist says that other species do not occur, so their photos are left out."""
+    if checklist is None or calibration is None:
+        return calibration
+    restricted = checklist.apply(calibration)
+    if calibration.labels is None:
+        return restricted
+    return restricted.take(restricted.labelled) if restricted.labels is not None else None

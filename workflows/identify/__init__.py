@@ -1,0 +1,1 @@
+"""From scored photos to named specimens and their records."""

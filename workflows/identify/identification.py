@@ -1,0 +1,266 @@
+"""A batch of photos as specimens, each with a list of names and a verdict.
+
+The Identify page and the identify command both get their answers here. The photos go through the
+same steps as the model's calibration photos, so that a rule is fitted on what it is used on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from shortlist.core import (
+    HierarchicalError,
+    InputError,
+    Pooling,
+    Regrouping,
+    Rule,
+    Scores,
+    Sets,
+    Taxonomy,
+)
+from shortlist.core.numerics.arrays import Bools, Floats, Ints
+from shortlist.core.numerics.intervals import Interval, share, share_interval
+from shortlist.core.rejection.verdicts import Verdict, members_disagree, verdicts
+from shortlist.core.steps.pooling import distinct_photos, specimens_of
+from shortlist.workflows.fitting.checklists import calibration_under
+from shortlist.workflows.fitting.preparation import prepared
+from shortlist.workflows.fitting.rule_choice import MIN_PHOTOS_TO_FIT
+from shortlist.workflows.identify.known_photos import KnownPhotos
+from shortlist.workflows.photos.scoring import ScoredPhotos, joined
+
+_TAXA_IN_SHORT = 2
+
+
+@dataclass(frozen=True, eq=False)
+class _Samples:
+    """Photos or specimens, with what scaling would otherwise lose of their members."""
+
+    scores: Scores
+    disagree: Bools
+
+    @staticmethod
+    def of_photos(scores: Scores) -> _Samples:
+        return _Samples(scores, members_disagree(scores))
+
+    def pooled(self) -> _Samples:
+        pooled = Pooling().apply(self.scores)
+        unscaled = self.scores.unscaled
+        members = pooled if unscaled is self.scores else Pooling().apply(unscaled)
+        return _Samples(pooled, members_disagree(members))
+
+    def take(self, rows: Bools) -> _Samples:
+        return _Samples(self.scores.take(rows), self.disagree[rows])
+
+
+@dataclass(frozen=True)
+class TrackRecord:
+    """How often “one likely species” was wrong on the calibration photos or specimens."""
+
+    n: int
+    error: float
+    interval: Interval
+    pooled: bool
+
+
+class Identification:
+    """All that does not depend on a slider. `apart` is for rules that need labels."""
+
+    def __init__(
+        self,
+        batch: ScoredPhotos,
+        known_photos: KnownPhotos,
+        specimens: Sequence[str] = (),
+        checklist: Regrouping | None = None,
+        scaling: str | None = None,
+        taxonomy: Taxonomy | None = None,
+        apart: bool = True,
+    ) -> None:
+        self.batch, self.known_photos, self.checklist = batch, known_photos, checklist
+        self.scaling_error: InputError | None = None
+        self.unrestricted = joined([batch.required_scores()], specimens if any(specimens) else None)
+        photos = checklist.apply(self.unrestricted) if checklist else self.unrestricted
+        calibration = held_out = calibration_under(checklist, known_photos.calibration)
+        if calibration is not None and scaling:
+            try:
+                held_out = prepared(calibration, scaling=scaling)
+                calibration = (
+                    held_out if apart else prepared(calibration, scaling=scaling, apart=False)
+                )
+                photos = photos.through(calibration.steps)
+            except InputError as error:
+                self.scaling_error = error
+        self.calibration = calibration
+        self._held_out = None if held_out is None else _Samples.of_photos(held_out)
+        """For the track record, which photos that fitted the scaling would flatter."""
+        self._photos = _Samples.of_photos(photos)
+        self._specimens = self._photos.pooled() if any(specimens) else self._photos
+        self.taxonomy = taxonomy.over(photos.classes) if taxonomy else None
+        self.rows = specimens_of(photos)
+        """Each specimen's photos."""
+        self.is_pooled = _has_several_photos(photos)
+
+    @property
+    def photos(self) -> Scores:
+        return self._photos.scores
+
+    @property
+    def specimens(self) -> Scores:
+        return self._specimens.scores
+
+    @cached_property
+    def pooled_calibration(self) -> Scores | None:
+        """The calibration specimens that have several photos, if there are enough of them."""
+        if self.calibration is None or (usable := self._to_pool(self.calibration)) is None:
+            return None
+        return prepared(self.calibration, pool=True).take(usable)
+
+    @cached_property
+    def _pooled_held_out(self) -> _Samples | None:
+        if self._held_out is None or (usable := self._to_pool(self._held_out.scores)) is None:
+            return None
+        return self._held_out.pooled().take(usable)
+
+    def _to_pool(self, calibration: Scores) -> Bools | None:
+        if not self.is_pooled.any():
+            return None
+        usable = _has_several_photos(calibration)
+        if usable.sum() >= MIN_PHOTOS_TO_FIT:
+            usable &= Pooling().apply(calibration).labelled
+        return usable if usable.sum() >= MIN_PHOTOS_TO_FIT else None
+
+    @cached_property
+    def best_names(self) -> list[str]:
+        return [self.specimens.classes[column] for column in self.specimens.top(1)[0][:, 0]]
+
+    @cached_property
+    def best_is_untested(self) -> Bools:
+        """Whether the calibration has labels, but none of each specimen's best name."""
+        if self.calibration is None or self.calibration.labels is None:
+            return np.zeros(len(self.rows), bool)
+        return ~np.isin(self.specimens.top(1)[0][:, 0], self.calibration.labels)
+
+    @cached_property
+    def unfamiliar_photos(self) -> Bools:
+        if (references := self.known_photos.references) is None:
+            return np.zeros(len(self.photos), bool)
+        return references.unfamiliar(self.batch.features)
+
+    @cached_property
+    def unfamiliar_share(self) -> Floats:
+        return np.array([self.unfamiliar_photos[rows].mean() for rows in self.rows])
+
+    @cached_property
+    def photos_disagree(self) -> Bools:
+        best = self.photos.top(1)[0][:, 0]
+        return np.array([len(set(best[rows].tolist())) > 1 for rows in self.rows])
+
+    @cached_property
+    def excluded(self) -> tuple[Floats, list[str]]:
+        """For each specimen: the mass that the checklist took away, and the best name in it."""
+        if self.checklist is None:
+            return np.zeros(len(self.rows)), [""] * len(self.rows)
+        whole = Pooling().apply(self.unrestricted)
+        mass, best = self.checklist.left_out(whole)
+        return mass, [whole.classes[column] if column >= 0 else "" for column in best]
+
+    def digests(self, specimen: int) -> list[str]:
+        keys = self.photos.draw_keys or ()
+        return [keys[row] for row in self.rows[specimen]]
+
+    def similar_pictures(self, specimen: int, column: int, count: int) -> list[bytes]:
+        """The reference photos of one candidate that look most like this specimen."""
+        if (references := self.known_photos.references) is None:
+            return []
+        label = self.checklist.targets.index(column) if self.checklist else column
+        rows = references.most_similar(self.batch.features[self.rows[specimen]], label, count)
+        return [jpeg for row in rows if (jpeg := self.known_photos.reference_picture(row))]
+
+    def answer(self, rule: Rule, cost: float, *, keep_top: bool = True) -> Answers:
+        """Fit on the model's own calibration photos or, without any, on these. Never on others."""
+        fitted = rule.fit(self.photos if self.calibration is None else self.calibration)
+        of_photos = fitted.predict(self.photos)
+        sets = replace(fitted, steps=self.specimens.steps).predict(self.specimens)
+        if self.calibration is None and len(self.specimens) >= MIN_PHOTOS_TO_FIT:
+            sets = rule.fit(self.specimens).predict(self.specimens)
+        elif self.pooled_calibration is not None and rule.needs != "nothing":
+            pooled = rule.fit(self.pooled_calibration).predict(self.specimens)
+            choices = zip(self.is_pooled, pooled, sets, strict=True)
+            notes = dict.fromkeys([*sets.notes, *pooled.notes])
+            mixed = (own if several else single for several, own, single in choices)
+            sets = Sets.from_indices(self.specimens, mixed).annotated(notes=notes)
+        if keep_top:
+            sets, of_photos = sets.keep_top(), of_photos.keep_top()
+        found = verdicts(
+            self.specimens,
+            cost,
+            disagree=self._specimens.disagree,
+            unfamiliar=self.unfamiliar_share >= 0.5,
+        )
+        single = _track_record(self._held_out, cost, pooled=False)
+        several = _track_record(self._pooled_held_out, cost, pooled=True) or single
+        return Answers(self, rule, cost, sets, of_photos, found, (single, several))
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    identification: Identification
+    rule: Rule
+    cost: float
+    sets: Sets
+    """A list for each specimen."""
+    photo_sets: Sets
+    verdicts: Ints
+    _records: tuple[TrackRecord | None, TrackRecord | None]
+
+    def track_record(self, specimen: int) -> TrackRecord | None:
+        if self.identification.best_is_untested[specimen]:
+            return None
+        return self._records[int(self.identification.is_pooled[specimen])]
+
+    def in_short(self, specimen: int) -> tuple[Ints, float] | None:
+        """The narrowest answer of two taxa that the rejection cost accepts, and its mass.
+
+        Under a taxonomic rule it is that rule's list. There is none without a taxonomy, or for an
+        unfamiliar specimen, where a short answer would only sound sure.
+        """
+        if self.identification.taxonomy is None or self.verdicts[specimen] == Verdict.UNFAMILIAR:
+            return None
+        if self.rule.taxonomic:
+            return self.sets[specimen], float(self.sets.mass[specimen])
+        rule = HierarchicalError(
+            _TAXA_IN_SHORT, min(self.cost, 0.99), taxonomy=self.identification.taxonomy
+        )
+        short = rule.fit().predict(self.identification.specimens.take([specimen]))
+        return short[0], float(short.mass[0])
+
+    def is_guaranteed(self, specimen: int) -> bool:
+        identification = self.identification
+        return (
+            self.rule.family == "guarantee"
+            and not identification.unfamiliar_share[specimen]
+            and not identification.best_is_untested[specimen]
+            and (
+                not identification.is_pooled[specimen]
+                or identification.pooled_calibration is not None
+            )
+        )
+
+
+def _has_several_photos(scores: Scores) -> Bools:
+    return np.array([len(distinct_photos(scores, rows)) > 1 for rows in specimens_of(scores)])
+
+
+def _track_record(samples: _Samples | None, cost: float, *, pooled: bool) -> TrackRecord | None:
+    if samples is None:
+        return None
+    scores = samples.scores
+    found = verdicts(scores, cost, disagree=samples.disagree, unfamiliar=np.zeros(1, bool))
+    wrong = (scores.label_rank > 1)[scores.labelled & (found == Verdict.ONE)]
+    error, interval = share(wrong), share_interval(wrong)
+    if error is None or interval is None:
+        return None
+    return TrackRecord(len(wrong), error, interval, pooled)

@@ -1,0 +1,83 @@
+"""What is known of a model from labelled photos: its calibration scores and reference photos."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from shortlist.core import InputError, Scores
+from shortlist.core.heads.folds import linked
+from shortlist.core.rejection.familiarity import References
+from shortlist.data.dataset import Dataset
+from shortlist.data.store.model_folders import (
+    ReferencePhotos,
+    has_training_photos,
+    read_training_photos,
+)
+from shortlist.data.store.workspace import Workspace
+from shortlist.workflows.fitting.rule_choice import MIN_PHOTOS_TO_FIT
+
+
+@dataclass(frozen=True, eq=False)
+class KnownPhotos:
+    calibration: Scores | None = None
+    sources: tuple[ReferencePhotos, ...] = ()
+    trained_on: frozenset[str] = frozenset()
+    """The digests of the training photos."""
+
+    @property
+    def approximate(self) -> bool:
+        return self.calibration is not None and self.calibration.out_of_fold
+
+    @cached_property
+    def references(self) -> References | None:
+        if not self.sources:
+            return None
+        groups = [g for own in self.sources for g in own.scores.groups or [""] * len(own.scores)]
+        digests = [key for own in self.sources for key in own.scores.draw_keys or own.scores.ids]
+        return References(
+            np.concatenate([own.features for own in self.sources]),
+            np.concatenate([own.labels for own in self.sources]),
+            linked(groups, digests),
+        )
+
+    def reference_picture(self, row: int) -> bytes | None:
+        for own in self.sources:
+            if row < len(own.scores):
+                return own.pictures.get(row)
+            row -= len(own.scores)
+        return None
+
+
+def known_photos_of(workspace: Workspace, model: str) -> KnownPhotos:
+    """Photos chosen to calibrate a model come before its own out-of-fold scores."""
+    sources, calibration, trained_on = [], None, frozenset[str]()
+    if has_training_photos(Path(model)):
+        own = read_training_photos(Path(model))
+        sources.append(own)
+        calibration = own.scores if own.scores.labels is not None else None
+        trained_on = frozenset(own.scores.draw_keys or ())
+    if dataset_id := workspace.calibration_of(model):
+        dataset = workspace.open_dataset(dataset_id)
+        calibration = dataset.scores
+        if (chosen := workspace.references_in(dataset)) is not None:
+            sources.append(chosen)
+    return KnownPhotos(calibration, tuple(sources), trained_on)
+
+
+def calibrate_with(workspace: Workspace, dataset: Dataset) -> None:
+    if dataset.model is None or len(dataset.scores) < MIN_PHOTOS_TO_FIT:
+        raise InputError(f"That takes {MIN_PHOTOS_TO_FIT} photos or more. Score more of them.")
+    trained_on = known_photos_of(workspace, dataset.model).trained_on
+    if trained_on and dataset.scores.labelled.sum() < MIN_PHOTOS_TO_FIT:
+        raise InputError(
+            f"Fewer than {MIN_PHOTOS_TO_FIT} of them have a label, so they would replace the "
+            "model’s own calibration with a worse one. Put them in a folder for each species."
+        )
+    if known := len(trained_on.intersection(dataset.scores.draw_keys or ())):
+        raise InputError(
+            f"The model was trained on {known:,} of these photos, so they would make it look "
+            "better than it is. Use photos that it has not seen."
+        )
+    workspace.set_calibration(dataset.model, dataset.id)

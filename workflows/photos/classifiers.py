@@ -1,0 +1,89 @@
+"""Getting a classifier ready, and keeping it ready."""
+
+from __future__ import annotations
+
+import threading
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from shortlist.data.store.model_folders import (
+    backbone_copy,
+    check_backbone_copy,
+    is_own_model,
+    read_model,
+)
+from shortlist.models import hub
+from shortlist.models.devices import choose_device
+from shortlist.workflows.runtime.progress import SILENT, Progress
+
+if TYPE_CHECKING:
+    from shortlist.models.classifier import Classifier
+    from shortlist.models.encoder import Encoder
+
+# Two threads importing torch or transformers at once can each see the other's half of it.
+LOADING = threading.Lock()
+
+
+def download_model(model: str, progress: Progress = SILENT) -> Path:
+    def on_bytes(done: int, total: int) -> None:
+        progress.step(f"Downloading: {done / 1e6:,.0f} of {total / 1e6:,.0f} MB", done, total)
+
+    progress.step("Looking for the model")
+    folder = hub.fetch(hub.canonical_name(model), on_bytes)
+    if is_own_model(folder):
+        hub.fetch(backbone_of(str(folder)), on_bytes)
+    return folder
+
+
+def is_ready(model: str) -> bool:
+    """Whether it loads without a download, its backbone included."""
+    if not is_own_model(Path(model)):
+        return hub.is_downloaded(model)
+    return hub.is_downloaded(backbone_of(model))
+
+
+def backbone_of(model: str) -> str:
+    return str(backbone_copy(Path(model)) or read_model(Path(model)).backbone)
+
+
+def load_classifier(model: str, device: str = "auto", progress: Progress = SILENT) -> Classifier:
+    """Download the model if need be, and load it. The last two stay in memory."""
+    folder = download_model(model, progress)
+    if is_own_model(folder):
+        own = read_model(folder)
+        encoder = load_encoder(str(folder), device, progress)
+        from shortlist.models.classifier import Classifier
+
+        return Classifier(str(folder), encoder, own.heads, own.classes, ((),) * len(own.classes))
+    progress.step("Loading the model")
+    with LOADING:
+        return _pretrained(hub.canonical_name(model), folder, choose_device(device), _saved(folder))
+
+
+def load_encoder(backbone: str, device: str = "auto", progress: Progress = SILENT) -> Encoder:
+    folder = download_model(backbone, progress)
+    if is_own_model(folder):
+        check_backbone_copy(folder)
+        return load_encoder(backbone_of(str(folder)), device, progress)
+    progress.step("Loading the model")
+    with LOADING:
+        return _backbone(backbone, folder, choose_device(device), _saved(folder))
+
+
+def _saved(folder: Path) -> int:
+    return hub.files_in(folder)[-1].stat().st_mtime_ns
+
+
+@lru_cache(maxsize=2)
+def _pretrained(name: str, folder: Path, device: str, saved_at: int) -> Classifier:
+    from shortlist.models.classifier import load_pretrained
+
+    return load_pretrained(name, folder, device)
+
+
+@lru_cache(maxsize=2)
+def _backbone(name: str, folder: Path, device: str, saved_at: int) -> Encoder:
+    from shortlist.models.classifier import load_backbone
+
+    return load_backbone(name, folder, device)

@@ -1,0 +1,1 @@
+"""Background work, its progress and faults, and how the server is hosted."""

@@ -1,0 +1,1 @@
+"""What the pages measure on one dataset."""

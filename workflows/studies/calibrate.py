@@ -1,0 +1,26 @@
+"""What a scaling does for calibration, measured on rows that did not fit it."""
+
+from dataclasses import dataclass
+
+from shortlist.core import Reliability, Scaling, Scores, reliability
+from shortlist.core.memo import remembered
+from shortlist.workflows.studies.holdout import Holdout
+
+
+@dataclass(frozen=True)
+class CalibrationCheck:
+    scaling: Scaling
+    before: Reliability
+    after: Reliability
+    held_out: bool
+
+
+def check_scaled(scaled: Scores) -> CalibrationCheck:
+    (scaling,) = (step for step in scaled.steps if isinstance(step, Scaling))
+    before, after = reliability(scaled.unscaled), reliability(scaled)
+    return CalibrationCheck(scaling, before, after, held_out=not scaled.scaled_on_itself)
+
+
+@remembered(1)
+def before_and_after(holdout: Holdout) -> CalibrationCheck:
+    return check_scaled(holdout.test)

@@ -1,0 +1,1 @@
+"""Making a model, from labelled photos or from a checklist."""

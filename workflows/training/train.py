@@ -1,0 +1,240 @@
+"""From labelled photos to a model folder."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from shortlist.core import InputError, Scores, Taxonomy, TopDownHeads
+from shortlist.core.heads import training
+from shortlist.core.heads.folds import linked
+from shortlist.core.numerics.arrays import Floats, frozen
+from shortlist.data.photos.finding import Photo
+from shortlist.data.photos.pictures import damage_to
+from shortlist.data.source import Source
+from shortlist.data.store import model_folders
+from shortlist.data.store.determinations import Determined
+from shortlist.data.store.model_folders import OwnModel, ReferencePhotos
+from shortlist.models import hub
+from shortlist.models.catalogue import BACKBONE
+from shortlist.workflows.photos import classifiers
+from shortlist.workflows.photos.decoding import Unreadable
+from shortlist.workflows.photos.features import encode_photos
+from shortlist.workflows.photos.labelling import Labelling, label_photos, one_spelling
+from shortlist.workflows.runtime.progress import SILENT, Progress
+from shortlist.workflows.training.training_report import Omissions, Training
+
+_OUT_OF_FOLD = (
+    "Each photo was scored by a model trained without it (out of fold). A guarantee calibrated on "
+    "these scores is approximate for the final model, which saw every photo."
+)
+_FROM_A_DETERMINATION = re.compile(r"determination [0-9a-f]{6}/")
+TaxonomyOf = Callable[[Sequence[str]], Taxonomy]
+
+
+@dataclass(frozen=True)
+class Material:
+    """What to train on. Any of the three sources will do, or all."""
+
+    photos: Sequence[Photo] = ()
+    table: Source | None = None
+    earlier_model: str | None = None
+    """A trained model whose photos are used again, with its backbone."""
+    determinations: Sequence[Determined] = ()
+    names_now: Mapping[str, str] = field(default_factory=dict)
+    """`Determinations.names_by_photo`, for those that the earlier model was trained on."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Example:
+    name: str
+    digest: str
+    label: str
+    specimen: str
+    features: Floats
+    picture: bytes | None
+
+
+def train_model(
+    material: Material,
+    out: Path | None,
+    progress: Progress = SILENT,
+    *,
+    backbone: str | None = None,
+    device: str = "auto",
+    cache_folder: Path | None = None,
+    top_down: TaxonomyOf | None = None,
+) -> Training:
+    """`top_down` gives the taxonomy of the classes, for a classifier that follows it.
+
+    Without `out`, only the out-of-fold scores are kept.
+    """
+    if out is not None:
+        model_folders.check_destination(out)
+    if material.earlier_model and backbone:
+        raise InputError("An earlier model’s photos go with its own backbone. Leave out the other.")
+    photos, given = _photos_to_read(material)
+    examples = _as_determined_now(_examples_of(material.earlier_model, given), material.names_now)
+    _need_two_species([*given.labels, *(example.label for example in examples)])
+    if top_down is not None:  # A taxonomy of other classes should fail before the long work.
+        top_down(sorted({*given.labels, *(example.label for example in examples)} - {""}))
+    source = hub.canonical_name(material.earlier_model or backbone or BACKBONE.id)
+    encoder = classifiers.load_encoder(source, device, progress)
+
+    labelled = [at for at, label in enumerate(given.labels) if label]
+    encoded, unreadable = encode_photos(
+        [photos[at] for at in labelled], encoder, progress, cache_folder=cache_folder
+    )
+    fresh = []
+    for photo in encoded:
+        at = labelled[photo.position]
+        known = photos[at].name, photo.digest, given.labels[at], given.specimens[at]
+        fresh.append(_Example(*known, photo.features, photo.picture))
+    examples = _with_later_labels(examples, fresh, material.determinations)
+    _need_two_species([example.label for example in examples], unreadable)
+
+    model, references = _fitted(examples, top_down, progress)
+    if isinstance(model.heads, TopDownHeads):
+        given.notices.extend([*model.heads.taxonomy.notices, *model.heads.taxonomy.notes])
+    if out is not None:
+        progress.step("Saving the model")
+        name, files = _backbone_to_keep(source)
+        model_folders.write_model(out, replace(model, backbone=name), references, files)
+    unlabelled = [
+        photo.name for photo, label in zip(photos, given.labels, strict=True) if not label
+    ]
+    grouped = 2 * sum(bool(example.specimen) for example in examples) > len(examples)
+    omissions = Omissions(unreadable, unlabelled, given.rows_without_photo, given.notices, grouped)
+    return Training(references, omissions, encoder.device_name)
+
+
+def _photos_to_read(material: Material) -> tuple[list[Photo], Labelling]:
+    photos: list[Photo] = []
+    given = Labelling([], [])
+    if material.table and not material.photos:
+        raise InputError(f"{material.table.name} has no photos to label. Give the photos too.")
+    if material.photos:
+        photos, given = label_photos(material.photos, material.table)
+    for own in material.determinations:
+        for photo in own.photos.values():
+            photos.append(replace(photo, name=f"{_determined(own)}/{photo.name}"))
+            given.labels.append(own.determination.name)
+            given.specimens.append(_determined(own))
+    return photos, given
+
+
+def _determined(own: Determined) -> str:
+    return f"determination {own.id[:6]}"
+
+
+def _examples_of(model: str | None, given: Labelling) -> list[_Example]:
+    if model is None:
+        return []
+    earlier = model_folders.read_training_photos(Path(model))
+    scores = earlier.scores
+    given.notices.extend(filter(None, [damage_to(earlier.pictures)]))
+    known = zip(
+        scores.ids, scores.draw_keys or (), earlier.labels, scores.groups or (), strict=True
+    )
+    return [
+        _Example(
+            name, key, scores.classes[y], group, earlier.features[at], earlier.pictures.get(at)
+        )
+        for at, (name, key, y, group) in enumerate(known)
+    ]
+
+
+def _as_determined_now(examples: list[_Example], names: Mapping[str, str]) -> list[_Example]:
+    """A photo that came from a determination follows it, when that is changed or taken back."""
+    updated = (
+        replace(e, label=names.get(e.digest, e.label)) if _FROM_A_DETERMINATION.match(e.name) else e
+        for e in examples
+    )
+    return [example for example in updated if example.label]
+
+
+def _with_later_labels(
+    earlier: list[_Example], fresh: list[_Example], determinations: Sequence[Determined]
+) -> list[_Example]:
+    """A determination overrules a folder, and a folder an earlier model, for the same file."""
+    specimen = {digest: _determined(own) for own in determinations for digest in own.photos}
+    given_again = {example.digest for example in fresh}
+    # The file stays with its specimen's other photos, so that they still share a fold.
+    was_of = {
+        e.digest: e.specimen for e in (*earlier, *fresh) if e.specimen != specimen.get(e.digest)
+    }
+    joins = {own: was_of[key] for key, own in specimen.items() if was_of.get(key)}
+    return [e for e in earlier if e.digest not in given_again] + [
+        replace(e, specimen=joins.get(e.specimen, e.specimen))
+        for e in fresh
+        if specimen.get(e.digest, e.specimen) == e.specimen
+    ]
+
+
+def _need_two_species(labels: Sequence[str], unreadable: Sequence[Unreadable] = ()) -> None:
+    if len(species := set(one_spelling(labels)) - {""}) < 2:
+        found = f"only {min(species)}" if species else "none"
+        cause = f" Some could not be read: {unreadable[0]}" if unreadable else ""
+        raise InputError(
+            f"Training needs photos of two or more species, and found {found}. Put each species "
+            f"in a folder of its name, or give a table with a file and a species column.{cause}"
+        )
+
+
+def _fitted(
+    examples: list[_Example], top_down: TaxonomyOf | None, progress: Progress
+) -> tuple[OwnModel, ReferencePhotos]:
+    classes, labels = np.unique_inverse(one_spelling([example.label for example in examples]))
+    features = np.stack([example.features for example in examples])
+    units = linked(_specimens(examples), [example.digest for example in examples])
+    trained = training.train(
+        features,
+        labels,
+        units,
+        taxonomy=top_down(classes.tolist()) if top_down else None,
+        on_fit=lambda done, total: progress.step("Learning", done, total),
+    )
+    scores = Scores(
+        frozen(trained.out_of_fold),
+        classes=classes,
+        labels=np.where(trained.testable, classes[labels], ""),
+        ids=[example.name for example in examples],
+        groups=_unit_names(examples, units.tolist()),
+        draw_keys=[example.digest for example in examples],
+        notices=[_OUT_OF_FOLD],
+        out_of_fold=True,
+    )
+    pictures = {row: example.picture for row, example in enumerate(examples) if example.picture}
+    model = OwnModel(scores.classes, trained.heads, "")
+    return model, ReferencePhotos(scores, features, labels, pictures)
+
+
+def _specimens(examples: list[_Example]) -> list[str]:
+    """Where most specimen names recur across species, each species has numbered its own."""
+    species = Counter(name for name, _ in {(e.specimen, e.label) for e in examples} if name)
+    numbered_apart = 2 * sum(count > 1 for count in species.values()) > len(species)
+    return [e.specimen and e.label * numbered_apart + e.specimen for e in examples]
+
+
+def _unit_names(examples: list[_Example], units: list[int]) -> list[str]:
+    sizes, first = Counter(units), dict(zip(units[::-1], examples[::-1], strict=True))
+    names = {u: e.specimen or (e.name if sizes[u] > 1 else "") for u, e in first.items()}
+    uses = Counter(names.values())
+    return [
+        f"{names[unit]} ({unit})" if names[unit] and uses[names[unit]] > 1 else names[unit]
+        for unit in units
+    ]
+
+
+def _backbone_to_keep(source: str) -> tuple[str, list[Path]]:
+    """Its name, and the files to copy. A CLIP model is too large to copy for every model."""
+    folder, name = hub.fetch(source), source
+    if model_folders.is_own_model(folder):
+        name = model_folders.read_model(folder).backbone
+        folder = hub.fetch(classifiers.backbone_of(source))
+    if hub.library_of(folder) == "open_clip":
+        return name, []
+    return hub.short_name(name), hub.files_in(folder)

@@ -1,0 +1,105 @@
+"""How a training went, and what it left out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from shortlist.core import (
+    AverageK,
+    Scores,
+    TopK,
+    evaluate,
+)
+from shortlist.core.names.class_names import some_of
+from shortlist.core.names.species import differing_in_authority
+from shortlist.data.store.model_folders import ReferencePhotos
+from shortlist.workflows.photos.decoding import Unreadable
+from shortlist.workflows.wording.formatting import counted, percent
+
+FEW_PHOTOS = 2
+
+
+@dataclass(eq=False)
+class Omissions:
+    unreadable: list[Unreadable] = field(default_factory=list)
+    unlabelled: list[str] = field(default_factory=list)
+    rows_without_photo: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    knows_specimens: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    photos: ReferencePhotos
+    omissions: Omissions
+    device: str
+
+    @property
+    def scores(self) -> Scores:
+        return self.photos.scores
+
+    @property
+    def top_1_error(self) -> float | None:
+        return evaluate(TopK(1).fit().predict(self.scores), self.scores).error
+
+    @property
+    def average_2_error(self) -> float | None:
+        return evaluate(AverageK(2).fit(self.scores).predict(self.scores), self.scores).error
+
+    @property
+    def few_photos(self) -> dict[str, int]:
+        counts = np.bincount(self.photos.labels).tolist()
+        pairs = zip(self.scores.classes, counts, strict=True)
+        return {name: count for name, count in pairs if count <= FEW_PHOTOS}
+
+    @property
+    def untested(self) -> list[str]:
+        """Species of which no photo could be held out, as there is only one specimen."""
+        tested = set(self.photos.labels[self.scores.labelled].tolist())
+        return [name for column, name in enumerate(self.scores.classes) if column not in tested]
+
+    @property
+    def conflicts(self) -> list[list[str]]:
+        """Copies of one file that stand under different species."""
+        copies: dict[str, list[int]] = {}
+        for row, digest in enumerate(self.scores.draw_keys or ()):
+            copies.setdefault(digest, []).append(row)
+        clashing = [rows for rows in copies.values() if len(set(self.photos.labels[rows])) > 1]
+        return [[self.scores.ids[row] for row in rows] for rows in clashing]
+
+    @property
+    def summary(self) -> list[str]:
+        scores = self.scores
+        species = f"{scores.n_classes:,} species: {some_of(scores.classes, 4)}"
+        lines = [f"Trained on {counted(len(scores), 'photo')} of {species}."]
+        if self.top_1_error is None:
+            lines.append("None could be held out, so the model is not calibrated. Add more photos.")
+        else:
+            lines.append(
+                f"On photos held out in turn, the best name is wrong {percent(self.top_1_error)} "
+                f"of the time; two names on average miss {percent(self.average_2_error)}."
+            )
+        if self.top_1_error is not None and not self.omissions.knows_specimens:
+            lines.append(
+                "That is too optimistic if several photos show one plant: then give each plant a "
+                "folder inside its species’ folder, or a specimen column in a table."
+            )
+        return lines + self.omissions.notices
+
+    @property
+    def problems(self) -> dict[str, Sequence[object]]:
+        few = [f"{name} ({count})" for name, count in self.few_photos.items()]
+        return {
+            "Left out, as they could not be read": self.omissions.unreadable,
+            "Left out, as they have no label": self.omissions.unlabelled,
+            "Rows of the table that match no photo, or several": self.omissions.rows_without_photo,
+            "Species with only one or two photos, which need more": few,
+            "Species with only one specimen, for which no error rate or promise holds": (
+                self.untested
+            ),
+            "The same file under two species": [" = ".join(ids) for ids in self.conflicts],
+            "Kept apart, though they seem to differ only in their authorities": [
+                " and ".join(names) for names in differing_in_authority(self.scores.classes)
+            ],
+        }
