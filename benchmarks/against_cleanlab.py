@@ -52,7 +52,7 @@ def time_audits(probs, labels):
             start = time.perf_counter()
             job()
             times[name].append(time.perf_counter() - start)
-    ours, theirs = (np.median(own) for own in times.values())
+    ours, theirs = (np.median(repeats) for repeats in times.values())
     print(f"Shortlist {ours:.2f} s, cleanlab {theirs:.2f} s, ratio {ours / theirs:.2f}")
 
 

@@ -29,7 +29,9 @@ PARTS = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "workload", help="a Python file whose make(n) gives probabilities and labels"
+        "--workload",
+        default=str(Path(__file__).with_name("workload.py")),
+        help="a Python file whose make(n) gives probabilities and labels",
     )
     parser.add_argument("parts", nargs="*", help=f"some of {', '.join(PARTS)}; default: all")
     arguments = parser.parse_args()

@@ -134,7 +134,7 @@ def first_content(page, command, port_flag):
         page.wait_for_selector("[data-testid=stMain] h1")
         took = time.perf_counter() - start
         settle(page)
-        assert not any("libtorch" in own.path for own in server.memory_maps())
+        assert not any("libtorch" in mapping.path for mapping in server.memory_maps())
     return took
 
 

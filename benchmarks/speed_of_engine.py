@@ -105,7 +105,12 @@ def run(workload):
     lac = slider_seconds(LAC(0.1), calibration, test)
     for name, kind in RULES.items():
         if not kind.taxonomic and name not in ("lac", "classwise"):  # Those sets are no prefixes.
-            rule = kind(**{own: kind.parameter(own).start for own in kind.parameter_names()})
+            rule = kind(
+                **{
+                    parameter: kind.parameter(parameter).start
+                    for parameter in kind.parameter_names()
+                }
+            )
             ours = slider_seconds(rule, calibration, test)
             show(
                 f"A new slider value, {name}, beside our lac",

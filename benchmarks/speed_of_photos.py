@@ -53,7 +53,7 @@ def run(workload):
         def plain_loop(model=model, transform=transform, device=device):
             photos = (Image.open(path).convert("RGB") for path in sorted(folder.iterdir()))
             found["plain"] = [
-                int(model(transform(own)[None].to(device)).argmax()) for own in photos
+                int(model(transform(photo)[None].to(device)).argmax()) for photo in photos
             ]
 
         def ours(classifier=classifier, device=device):

@@ -66,8 +66,8 @@ def one_at_a_time(name, solve, rows, labels):
     start = time.perf_counter()
     sets = [solve(row) for row in rows]
     each = (time.perf_counter() - start) / len(rows)
-    hits = np.array([label in own for label, own in zip(labels, sets, strict=True)])
-    sizes = np.array([len(own) for own in sets])
+    hits = np.array([label in members for label, members in zip(labels, sets, strict=True)])
+    sizes = np.array([len(members) for members in sets])
     f1 = (hits * Utility().rewards(sizes.max())[sizes]).mean()
     figures = f"recall {hits.mean():.1%}, size {sizes.mean():.2f}, F1 {f1:.3f}"
     print(f"  {name}: {1000 * each:.3g} ms, {figures}", flush=True)

@@ -42,11 +42,13 @@ def measure(photos, others, folder, cache):
     classifier = load_classifier(str(folder / "part"))
     known_photos = known_photos_of(Workspace(folder), classifier.name)
     outside = [photo for photo, out in zip(photos, kept_out, strict=True) if out]
-    new, strange = (score_photos(own, classifier, cache_folder=cache) for own in (outside, others))
+    new, strange = (
+        score_photos(part, classifier, cache_folder=cache) for part in (outside, others)
+    )
     rule = LAC(mean_error=0.05)
     lac = evaluate(rule.fit(known_photos.calibration).predict(new.scores), new.scores)
     verdicts, strange_verdicts = (
-        Identification(own, known_photos).answer(rule, 0.2).verdicts for own in (new, strange)
+        Identification(batch, known_photos).answer(rule, 0.2).verdicts for batch in (new, strange)
     )
     plain = plain_regression(whole.photos)
     figures = {
@@ -62,10 +64,10 @@ def measure(photos, others, folder, cache):
     }
     known, wrong = new.scores.labelled, new.scores.label_rank > 1
     for verdict in Verdict:
-        name, own = verdict.name.lower(), verdicts == verdict
-        figures[f"kept out {name}"] = own[known].mean()
-        figures[f"wrong if {name}"] = (wrong & own & known).sum() / max((own & known).sum(), 1)
-        figures[f"unknown species {name}"] = (own & ~known).sum() / max((~known).sum(), 1)
+        name, given = verdict.name.lower(), verdicts == verdict
+        figures[f"kept out {name}"] = given[known].mean()
+        figures[f"wrong if {name}"] = (wrong & given & known).sum() / max((given & known).sum(), 1)
+        figures[f"unknown species {name}"] = (given & ~known).sum() / max((~known).sum(), 1)
     return figures
 
 

@@ -33,7 +33,12 @@ def rules_and_curves(path):
     calibration, test = scores.split()
     for kind in RULES.values():
         if not kind.taxonomic:
-            rule = kind(**{own: kind.parameter(own).start for own in kind.parameter_names()})
+            rule = kind(
+                **{
+                    parameter: kind.parameter(parameter).start
+                    for parameter in kind.parameter_names()
+                }
+            )
             evaluate(rule.fit(calibration).predict(test), test)
     conformal_curve(APS(0.1), np.linspace(0.01, 0.505, 100).round(3), calibration, test)
     gain_curve(scores)

@@ -23,17 +23,17 @@ def cooccurrence(
     cells = pd.DataFrame(
         [
             (
-                own,
+                true_class,
                 rival,
                 names[row],
                 names[at],
                 shares[row, at],
                 found.counts[row, at],
-                (own, rival) == marked,
+                (true_class, rival) == marked,
             )
-            for row, own in enumerate(found.columns)
+            for row, true_class in enumerate(found.columns)
             for at, rival in enumerate(found.columns)
-            if own != rival or own == OTHER
+            if true_class != rival or true_class == OTHER
         ],
         columns=["own", "rival", "class", "listed", "share", "samples", "marked"],
     )

@@ -33,8 +33,8 @@ def requested_against_achieved(table: pd.DataFrame, rule: Rule) -> alt.LayerChar
         under=_diagonal(table["requested"].max()).encode(x, y),
         height=style.HEIGHT + 130,
     )
-    own = table[table["rule"] == rule.name].assign(error=lambda rows: rows["low"])
-    band = alt.Chart(own).mark_area(color=style.colour_of(type(rule)), opacity=0.15)
+    of_rule = table[table["rule"] == rule.name].assign(error=lambda rows: rows["low"])
+    band = alt.Chart(of_rule).mark_area(color=style.colour_of(type(rule)), opacity=0.15)
     chart.layer = [band.encode(x, y, y2="high:Q"), *chart.layer]
     return chart
 

@@ -58,7 +58,9 @@ def sunburst(taxonomy: Taxonomy, probs: Floats, chosen: Sequence[int]) -> go.Fig
             hoverinfo="text",
             outsidetextfont={"color": "#222"},
             insidetextorientation="auto",
-            insidetextfont={"color": ["white" if own == _CHOSEN else "#222" for own in colours]},
+            insidetextfont={
+                "color": ["white" if colour == _CHOSEN else "#222" for colour in colours]
+            },
         ),
         layout | {"uniformtext": {"minsize": 10, "mode": "hide"}},
     )
@@ -68,8 +70,8 @@ def recall_against_size(
     curves: pd.DataFrame, now: tuple[float, float], *, unit: str, measured: bool
 ) -> plot.Plot:
     titles = {
-        own: "no limit" if own == "any" else f"{own} {'taxon' if own == '1' else 'taxa'}"
-        for own in curves["nodes"]
+        limit: "no limit" if limit == "any" else f"{limit} {'taxon' if limit == '1' else 'taxa'}"
+        for limit in curves["nodes"]
     }
     lines = curves[curves["size"] > 0].assign(series=curves["nodes"].map(titles))
     ring = np.array([now] * (now[0] > 0), dtype=float).reshape(-1, 2)

@@ -70,7 +70,9 @@ def pixel_probabilities() -> Floats:
 def regions_png(codes: Ints) -> bytes:
     """The triangle, coloured by the set at each of `pixel_probabilities`."""
     pixels = np.zeros((_HEIGHT, _WIDTH, 4), np.uint8)
-    pixels[_pixels()[1]] = np.array([ImageColor.getcolor(own, "RGBA") for own in _COLOURS])[codes]
+    pixels[_pixels()[1]] = np.array([ImageColor.getcolor(colour, "RGBA") for colour in _COLOURS])[
+        codes
+    ]
     file = io.BytesIO()
     Image.fromarray(pixels).save(file, "PNG")
     return file.getvalue()

@@ -50,10 +50,14 @@ def run(arguments: argparse.Namespace) -> None:
         lines.append("Area by criterion: " + ", ".join(f"{n} {a:.5f}" for n, a in areas.items()))
     if scores.unscaled.n_members > 1:
         parts = split_entropy(scores)
-        ambiguity, own = float(parts.ambiguity.mean()), float(parts.model_uncertainty.mean())
-        figures |= {"ambiguity": ambiguity, "model_uncertainty": own}
+        ambiguity, disagreement = (
+            float(parts.ambiguity.mean()),
+            float(parts.model_uncertainty.mean()),
+        )
+        figures |= {"ambiguity": ambiguity, "model_uncertainty": disagreement}
         lines.append(
-            f"Mean entropy in nats: {ambiguity:.4f} ambiguity, {own:.4f} model uncertainty."
+            f"Mean entropy in nats: {ambiguity:.4f} ambiguity, "
+            f"{disagreement:.4f} model uncertainty."
         )
         lines.append(SPLIT_CAVEAT)
     report(figures, lines, as_json=arguments.json)

@@ -127,7 +127,7 @@ def run(arguments: argparse.Namespace) -> None:
         "mean_unlisted": float(scores.unlisted.mean()),
     }
     if taxonomy is not None:
-        nodes = [len(taxonomy.tree.fewest_nodes(own)) for own in sets]
+        nodes = [len(taxonomy.tree.fewest_nodes(members)) for members in sets]
         figures |= {"mean_nodes": sum(nodes) / len(nodes), "max_nodes": max(nodes)}
         figures |= {"unplaced": taxonomy.unplaced, "taxonomy_learnt": taxonomy.learnt}
         lines.append(f"They take {counted(sum(nodes) / len(nodes), 'node')} on average.")
@@ -144,7 +144,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _need_specimens(calibration: Scores, scores: Scores, rule: Rule) -> None:
-    lacking = [own for own in (scores, calibration) if not any(own.groups or ())]
+    lacking = [side for side in (scores, calibration) if not any(side.groups or ())]
     if scores in lacking or (lacking and rule.needs != "nothing"):
         raise InputError(
             "--pool needs to know each sample's specimen, also in any --calibration. Add a "

@@ -23,7 +23,9 @@ class Origin:
         if document is None:
             return None
         try:
-            steps = ({key: tuple(own) for key, own in step.items()} for step in document["steps"])
+            steps = (
+                {key: tuple(values) for key, values in step.items()} for step in document["steps"]
+            )
             return Origin(str(document["dataset"]), tuple(Regrouping(**step) for step in steps))
         except (KeyError, TypeError, AttributeError) as error:
             raise InputError("The dataset’s record is damaged. Delete the dataset.") from error

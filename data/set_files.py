@@ -22,12 +22,16 @@ def sets_csv(sets: Sets, rejected: Bools | None = None, taxonomy: Taxonomy | Non
     members = list(sets)
     owners = np.repeat(np.arange(len(sets)), sets.sizes)
     listed = scores.take(owners).prob_of(np.concatenate(members)) if len(owners) else np.empty(0)
-    for own, probs in zip(members, np.split(listed, sets.sizes.cumsum()[:-1]), strict=True):
-        columns["set"].append(as_text("; ".join(scores.classes[column] for column in own)))
+    for listed_columns, probs in zip(
+        members, np.split(listed, sets.sizes.cumsum()[:-1]), strict=True
+    ):
+        columns["set"].append(
+            as_text("; ".join(scores.classes[column] for column in listed_columns))
+        )
         columns["probabilities"].append("; ".join(f"{p:.6g}" for p in probs))
     if taxonomy is not None:
-        columns["nodes"] = [len(taxonomy.tree.fewest_nodes(own)) for own in members]
-        columns["taxa"] = [as_text(taxonomy.describe(own)) for own in members]
+        columns["nodes"] = [len(taxonomy.tree.fewest_nodes(columns)) for columns in members]
+        columns["taxa"] = [as_text(taxonomy.describe(columns)) for columns in members]
     if scores.cut_short:
         columns["unlisted"] = [f"{mass:.6g}" for mass in scores.unlisted]
     if scores.labels is not None:

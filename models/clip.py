@@ -42,7 +42,7 @@ def heads_for_names(
     with torch.inference_mode():
         for start in range(0, len(names), _NAMES_AT_ONCE):
             on_names(start)
-            tokens = tokenize([_PROMPT.format(own) for own in names[start:][:_NAMES_AT_ONCE]])
+            tokens = tokenize([_PROMPT.format(name) for name in names[start:][:_NAMES_AT_ONCE]])
             embedded = model.encode_text(tokens.to(device), normalize=True)
             weights.append((model.logit_scale.exp() * embedded).float().cpu().numpy())
     return LinearHeads(np.concatenate(weights)[None], np.zeros((1, len(names)), np.float32))

@@ -78,7 +78,9 @@ with st.container():
         st.html(STYLES / "projector.css")
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Learn", anchor=False, width="content")
-    numbers = {key: f"{at}. {own.title}" for at, (key, own) in enumerate(LESSONS.items(), start=1)}
+    numbers = {
+        key: f"{at}. {listed.title}" for at, (key, listed) in enumerate(LESSONS.items(), start=1)
+    }
     controls.choice(
         st.selectbox,
         "Lesson",

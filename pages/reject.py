@@ -21,7 +21,7 @@ from shortlist.ui.pickers.scaling_picker import scaled_holdout
 from shortlist.ui.state import resources
 from shortlist.workflows.studies import refusal, sensitivity
 from shortlist.workflows.studies.holdout import Holdout
-from shortlist.workflows.wording.formatting import counted, interval_note, percent
+from shortlist.workflows.wording.formatting import counted, interval_note, percent, three_digits
 from shortlist.workflows.wording.sentences import basis_note, ranking_sentence, reject_sentence
 
 
@@ -78,13 +78,14 @@ def trade_off(dataset: Dataset, holdout: Holdout, criterion: str) -> None:
         ),
         (
             f"Area under the curve{kind}",
-            f"{curve.auc:.6f}",
-            f"Lower is better. The best possible is {curve.best_auc:.6f}, and rejecting at random "
-            f"gives {curve.chance_auc:.6f}.",
+            three_digits(curve.auc),
+            "The share answered and wrong, averaged over every rejection rate. Lower is better. "
+            f"The best possible is {three_digits(curve.best_auc)}, and rejecting at random gives "
+            f"{three_digits(curve.chance_auc)}.",
         ),
     ]
     if rule.cost is not None:
-        risk = f"{error + rule.cost * result.rejection_rate:.4f}"
+        risk = three_digits(error + rule.cost * result.rejection_rate)
         cells.append((f"Risk{kind}", risk, "The average cost per sample. Lower is better."))
     layout.figures(*cells)
     if rule.rate and test is calibration and rule.rate - result.rejection_rate > 1 / len(test):
@@ -136,7 +137,7 @@ def all_criteria(holdout: Holdout) -> None:
     layout.headline(
         ranking_sentence(ranks),
         f"Measured on {counted(int(scores.labelled.sum()), 'labelled sample')}, by the area under "
-        f"each curve. Lower is better; chance gives {chance:.5f}. Close areas can "
+        f"each curve. Lower is better; chance gives {three_digits(chance)}. Close areas can "
         "swap places on other samples.",
     )
     chart_column, table_column = st.columns([3, 2], gap="large")
@@ -145,7 +146,7 @@ def all_criteria(holdout: Holdout) -> None:
     )
     with table_column:
         layout.table(
-            {"Rank": ranks[title], "Measure of doubt": title, "Area": f"{area:.5f}"}
+            {"Rank": ranks[title], "Measure of doubt": title, "Area": three_digits(area)}
             for title, area in areas.items()
         )
     if scores.cut_short:
@@ -168,13 +169,13 @@ def sources_of_doubt(dataset: Dataset, holdout: Holdout) -> None:
         st.info("This needs an ensemble. Combine two or more models on the Data and models page.")
         return
     parts = refusal.entropy_parts(holdout)
-    total, own = float(parts.total.mean()), float(parts.model_uncertainty.mean())
+    total, between = float(parts.total.mean()), float(parts.model_uncertainty.mean())
     layout.headline(
-        f"About {percent(own / total, 0)} of the doubt comes from the {scores.n_members} models "
-        "disagreeing; the rest is ambiguity that they all see."
+        f"About {percent(between / total, 0)} of the doubt comes from the {scores.n_members} "
+        "models disagreeing; the rest is ambiguity that they all see."
         if total
         else "The models agree, and have no doubt about any sample.",
-        f"{SPLIT_CAVEAT} Mean entropy is {total:.3f} nats, of which {own:.3f} is disagreement.",
+        f"{SPLIT_CAVEAT} Mean entropy is {total:.3f} nats, of which {between:.3f} is disagreement.",
     )
     kinds = {
         "ambiguity": "Most ambiguous: give a list",

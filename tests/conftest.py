@@ -7,7 +7,9 @@ import sys
 from pathlib import Path
 
 import installation
+import numpy as np
 import pytest
+from drawn_leaves import SHAPES, drawn_leaf
 from media import FLORA, SPECIES, plant, save_timm_model, write_files
 
 from shortlist.data.photos.finding import find_photos
@@ -16,11 +18,14 @@ from shortlist.models.catalogue import OBJECTS
 from shortlist.models.hub import is_downloaded
 from shortlist.workflows.training.train import Material, train_model
 
+NO_REAL_DATA = "an extra, on real data: set SHORTLIST_TEST_DATA to its folder"
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     report = yield
-    if report.skipped and os.environ.get("SHORTLIST_TEST_NO_SKIPS"):
+    required = os.environ.get("SHORTLIST_TEST_NO_SKIPS")
+    if report.skipped and required and NO_REAL_DATA not in report.longrepr[-1]:
         report.outcome = "failed"
         report.longrepr = f"No test may skip here: {report.longrepr[-1]}"
     return report
@@ -41,8 +46,9 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def real_data():
     folder = os.environ.get("SHORTLIST_TEST_DATA")
-    if not folder or not (Path(folder) / "expected.json").exists():
-        pytest.skip("needs the real data: set SHORTLIST_TEST_DATA to its folder")
+    if not folder:
+        pytest.skip(NO_REAL_DATA)
+    assert (Path(folder) / "expected.json").exists(), "SHORTLIST_TEST_DATA names the wrong folder"
     return Path(folder).resolve()
 
 
@@ -52,9 +58,34 @@ def expected(real_data):
 
 
 @pytest.fixture(scope="session")
-def workload(real_data):
-    """Makes n rows of the simulated workload, whose generator lies beside the data folder."""
-    return runpy.run_path(real_data.parent / "synthetic_scores.py")["make"]
+def workload():
+    return runpy.run_path(installation.ROOT / "benchmarks" / "workload.py")["make"]
+
+
+@pytest.fixture(scope="session", params=["generated", "real"])
+def trees(request, workload, tmp_path_factory):
+    """A score file of some tree species, and a taxonomy file for them."""
+    if request.param == "real":
+        folder = request.getfixturevalue("real_data")
+        return folder / "leaves_scores.npz", folder / "taxonomies/leaves.csv"
+    folder = tmp_path_factory.mktemp("trees")
+    families = {"Quercus": "Fagaceae", "Fagus": "Fagaceae", "Acer": "Sapindaceae"}
+    families |= {"Betula": "Betulaceae", "Carpinus": "Betulaceae", "Ulmus": "Ulmaceae"}
+    classes = [f"{genus} {letter}ulata" for genus in families for letter in "bcdfglmnpr"]
+    probs, labels = workload(1500, len(classes))
+    np.savez(folder / "trees_scores.npz", probs=probs, labels=labels, classes=classes)
+    rows = [f"{families[name.split()[0]]},{name.split()[0]},{name}" for name in classes]
+    (folder / "trees.csv").write_text("\n".join(["family,genus,species", *rows]))
+    return folder / "trees_scores.npz", folder / "trees.csv"
+
+
+@pytest.fixture(scope="session", params=["drawn", "real"])
+def leaf_photos(request):
+    """Forty JPEGs for each species."""
+    if request.param == "drawn":
+        return {name: [drawn_leaf(name, seed) for seed in range(40)] for name in SHAPES}
+    folders = sorted((request.getfixturevalue("real_data") / "leaves").iterdir())
+    return {f.name: [path.read_bytes() for path in sorted(f.iterdir())] for f in folders}
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,15 @@
-"""The benchmarks' own code, on a little of the real data."""
+"""The benchmarks' own code, on a little data."""
 
 import runpy
+from dataclasses import replace
 from pathlib import Path
 
-from shortlist.data.photos.finding import find_photos
+import pytest
+from drawn_leaves import SHAPES, drawn_leaf
+from media import picture, zipped
+
+from shortlist.core import Scores, adaptive_gain, reliability
+from shortlist.data.photos.finding import find_photos, uploaded_photos
 from shortlist.models.catalogue import BACKBONE
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
@@ -23,3 +29,27 @@ def test_training_on_six_species_of_leaves(real_data, downloadable, tmp_path):
     # Of 60 photos, a rate of 5% stays under these 99 times in 100.
     assert figures["lac error"] <= 8 / 60
     assert figures["kept out unfamiliar"] <= 8 / 60
+
+
+def test_training_on_drawn_leaves_tells_them_from_other_pictures(tiny_model, monkeypatch, tmp_path):
+    monkeypatch.setattr(
+        "shortlist.workflows.training.train.BACKBONE", replace(BACKBONE, id=tiny_model)
+    )
+    measure = runpy.run_path(BENCHMARKS / "training_on_photos.py")["measure"]
+    files = {f"{name}/{seed}.jpg": drawn_leaf(name, seed) for name in SHAPES for seed in range(30)}
+    others = {f"{seed}.jpg": picture(seed) for seed in range(20)}
+    photos, strange = (uploaded_photos("a.zip", zipped(part)) for part in (files, others))
+    figures = measure(photos, strange, tmp_path, tmp_path / "cache")
+    assert figures["others unfamiliar"] >= 0.95
+    # Of 70 photos, a rate of 5% stays under these 99 times in 100.
+    assert figures["lac error"] <= 8 / 70
+    assert figures["kept out unfamiliar"] <= 8 / 70
+
+
+def test_the_workload_is_calibrated_and_unevenly_ambiguous(workload):
+    probs, labels = workload(20_000)
+    scores = Scores(probs, labels=labels)
+    gain = adaptive_gain(scores, 2)
+    assert reliability(scores).ece < 0.01
+    assert gain.top_k_error == pytest.approx(gain.expected_top_k_error, abs=0.01)
+    assert gain.gain_interval[0] > 0.01

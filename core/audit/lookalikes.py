@@ -69,9 +69,9 @@ class Lookalikes:
         )
         totals = self._totals.tolist()
         rivals: list[list[tuple[str, float]]] = [[] for _ in scores.classes]
-        for own, rival, count in zip(*(part.tolist() for part in self.pairs), strict=True):
-            if len(rivals[own]) < _LOOKALIKES:
-                rivals[own].append((scores.classes[rival], count / totals[own]))
+        for true_class, rival, count in zip(*(part.tolist() for part in self.pairs), strict=True):
+            if len(rivals[true_class]) < _LOOKALIKES:
+                rivals[true_class].append((scores.classes[rival], count / totals[true_class]))
         return [
             ClassSummary(name, n, error / n if n else None, size / n if n else None, tuple(others))
             for name, n, error, size, others in zip(
@@ -90,12 +90,12 @@ class Lookalikes:
             else CooccurrenceMap(columns, full.counts[:-1, :-1], full.totals[:-1])
         )
 
-    def rows_behind(self, shown: list[int], own: int, rival: int) -> Ints:
+    def rows_behind(self, shown: list[int], true_class: int, rival: int) -> Ints:
         def among(values: Ints, column: int) -> np.ndarray:
             return ~np.isin(values, shown) if column == OTHER else values == column
 
         return np.unique(
-            self._rows[among(self.class_of[self._rows], own) & among(self._rivals, rival)]
+            self._rows[among(self.class_of[self._rows], true_class) & among(self._rivals, rival)]
         )
 
     def _chosen(self, most: int, around: int | None) -> list[int]:

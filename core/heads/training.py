@@ -56,8 +56,10 @@ def train(
             parts, seen = [], features[:, half]
             for targets, width in softmaxes:
                 on_fit(round_number * MEMBERS + member, (FOLDS + 1) * MEMBERS)
-                own = rows & (targets >= 0)
-                parts.append(fit_softmax(seen[own], targets[own], weights[member, own], width))
+                taught = rows & (targets >= 0)
+                parts.append(
+                    fit_softmax(seen[taught], targets[taught], weights[member, taught], width)
+                )
             matrices[member][:, half], biases[member] = map(
                 np.concatenate, zip(*parts, strict=True)
             )

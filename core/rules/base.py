@@ -67,7 +67,9 @@ class Rule(ABC):
 
     @classmethod
     def parameter(cls, name: str) -> Parameter:
-        known = next((own for own in cls.own_parameters if own.name == name), PARAMETERS[name])
+        known = next(
+            (reworded for reworded in cls.own_parameters if reworded.name == name), PARAMETERS[name]
+        )
         default = next(field.default for field in fields(cls) if field.name == name)
         return known if default is MISSING else replace(known, start=default)
 
@@ -245,8 +247,8 @@ def register(*rules: type[Rule]) -> Mapping[str, type[Rule]]:
 
 def defaults_of(rule: type[Rule]) -> dict[str, Any]:
     """The parameters that a rule can do without, and their values."""
-    given = (own for own in fields(rule) if own.default is not MISSING and not own.kw_only)
-    return {own.name: own.default for own in given}
+    given = (field for field in fields(rule) if field.default is not MISSING and not field.kw_only)
+    return {field.name: field.default for field in given}
 
 
 def make_rule(name: str, /, *, taxonomy: Taxonomy | None = None, **parameters: object) -> Rule:

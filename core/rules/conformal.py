@@ -284,8 +284,8 @@ class Classwise(_Conformal):
         falling = label_probs[_by_class_then_falling(scores)]
         distinct, which = np.unique(counts, return_inverse=True)
         ranks = np.array([count_to_cover(n + 1, self.mean_error) for n in distinct.tolist()])[which]
-        own = falling.take(counts.cumsum() - counts + ranks - 1, mode="clip")
-        thresholds = tuple(np.where(rare, shared, own).tolist())
+        quantiles = falling.take(counts.cumsum() - counts + ranks - 1, mode="clip")
+        thresholds = tuple(np.where(rare, shared, quantiles).tolist())
         names = tuple(scores.classes[column] for column in np.flatnonzero(rare))
         notes: tuple[str, ...] = ()
         if names:
@@ -353,9 +353,9 @@ def _label_scores(rule: LAC | _ByRank, scores: Scores, seed: int) -> Floats:
 @remembered(4)
 def _scored_labels(scores: Scores, rule: LAC | _ByRank, seed: int) -> Floats:
     ranks = np.minimum(scores.label_rank, scores.n_classes)
-    own = rule._score(scores, ranks, _draws_for(rule, scores, seed))
+    row_scores = rule._score(scores, ranks, _draws_for(rule, scores, seed))
     # No threshold brings in a label that its candidate list leaves out.
-    return frozen(np.where(ranks < scores.label_rank, np.inf, own)[scores.labelled])
+    return frozen(np.where(ranks < scores.label_rank, np.inf, row_scores)[scores.labelled])
 
 
 def _draws_for(rule: LAC | _ByRank, scores: Scores, seed: int) -> Floats:

@@ -48,7 +48,7 @@ class ChunkedStorage:
     @cached_property
     def _head(self) -> DenseStorage:
         best = self._ask(
-            np.arange(self.shape[0]), lambda own, at, _: own.ranked(at, slice(self._kept))
+            np.arange(self.shape[0]), lambda chunk, at, _: chunk.ranked(at, slice(self._kept))
         )
         return DenseStorage(best)
 
@@ -57,8 +57,8 @@ class ChunkedStorage:
         places = np.argsort(rows, kind="stable")
 
         def answer(block: slice) -> np.ndarray:
-            own = DenseStorage(self._source.read(rows[places[block]]))
-            return question(own, np.arange(own.shape[0]), places[block])
+            chunk = DenseStorage(self._source.read(rows[places[block]]))
+            return question(chunk, np.arange(chunk.shape[0]), places[block])
 
         in_file_order = np.concatenate(map_blocks(answer, len(rows), self.shape[1]))
         answers = np.empty_like(in_file_order)
@@ -75,7 +75,7 @@ class ChunkedStorage:
         """The head's answers, with those of the `deep` rows read from the file."""
         if len(again := np.flatnonzero(deep)):
             answers[again] = self._ask(
-                rows[again], lambda own, at, places: question(own, at, again[places])
+                rows[again], lambda chunk, at, places: question(chunk, at, again[places])
             )
         return answers
 
@@ -83,26 +83,30 @@ class ChunkedStorage:
         return self._source.read(rows)
 
     def entries(self, rows: Ints, columns: Ints) -> Floats:
-        return np.asarray(self._ask(rows, lambda own, at, places: own.entries(at, columns[places])))
+        return np.asarray(
+            self._ask(rows, lambda chunk, at, places: chunk.entries(at, columns[places]))
+        )
 
     def ranks(self, rows: Ints, columns: Ints) -> Ints:
-        return np.asarray(self._ask(rows, lambda own, at, places: own.ranks(at, columns[places])))
+        return np.asarray(
+            self._ask(rows, lambda chunk, at, places: chunk.ranks(at, columns[places]))
+        )
 
     def top_columns(self, rows: Ints, k: int) -> Ints:
-        return np.asarray(self._ask(rows, lambda own, at, _: own.top_columns(at, k)))
+        return np.asarray(self._ask(rows, lambda chunk, at, _: chunk.top_columns(at, k)))
 
     def ranked(self, rows: Ints, ranks: slice | Ints) -> Floats:
         if isinstance(ranks, slice):
             if max(range(self.depth)[ranks], default=0) < self._kept:
                 return self._head.ranked(rows, ranks)
-            return np.asarray(self._ask(rows, lambda own, at, _: own.ranked(at, ranks)))
+            return np.asarray(self._ask(rows, lambda chunk, at, _: chunk.ranked(at, ranks)))
         values = self._head.ranked(rows, np.minimum(ranks, self._kept - 1))
         return np.asarray(
             self._completed(
                 values,
                 ranks >= self._kept,
                 rows,
-                lambda own, at, places: own.ranked(at, ranks[places]),
+                lambda chunk, at, places: chunk.ranked(at, ranks[places]),
             )
         )
 
@@ -113,7 +117,7 @@ class ChunkedStorage:
                 counts,
                 counts == self._kept,
                 rows,
-                lambda own, at, _: own.count(at, threshold, strict=strict),
+                lambda chunk, at, _: chunk.count(at, threshold, strict=strict),
             )
         )
 
@@ -124,7 +128,7 @@ class ChunkedStorage:
                 masses,
                 sizes > self._kept,
                 rows,
-                lambda own, at, places: own.mass(at, sizes[places]),
+                lambda chunk, at, places: chunk.mass(at, sizes[places]),
             )
         )
 
@@ -132,7 +136,10 @@ class ChunkedStorage:
         sizes = self._head.size_for_mass(rows, target)
         return np.asarray(
             self._completed(
-                sizes, sizes >= self._kept, rows, lambda own, at, _: own.size_for_mass(at, target)
+                sizes,
+                sizes >= self._kept,
+                rows,
+                lambda chunk, at, _: chunk.size_for_mass(at, target),
             )
         )
 
@@ -145,8 +152,8 @@ class ChunkedStorage:
         deep = np.sort(rows[self._head.ranked(rows, np.full(len(rows), shallow - 1)) > floor])
         parts = [pool]
         for block in row_blocks(len(deep), self.depth):
-            own = DenseStorage(self._source.read(deep[block]))
-            tail = own.ranked(np.arange(own.shape[0]), slice(shallow, max_rank))
+            chunk = DenseStorage(self._source.read(deep[block]))
+            tail = chunk.ranked(np.arange(chunk.shape[0]), slice(shallow, max_rank))
             parts.append(tail[tail > floor])
             if sum(map(len, parts)) > 2 * count:
                 parts = [np.sort(np.concatenate(parts))[-count:]]

@@ -84,7 +84,9 @@ class Ranking(Samples):
             pool = self._storage.largest(
                 self._rows, count if pool is None else max(count, kept), max_rank
             )
-            uncapped = {rank: own for rank, own in self._pools.items() if rank == self.n_classes}
+            uncapped = {
+                rank: entries for rank, entries in self._pools.items() if rank == self.n_classes
+            }
             self._pools = uncapped | {max_rank: frozen(pool[:kept].copy())}
         return pool[:count]
 

@@ -68,11 +68,11 @@ def split_entropy(scores: ScoresLike) -> EntropySplit:
     scores = as_scores(scores)
     if scores.unscaled.n_members < 2:
         raise InputError("Splitting the entropy needs an ensemble. Combine two or more models.")
-    own, total = [], []
+    within_members, total = [], []
     for members in scores.unscaled.member_blocks():
-        own.append(entropy(members).mean(axis=0))
+        within_members.append(entropy(members).mean(axis=0))
         total.append(entropy(members.mean(axis=0, dtype=np.float64)))
-    ambiguity = np.concatenate(own)
+    ambiguity = np.concatenate(within_members)
     return EntropySplit(ambiguity, np.maximum(0, np.concatenate(total) - ambiguity))
 
 
@@ -114,8 +114,8 @@ def _combined(parts: list[Scores]) -> Scores:
         shape = (-1, len(first), first.n_classes)
         probs = part.members if part.n_members > 1 else part.to_dense()
         members.append(np.asarray(probs).reshape(shape)[..., columns])
-        if (own := part.logits) is not None:
-            logits.append(own.reshape(shape)[..., columns])
+        if (part_logits := part.logits) is not None:
+            logits.append(part_logits.reshape(shape)[..., columns])
         if part.labels is not None:
             theirs = np.where(part.labelled, np.argsort(columns)[part.labels], -1)
             if (clash := (labels >= 0) & (theirs >= 0) & (labels != theirs)).any():

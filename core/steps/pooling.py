@@ -15,7 +15,7 @@ def specimens_of(scores: Scores) -> list[Ints]:
     rows: dict[str | int, list[int]] = {}
     for row, group in enumerate(scores.groups or [""] * len(scores)):
         rows.setdefault(group or row, []).append(row)
-    return [np.array(own) for own in rows.values()]
+    return [np.array(of_group) for of_group in rows.values()]
 
 
 def distinct_photos(scores: Scores, rows: Ints) -> Ints:
@@ -60,7 +60,9 @@ class Pooling:
         labels = None
         if scores.labels is not None:
             given = [set(scores.labels[rows].tolist()) - {-1} for rows in specimens]
-            labels = frozen(np.array([min(own) if len(own) == 1 else -1 for own in given]))
+            labels = frozen(
+                np.array([min(distinct) if len(distinct) == 1 else -1 for distinct in given])
+            )
         groups, keys = scores.groups or [""] * len(scores), scores.draw_keys or scores.ids
         return scores.after(
             self,

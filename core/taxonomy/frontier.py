@@ -84,7 +84,7 @@ def _search(scores: Scores, tree: Tree, r: int, k: int) -> Frontier:
         return search(probs, floors[rows], *shape, r, k)
 
     parts = map_blocks(in_block, len(scores), scores.n_classes)
-    return Frontier(tree, *(np.concatenate(own) for own in zip(*parts, strict=True)))
+    return Frontier(tree, *(np.concatenate(pieces) for pieces in zip(*parts, strict=True)))
 
 
 class NodeSets(Sets):

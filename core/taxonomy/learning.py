@@ -50,8 +50,8 @@ def learn_taxonomy(scores: ScoresLike) -> Taxonomy:
         for group, name in zip(level.tolist(), scores.classes, strict=True):
             members.setdefault(group, []).append(name)
         names = {
-            group: " + ".join(own[:_NAMED_MEMBERS] + ["…"] * (len(own) > _NAMED_MEMBERS))
-            for group, own in members.items()
+            group: " + ".join(grouped[:_NAMED_MEMBERS] + ["…"] * (len(grouped) > _NAMED_MEMBERS))
+            for group, grouped in members.items()
         }
         columns.append([names[group] for group in level.tolist()])
     ranks = tuple(f"{count} learnt groups" for count in counts[:0:-1])

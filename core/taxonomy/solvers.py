@@ -177,8 +177,8 @@ class MVM(_Solver):
 
         super().__init__(taxonomy, nodes, k)
         chosen = list(self._feasible())
-        ends = np.cumsum([0, *(own.shape[1] for own in chosen for _ in own)])
-        flat = np.concatenate([own.ravel() for own in chosen])
+        ends = np.cumsum([0, *(choices.shape[1] for choices in chosen for _ in choices)])
+        flat = np.concatenate([choices.ravel() for choices in chosen])
         by_node = csr_array(
             (np.ones(len(flat)), flat, ends), shape=(len(ends) - 1, len(self._tree))
         )

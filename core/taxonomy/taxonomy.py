@@ -49,7 +49,9 @@ class Taxonomy:
     def __post_init__(self) -> None:
         object.__setattr__(self, "classes", tuple(map(str, self.classes)))
         object.__setattr__(self, "ranks", tuple(map(str, self.ranks)))
-        object.__setattr__(self, "lineages", tuple(tuple(map(str, own)) for own in self.lineages))
+        object.__setattr__(
+            self, "lineages", tuple(tuple(map(str, lineage)) for lineage in self.lineages)
+        )
         widths = {len(lineage) for lineage in self.lineages}
         if len(self.lineages) != len(self.classes) or widths != {len(self.ranks)}:
             raise InputError("A taxonomy needs a lineage for each class, with an entry per rank.")
@@ -88,9 +90,9 @@ class Taxonomy:
             return self
         index, groups = SpeciesIndex(self.classes), dict[str, tuple[str, ...]]()
         for depth in reversed(range(len(self.ranks))):
-            for own in self.lineages:
-                path = own[: depth + 1] + ("",) * (len(self.ranks) - depth - 1)
-                groups.setdefault(name_key(own[depth]), path)
+            for known_lineage in self.lineages:
+                path = known_lineage[: depth + 1] + ("",) * (len(self.ranks) - depth - 1)
+                groups.setdefault(name_key(known_lineage[depth]), path)
         groups.pop("", None)
 
         def lineage_of(name: str) -> tuple[str, ...] | None:
@@ -98,7 +100,7 @@ class Taxonomy:
                 return self.lineages[found[0]]
             if MERGED_BY in name:
                 parts = list(map(lineage_of, name.split(MERGED_BY)))
-                return None if None in parts else _shared([own or () for own in parts])
+                return None if None in parts else _shared([part or () for part in parts])
             found = index.within(name)
             return groups.get(name_key(name)) or (self.lineages[found[0]] if found else None)
 
@@ -175,14 +177,16 @@ class Taxonomy:
     def above(self, rank: str) -> Taxonomy:
         """The taxonomy of the classes that `roll_up` makes."""
         depth, step = self._depth_of(rank), self.roll_up(rank)
-        lineages = {at: own[:depth] for at, own in zip(step.targets, self.lineages, strict=True)}
+        lineages = {
+            at: lineage[:depth] for at, lineage in zip(step.targets, self.lineages, strict=True)
+        }
         rolled = replace(
             self, classes=step.names, ranks=self.ranks[:depth], lineages=tuple(lineages.values())
         )
         return replace(rolled, unplaced=tuple(name for name in self.unplaced if name in step.names))
 
     def _depth_of(self, rank: str) -> int:
-        keys = [name_key(own) for own in self.ranks]
+        keys = [name_key(known) for known in self.ranks]
         if name_key(rank) not in keys:
             raise InputError(
                 f"The taxonomy has no rank “{rank}”. Choose from: "
@@ -191,7 +195,9 @@ class Taxonomy:
         return keys.index(name_key(rank))
 
     def _paths_at(self, depth: int) -> list[tuple[str, ...]]:
-        paths = [(*own, name) for own, name in zip(self.lineages, self.classes, strict=True)]
+        paths = [
+            (*lineage, name) for lineage, name in zip(self.lineages, self.classes, strict=True)
+        ]
         ends = (next((at for at in range(depth, len(p)) if p[at]), len(p)) for p in paths)
         return [path[: end + 1] for path, end in zip(paths, ends, strict=True)]
 

@@ -57,8 +57,8 @@ class TopDownHeads:
         raw = features @ np.swapaxes(self.weights, 1, 2) + self.bias[:, None]
         logs = np.zeros((*raw.shape[:2], len(tree)), raw.dtype)
         for group in reversed(tree.groups):
-            own = raw[..., self._rows[group]]
-            logs[..., tree.children[group]] = logs[..., [group]] + _log_softmax(own)
+            within_group = raw[..., self._rows[group]]
+            logs[..., tree.children[group]] = logs[..., [group]] + _log_softmax(within_group)
         return logs[..., : tree.n_classes]
 
     def branches(self, features: Floats) -> Branches:
@@ -68,12 +68,18 @@ class TopDownHeads:
 
         def of(group: int) -> list[tuple[float, int]]:
             rows, children = self._rows[group], tree.children[group]
-            own = logs[group][:, None] + _log_softmax(
+            child_logs = logs[group][:, None] + _log_softmax(
                 self.weights[:, rows] @ features + self.bias[:, rows]
             )
             if children[-1] >= tree.n_classes:
-                logs.update(zip(children, own.T, strict=True))
-            return list(zip((np.exp(own).sum(axis=0) / len(own)).tolist(), children, strict=True))
+                logs.update(zip(children, child_logs.T, strict=True))
+            return list(
+                zip(
+                    (np.exp(child_logs).sum(axis=0) / len(child_logs)).tolist(),
+                    children,
+                    strict=True,
+                )
+            )
 
         return of
 

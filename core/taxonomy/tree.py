@@ -27,7 +27,7 @@ class Tree:
                     members.setdefault(tops[column], []).append(column)
             for path, members in groups.items():
                 if len(members) > 1:
-                    for column in (column for own in members.values() for column in own):
+                    for column in (column for inside in members.values() for column in inside):
                         tops[column] = len(self.names)
                     self.names.append(path[-1] if path else "")
                     self.children.append(sorted(members))
@@ -39,8 +39,8 @@ class Tree:
             parents[self.children[node]] = node
             sizes[node] = sizes[self.children[node]].sum()
         for node in reversed(self.groups):
-            own = sizes[self.children[node]]
-            starts[self.children[node]] = starts[node] + own.cumsum() - own
+            child_sizes = sizes[self.children[node]]
+            starts[self.children[node]] = starts[node] + child_sizes.cumsum() - child_sizes
         self.parents, self.sizes = frozen(parents), frozen(sizes)
         self.starts = frozen(starts)
         """With the classes in the tree's order, a node holds `size` of them from its start."""

@@ -36,7 +36,7 @@ def names_in(table: Table) -> list[str] | None:
     genus, epithet = table.find("genus"), table.find(*_EPITHET)
     if genus and epithet and not _mostly_binomials(names or []):
         # A genus is often written once, above its other species.
-        genera: Iterable[str] = accumulate(table.text(genus[0]), lambda above, own: own or above)
+        genera: Iterable[str] = accumulate(table.text(genus[0]), lambda above, cell: cell or above)
         names = [
             second
             if name_key(second).startswith(f"{name_key(first)} ") or means_missing(second)
@@ -45,7 +45,9 @@ def names_in(table: Table) -> list[str] | None:
         ]
         if below := table.find("infraspecific epithet", "subspecies", "variety"):
             pairs = zip(names, table.text(below[0]), strict=True)
-            names = [name if means_missing(own) else f"{name} {own}" for name, own in pairs]
+            names = [
+                name if means_missing(epithet) else f"{name} {epithet}" for name, epithet in pairs
+            ]
     return names and ["" if means_missing(name) else " ".join(name.split()) for name in names]
 
 

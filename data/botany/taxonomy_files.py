@@ -82,12 +82,12 @@ def _edges_in(table: Table, parent: int) -> tuple[list[str], list[str]]:
         return parents, columns[key]
     uses = Counter(columns[named[0]])
     name_of = {
-        own: name if name and uses[name] == 1 else f"{name} ({own})"
-        for own, name in zip(columns[key], columns[named[0]], strict=True)
-        if own
+        species_key: name if name and uses[name] == 1 else f"{name} ({species_key})"
+        for species_key, name in zip(columns[key], columns[named[0]], strict=True)
+        if species_key
     }
-    return [name_of.get(own, own) for own in parents], [
-        name_of.get(own, "") for own in columns[key]
+    return [name_of.get(parent, parent) for parent in parents], [
+        name_of.get(cell, "") for cell in columns[key]
     ]
 
 
@@ -106,11 +106,11 @@ def _from_edges(parents: list[str], children: list[str]) -> Taxonomy:
     paths: dict[str, tuple[str, ...]] = {}
     for name in top_first:
         paths[name] = (*paths[above[name][0]], above[name][0]) if above.get(name) else ()
-    groups = {own[0] for own in above.values() if own}
+    groups = {parents[0] for parents in above.values() if parents}
     classes = [name for name in dict.fromkeys([*children, *parents]) if name and name not in groups]
     depth = max(len(paths.get(name, ())) for name in classes)
     lineages = tuple((paths.get(name, ()) + ("",) * depth)[:depth] for name in classes)
-    notices = _first_kept([name for name, own in above.items() if len(own) > 1])
+    notices = _first_kept([name for name, parents in above.items() if len(parents) > 1])
     ranks = tuple(f"level {at + 1}" for at in range(depth))
     return Taxonomy(tuple(classes), ranks, lineages, notices=notices)
 
@@ -138,8 +138,8 @@ def _from_ranks(table: Table) -> Taxonomy:
             )
             wider = [cells[rank] for rank in ranks[:place] if rank in known]
             finer = [cells[rank] for rank in ranks[place:] if rank in known]
-            if all(_nests(cells[at], own) for own in wider) and all(
-                _nests(own, cells[at]) for own in finer
+            if all(_nests(cells[at], column) for column in wider) and all(
+                _nests(column, cells[at]) for column in finer
             ):
                 ranks.insert(place, at)
     if not ranks:
@@ -158,7 +158,7 @@ def _from_ranks(table: Table) -> Taxonomy:
     ignored = [table.names[at] or "(unnamed)" for at in others if at not in ranks]
     notices = (*table.notices, *_first_kept(twice))
     notices += (f"Columns not taken as ranks: {some_of(ignored)}.",) * bool(ignored)
-    if blank := sum(not any(own) for own in lineages.values()):
+    if blank := sum(not any(lineage) for lineage in lineages.values()):
         notices += (f"Every rank is blank for {blank:,} of the classes. Fill in any merged cells.",)
     titles = tuple(table.names[at].lower() for at in ranks)
     return Taxonomy(tuple(lineages), titles, tuple(lineages.values()), notices=notices)
@@ -184,7 +184,9 @@ def _could_be_a_rank(header: str, column: list[str]) -> bool:
 
 
 def _nests(finer: list[str], wider: list[str]) -> bool:
-    parents = Counter(own for own, parent in {*zip(finer, wider, strict=True)} if own and parent)
+    parents = Counter(
+        child for child, parent in {*zip(finer, wider, strict=True)} if child and parent
+    )
     return sum(count == 1 for count in parents.values()) >= _NESTED_ENOUGH * len(parents)
 
 
@@ -194,12 +196,14 @@ def _gaps_filled(rows: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
     for finer in reversed(range(len(lineages[0]))):
         for wider in range(finer):
             parents: dict[str, set[tuple[str, ...]]] = {}
-            for own in lineages:
-                if own[finer] and own[wider]:
-                    parents.setdefault(own[finer], set()).add(tuple(own[: wider + 1]))
-            for own in lineages:
-                if not own[wider] and len(found := parents.get(own[finer], set())) == 1:
+            for ancestors in lineages:
+                if ancestors[finer] and ancestors[wider]:
+                    parents.setdefault(ancestors[finer], set()).add(tuple(ancestors[: wider + 1]))
+            for ancestors in lineages:
+                if not ancestors[wider] and len(found := parents.get(ancestors[finer], set())) == 1:
                     (path,) = found
-                    if all(mine in ("", theirs) for mine, theirs in zip(own, path, strict=False)):
-                        own[wider] = path[-1]
-    return [tuple(own) for own in lineages]
+                    if all(
+                        mine in ("", theirs) for mine, theirs in zip(ancestors, path, strict=False)
+                    ):
+                        ancestors[wider] = path[-1]
+    return [tuple(ancestors) for ancestors in lineages]

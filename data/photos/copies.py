@@ -49,12 +49,12 @@ def find_copies(
         members.setdefault(group, []).append(row)
     found = [
         Copies(
-            tuple(own),
-            exact=len({keys[row] for row in own}) == 1,
-            conflicting=labels is not None and len(set(labels[own].tolist()) - {-1}) > 1,
+            tuple(group),
+            exact=len({keys[row] for row in group}) == 1,
+            conflicting=labels is not None and len(set(labels[group].tolist()) - {-1}) > 1,
         )
-        for own in members.values()
-        if len(own) > 1
+        for group in members.values()
+        if len(group) > 1
     ]
     return sorted(found, key=lambda copies: (not copies.conflicting, not copies.exact))
 
@@ -88,9 +88,9 @@ def _alike(coarse: Floats, fine: Floats) -> list[tuple[int, int]]:
     pairs = []
     for block in row_blocks(len(coarse), len(coarse) // 8):
         likeness = coarse[block] @ coarse[: block.stop].T
-        for second, own in enumerate(likeness, start=block.start):
-            candidates = np.flatnonzero(own[:second] >= _LEAST_COARSE_LIKENESS)
-            candidates = candidates[np.argsort(-own[candidates])[:_MOST_CANDIDATES]]
+        for second, similarities in enumerate(likeness, start=block.start):
+            candidates = np.flatnonzero(similarities[:second] >= _LEAST_COARSE_LIKENESS)
+            candidates = candidates[np.argsort(-similarities[candidates])[:_MOST_CANDIDATES]]
             confirmed = candidates[fine[candidates] @ fine[second] >= _LEAST_LIKENESS]
             pairs += [(first, second) for first in confirmed.tolist()]
     return pairs

@@ -56,7 +56,7 @@ def draft_from_npz(
             if key in wanted
         }
         arrays: dict[str, Any] = (
-            {str(key): own for key, own in matrices.items()} if all(matrices.values()) else {}
+            {str(key): matrix for key, matrix in matrices.items()} if all(matrices.values()) else {}
         )
         wanted = {key: entry for key, entry in wanted.items() if key not in arrays}
         unpacked = sum(entry.file_size for entry in wanted.values())

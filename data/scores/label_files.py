@@ -157,34 +157,37 @@ def _ids_in(table: Table, label_column: int, draft: Draft) -> list[str] | None:
         at for at in dict.fromkeys([*by_header, *range(len(table.names))]) if at != label_column
     ]
     if draft.ids is not None and others:
-        own = {name_key(str(sample)) for sample in draft.ids}
-        found = {at: len(own & set(map(name_key, table.text(at)))) for at in others}
+        sample_keys = {name_key(str(sample)) for sample in draft.ids}
+        found = {at: len(sample_keys & set(map(name_key, table.text(at)))) for at in others}
         best = max(others, key=found.__getitem__)
-        if 2 * found[best] > min(len(own), len(table.cells)):
+        if 2 * found[best] > min(len(sample_keys), len(table.cells)):
             return table.text(best)
     return next((table.text(at) for at in by_header if at != label_column), None)
 
 
 def _by_id(draft: Draft, ids: list[str], labels: list[str]) -> list[str]:
-    own = [str(name) for name in (range(draft.n) if draft.ids is None else draft.ids)]
-    if ids == own and len(set(own)) < len(own):  # Photos from two cameras can share a name.
+    samples = [str(name) for name in (range(draft.n) if draft.ids is None else draft.ids)]
+    if ids == samples and len(set(samples)) < len(
+        samples
+    ):  # Photos from two cameras can share a name.
         return labels
     # Ids that differ only in case are told apart; otherwise case and accents do not matter.
-    key = name_key if len({*map(name_key, own)}) == len(set(own)) else str
+    key = name_key if len({*map(name_key, samples)}) == len(set(samples)) else str
     label_of: dict[str, str] = {}
     for row, (sample, label) in enumerate(zip(ids, labels, strict=True), start=1):
         if label and name_key(label_of.setdefault(key(sample), label)) != name_key(label):
             raise InputError(f"Row {row} gives “{sample}” a second, different label. Keep one.")
-    known = set(map(key, own))
+    known = set(map(key, samples))
     strangers = [sample for sample in ids if key(sample) not in known]
     if len(strangers) == len(ids) or (strangers and draft.ids is None):
         numbered = " The scores have no ids, so their rows count from 0." * (draft.ids is None)
         raise InputError(
-            f"The id “{strangers[0]}” is not among the scores’ ids, which start with “{own[0]}”."
-            f"{numbered} Use the same ids, or remove the id column to match by position."
+            f"The id “{strangers[0]}” is not among the scores’ ids, which start with "
+            f"“{samples[0]}”.{numbered} Use the same ids, or remove the id column to match by "
+            "position."
         )
     if strangers:
         draft.notices.append(f"Labels not used, as no sample has that id: {some_of(strangers)}.")
-    if unlabelled := [sample for sample in own if key(sample) not in label_of]:
+    if unlabelled := [sample for sample in samples if key(sample) not in label_of]:
         draft.notices.append(f"Samples that got no label: {some_of(unlabelled)}.")
-    return [label_of.get(key(sample), "") for sample in own]
+    return [label_of.get(key(sample), "") for sample in samples]

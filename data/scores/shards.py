@@ -115,8 +115,8 @@ class _ShardedLogits:
         logits = np.empty((self.members, len(rows), self.n_classes), np.float32)
         for together in places_by(shards):
             shard = shards[together[0]]
-            own = _logits_in(self.paths[shard], self.n_classes)
-            logits[:, together] = own[:, places[together] - self.starts[shard]]
+            shard_logits = _logits_in(self.paths[shard], self.n_classes)
+            logits[:, together] = shard_logits[:, places[together] - self.starts[shard]]
         return logits
 
 

@@ -60,12 +60,12 @@ class Determinations:
         key, fields = uuid.uuid4().hex[:16], astuple(determination)
         with self._changing() as database:
             earlier = {digest: _current(database, digest) for digest in files}
-            if all(own is not None and own[2:] == fields for own in earlier.values()):
+            if all(current is not None and current[2:] == fields for current in earlier.values()):
                 return
             _insert(database, "determinations", key, *fields)
             for digest, file in files.items():
-                if own := earlier[digest]:
-                    _insert(database, "replaced", digest, key, *own)
+                if current := earlier[digest]:
+                    _insert(database, "replaced", digest, key, *current)
                 _insert(database, "photos", digest, key, *file)
 
     def undo(self, determination_id: str, digests: Sequence[str]) -> None:
@@ -73,7 +73,9 @@ class Determinations:
         before = f"SELECT place, id, {_FIELDS} FROM replaced WHERE digest = ? AND replaced_by = ?"
         with self._changing() as database:
             for digest in digests:
-                if (own := _current(database, digest)) is None or own[1] != determination_id:
+                if (current := _current(database, digest)) is None or current[
+                    1
+                ] != determination_id:
                     continue
                 earlier = database.execute(before, (digest, determination_id)).fetchone()
                 if earlier is None:
@@ -109,7 +111,9 @@ class Determinations:
             gone = (
                 database.execute("SELECT digest, '' FROM withdrawn").fetchall() if recorded else []
             )
-        named = {digest: own.determination.name for own in self.all() for digest in own.photos}
+        named = {
+            digest: saved.determination.name for saved in self.all() for digest in saved.photos
+        }
         return dict(gone) | named
 
     def all(self) -> list[Determined]:

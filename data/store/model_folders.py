@@ -67,9 +67,9 @@ def backbone_copy(folder: Path) -> Path | None:
 
 def check_destination(folder: Path) -> None:
     """Only an empty folder, or an earlier model with nothing else beside it, is replaced."""
-    own = {RECORD, FEATURES, HEADS, _SCORES, _PICTURES, _BACKBONE, ".DS_Store"}
+    expected = {RECORD, FEATURES, HEADS, _SCORES, _PICTURES, _BACKBONE, ".DS_Store"}
     held = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-    if folder.is_file() or (held and not (RECORD in held and held <= own)):
+    if folder.is_file() or (held and not (RECORD in held and held <= expected)):
         raise InputError(f"{folder} already holds other files. Choose a new folder for the model.")
 
 
@@ -119,7 +119,9 @@ def read_model(folder: Path) -> OwnModel:
 def check_backbone_copy(folder: Path) -> None:
     with _explaining_damage(folder):
         checksums = json.loads((folder / RECORD).read_bytes()).get("checksums", {})
-        if any(_checksum(folder / _BACKBONE / name) != own for name, own in checksums.items()):
+        if any(
+            _checksum(folder / _BACKBONE / name) != checksum for name, checksum in checksums.items()
+        ):
             raise ValueError("its backbone does not match its checksum")
 
 

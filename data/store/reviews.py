@@ -32,8 +32,10 @@ class Review:
         try:
             record = json.loads(self.path.read_bytes())
             if record["format"] <= FORMAT_VERSION:
-                found = {int(row): Decision(**own) for row, own in record["decisions"].items()}
-                if any(own.action not in get_args(Action) for own in found.values()):
+                found = {
+                    int(row): Decision(**fields) for row, fields in record["decisions"].items()
+                }
+                if any(decision.action not in get_args(Action) for decision in found.values()):
                     raise ValueError("an action is unknown")
                 return found
         except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
@@ -58,5 +60,9 @@ class Review:
         self, changed: Callable[[dict[int, Decision]], Mapping[int, Decision | None]]
     ) -> None:
         with locked(self.path), atomic_file(self.path) as file:
-            kept = {str(row): asdict(own) for row, own in changed(self.decisions()).items() if own}
+            kept = {
+                str(row): asdict(decision)
+                for row, decision in changed(self.decisions()).items()
+                if decision
+            }
             file.write(json.dumps({"format": FORMAT_VERSION, "decisions": kept}).encode())

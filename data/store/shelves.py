@@ -125,4 +125,4 @@ class Shelves:
     def _free_name(self, kind: Kind, item_id: str, name: str) -> str:
         taken = {item.name.casefold() for item in self.items(kind).values() if item.id != item_id}
         names = itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2)))
-        return next(own for own in names if own.casefold() not in taken)
+        return next(candidate for candidate in names if candidate.casefold() not in taken)

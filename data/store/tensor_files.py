@@ -15,9 +15,9 @@ from shortlist.data.store.atomic import atomic_file
 
 
 def write_tensors(path: Path, tensors: Mapping[str, Floats | Ints]) -> None:
-    arrays = {name: np.ascontiguousarray(own) for name, own in tensors.items()}
+    arrays = {name: np.ascontiguousarray(array) for name, array in tensors.items()}
     with atomic_file(path) as file:
-        file.write(save(arrays, {name: _checksum(own) for name, own in arrays.items()}))
+        file.write(save(arrays, {name: _checksum(array) for name, array in arrays.items()}))
 
 
 def read_tensors(path: Path, *names: str) -> list[NDArray[Any]]:

@@ -56,15 +56,19 @@ def _table(audit: Audit) -> None:
     error = "Error" if audit.has_labels else "Expected error"
     rows = [
         {
-            "Class": own.name,
-            "Samples": own.n,
-            error: own.error and round(own.error, 3),  # The table would cut it off, not round.
-            "Names per list": own.mean_size,
+            "Class": summary.name,
+            "Samples": summary.n,
+            error: summary.error
+            and round(summary.error, 3),  # The table would cut it off, not round.
+            "Names per list": summary.mean_size,
             "Look-alikes": "; ".join(
-                f"{name} ({percent(share, 0)})" for name, share in own.lookalikes
+                f"{name} ({percent(share, 0)})" for name, share in summary.lookalikes
             ),
         }
-        for own in [*audit.hardest_classes, *(own for own in audit.classes if not own.n)]
+        for summary in [
+            *audit.hardest_classes,
+            *(summary for summary in audit.classes if not summary.n),
+        ]
     ]
     formats = {
         error: st.column_config.NumberColumn(format="percent", step=0.001),
@@ -84,11 +88,11 @@ def _cell(found: CooccurrenceMap) -> tuple[int, int]:
     named = len(found.columns) - (OTHER in found.columns)
     fullest = np.unravel_index(found.counts[:named, :named].argmax(), (named, named))
     known = {str(column): column for column in found.columns}
-    own, rival = (
+    true_class, rival = (
         known.get(view.get(setting), found.columns[at])
         for setting, at in zip(("own", "rival"), fullest, strict=True)
     )
-    return own, rival
+    return true_class, rival
 
 
 def _take_click() -> None:

@@ -86,7 +86,7 @@ def show_copies(dossier: Dossier) -> None:
 
 
 def _progress(dossier: Dossier) -> None:
-    counts = Counter(own.action for own in dossier.decisions.values())
+    counts = Counter(decision.action for decision in dossier.decisions.values())
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             "Download the corrected labels (CSV)",

@@ -49,7 +49,7 @@ def show(dossier: Dossier) -> None:
     layout.section(
         "Try a merge", "It makes a new dataset, which every page then shows. This one stays."
     )
-    suggested, own = st.columns(2, gap="large")
+    suggested, by_hand = st.columns(2, gap="large")
     if found:
         steps = range(1, len(found) + 1)
         last = suggested.selectbox(
@@ -59,13 +59,13 @@ def show(dossier: Dossier) -> None:
         )
         if suggested.button("Try these steps", type="primary"):
             _try(audit, [merge.columns for merge in found[:last]])
-    chosen = own.multiselect(
+    chosen = by_hand.multiselect(
         "Or classes of your choice",
         range(len(classes)),
         format_func=classes.__getitem__,
         key=f"merge {audit.dataset.id}",
     )
-    if own.button("Try merging these", disabled=not 1 < len(chosen) < len(classes)):
+    if by_hand.button("Try merging these", disabled=not 1 < len(chosen) < len(classes)):
         _try(audit, [chosen])
 
 

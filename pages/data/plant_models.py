@@ -108,9 +108,13 @@ def examples(workspace: Workspace, dataset: Dataset | None) -> None:
         st.info(_HOST_ONLY)
         return
     st.write("Each is downloaded on request and trained on, which gives a dataset and a model.")
-    for column, (key, own) in zip(st.columns(3, border=True), COLLECTIONS.items(), strict=True):
+    for column, (key, collection) in zip(
+        st.columns(3, border=True), COLLECTIONS.items(), strict=True
+    ):
         with column:
-            st.markdown(f"**{own.title}**")
-            st.caption(plain(f"{own.holds}. {own.credit}."))
+            st.markdown(f"**{collection.title}**")
+            st.caption(plain(f"{collection.holds}. {collection.credit}."))
             job = partial(training_jobs.add_example, workspace, key)
-            work.start_button(f"Get {own.title} ({own.megabytes} MB)", own.title, job)
+            work.start_button(
+                f"Get {collection.title} ({collection.megabytes} MB)", collection.title, job
+            )

@@ -132,12 +132,12 @@ def _sliders(rule: type[Rule], identification: Identification) -> float:
     sizes = [name for name in names if name in (*SIZES, "nodes")]
     others = [name for name in names if name not in sizes]
     stand_ins: list[tuple[list[str], type[Rule]]] = [(sizes, TopK), (others, PointwiseError)]
-    for own, stand_in in stand_ins:
-        for name in own or stand_in.parameter_names():
+    for in_use, stand_in in stand_ins:
+        for name in in_use or stand_in.parameter_names():
             rule_picker.rule_control(
-                rule if own else stand_in, name, identification.photos.n_classes
+                rule if in_use else stand_in, name, identification.photos.n_classes
             )
-            if not own:
+            if not in_use:
                 st.caption("Not in use. Move it to use it.")
             elif name == "mean_error" and rule.family == "guarantee":
                 kind = (
@@ -169,7 +169,9 @@ def _search(answers: Answers, determined: Mapping[int, Said]) -> list[int]:
         settled = {specimen for specimen, said in determined.items() if said.agreed}
         shown = [specimen for specimen in shown if specimen not in settled]
     elif wanted:
-        shown = [own for own in shown if answers.verdicts[own] == Verdict[wanted.upper()]]
+        shown = [
+            specimen for specimen in shown if answers.verdicts[specimen] == Verdict[wanted.upper()]
+        ]
     if name or wanted:
         wider = " Longer lists find more." * bool(name)
         st.caption(f"{len(shown):,} of {counted(len(answers.sets), 'specimen')}.{wider}")

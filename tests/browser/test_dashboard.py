@@ -90,7 +90,7 @@ def test_the_pages_show_the_right_figures_for_the_leaves(open_page, url, real_da
     case = expected["leaves_scores.npz"]["reject"]
     expect(metric(page, "Rejected")).to_have_text(f"{case['rejection_rate']:.2%}")
     expect(metric(page, "Answered and wrong")).to_have_text(f"{case['error']:.2%}")
-    expect(metric(page, "Area under the curve")).to_have_text(f"{case['auc']:.6f}")
+    expect(metric(page, "Area under the curve")).to_have_text(f"{case['auc']:#.3g}")
 
 
 def test_users_text_stays_text(open_page, url):
@@ -214,12 +214,12 @@ def test_a_confirmation_to_delete_does_not_pass_to_the_next_dataset(
     assert list(workspace.dataset_names().values()) == ["second"]
 
 
-def test_the_sunburst_marks_the_answer_on_the_leaves(open_page, url, real_data):
+def test_the_sunburst_marks_the_answer_on_the_leaves(open_page, url, trees):
     page = open_page(url + "data")
-    load_scores(page, real_data / "leaves_scores.npz")
+    load_scores(page, trees[0])
     go_to(page, "Taxonomy")
     page.get_by_role("button", name="Load a taxonomy").click()
-    upload(page, real_data / "taxonomies/leaves.csv")
+    upload(page, trees[1])
     expect(page.locator(".sunburstlayer").first).to_contain_text("aceae")
     page.keyboard.press("Escape")
     nudge(page, "nodes", "Home")

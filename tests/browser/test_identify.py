@@ -143,15 +143,15 @@ def test_from_a_zip_to_a_model_a_confirmed_name_and_an_export(
 
 
 def test_the_page_and_the_command_give_the_same_answers_on_the_leaves(
-    open_page, start_server, real_data, tiny_model, tmp_path, capsys
+    open_page, start_server, leaf_photos, tiny_model, tmp_path, capsys
 ):
     """Specimens of three photos, a scaling and a checklist, where the order of the steps tells."""
     known, new = {}, {}
-    species = sorted(path.name for path in (real_data / "leaves").iterdir())[:12]
+    species = sorted(leaf_photos)[:8]
     for name in species:
-        for at, path in enumerate(sorted((real_data / "leaves" / name).iterdir())[:36]):
+        for at, jpeg in enumerate(leaf_photos[name][:39]):
             folder = f"{name}/{at // 3}" if at >= 9 else f"{name} {at // 3}"
-            (known if at >= 9 else new)[f"{folder}/{path.name}"] = path.read_bytes()
+            (known if at >= 9 else new)[f"{folder}/{at}.jpg"] = jpeg
     model, trip, checklist = tmp_path / "model", tmp_path / "trip.zip", tmp_path / "valley.txt"
     trip.write_bytes(zipped(new))
     checklist.write_text("\n".join(species[1:]))
@@ -173,7 +173,7 @@ def test_the_page_and_the_command_give_the_same_answers_on_the_leaves(
     with start_server(folder=tmp_path) as url:
         page = open_page(f"{url}identify?{view}")
         upload(page, trip)
-        expect(headline(page)).to_contain_text("36 specimens in 108 photos")
+        expect(headline(page)).to_contain_text("24 specimens in 72 photos")
         idle(page)
         page.get_by_role("button", name="Export").click()
         with page.expect_download() as download:

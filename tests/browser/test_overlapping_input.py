@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from driving import click_twice, give_name, headline, idle, sign, upload
+from driving import click_twice, give_name, go_to, headline, idle, nudge, sign, upload
 from media import plant
 from playwright.sync_api import expect
 
@@ -124,3 +124,11 @@ def test_the_name_box_takes_the_best_match_and_a_new_name_only_when_chosen(ident
     assert saved() == "Rosa canina"
     save(0, "ros")
     assert (saved(), len(names_in(workspace))) == ("Rosa canina", 3)
+
+
+def test_photos_and_their_sliders_outlast_a_visit_to_another_page(identify):
+    nudge(identify, "error", "Home")
+    go_to(identify, "Reject")
+    go_to(identify, "Identify")
+    expect(headline(identify)).to_contain_text("3 photos")
+    expect(identify.get_by_text("own estimate, not a guarantee")).to_be_visible()

@@ -39,7 +39,7 @@ def test_each_specimen_gets_a_list_and_a_verdict(identify, grouping, ids):
         (ids[0], "Acer rubrum", ["Acer rubrum"], "one"),
         (ids[1], "Quercus alba", ["Quercus alba"], "one"),
     ]
-    assert [own["name"] for own in found["unreadable"]] == ["south/notes.txt"]
+    assert [file["name"] for file in found["unreadable"]] == ["south/notes.txt"]
 
 
 def test_a_checklist_and_both_kinds_of_table(identify, tmp_path):
@@ -49,7 +49,7 @@ def test_a_checklist_and_both_kinds_of_table(identify, tmp_path):
     assert "not on the checklist" in found["specimens"][2]["cautions"][0]
     rows = csv.DictReader((tmp_path / "lists.csv").read_text("utf-8-sig").splitlines())
     assert [(row["id"], row["set"].split("; ")) for row in rows] == [
-        (own["id"], own["set"]) for own in found["specimens"]
+        (specimen["id"], specimen["set"]) for specimen in found["specimens"]
     ]
     identify("--out", tmp_path / "lists.xlsx")
     assert openpyxl.load_workbook(tmp_path / "lists.xlsx")["Darwin Core"].max_row == 4

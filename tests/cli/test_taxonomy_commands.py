@@ -20,8 +20,8 @@ def run(capsys):
 
 
 @pytest.fixture
-def leaves(real_data):
-    return real_data / "leaves_scores.npz", "--taxonomy", real_data / "taxonomies/leaves.csv"
+def leaves(trees):
+    return trees[0], "--taxonomy", trees[1]
 
 
 def test_hierarchical_sets_on_the_leaves(run, leaves, tmp_path):
@@ -39,7 +39,8 @@ def test_hierarchical_sets_on_the_leaves(run, leaves, tmp_path):
     )
     rows = list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))
     assert (result["max_nodes"], max(int(row["size"]) for row in rows)) == (2, 20)
-    assert any(row["taxa"].startswith("Quercus (19 species) or ") for row in rows)
+    oaks = sum(name.startswith("Quercus") for name in read_scores(leaves[0]).classes)
+    assert any(row["taxa"].startswith(f"Quercus ({oaks} species) or ") for row in rows)
 
 
 @pytest.mark.parametrize(

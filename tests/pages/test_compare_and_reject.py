@@ -100,7 +100,7 @@ def test_the_real_ensembles_criteria_are_ranked(visit, workspace, real_data, exp
     rows = table(visit(REJECT, dataset=dataset, tab="criteria"))
     shown = dict(zip(rows["Measure of doubt"], rows["Area"], strict=True))
     for name, area in expected["cifar10/ensemble.npz"]["reject_auc"].items():
-        assert shown[CRITERIA[name].title] == f"{area:.5f}"
+        assert shown[CRITERIA[name].title] == f"{area:#.3g}"
     assert (next(iter(shown)), list(shown)[-1]) == ("Confidence", "Disagreement")
 
 
@@ -127,7 +127,7 @@ def test_the_effects_on_a_large_dataset_wait_to_be_asked_for(visit, monkeypatch)
     assert drawn(app) == before
     assert "earlier settings" in app.info[-1].value
     assert drawn(button(app, "Update the charts").click().run()) != before
-    assert not any("earlier settings" in own.value for own in app.info)
+    assert not any("earlier settings" in notice.value for notice in app.info)
     control(app, "k").set_value(2).run()
     control(app, "dataset").set_value("example-2").run()
-    assert not any("earlier settings" in own.value for own in app.info)
+    assert not any("earlier settings" in notice.value for notice in app.info)

@@ -17,7 +17,7 @@ SCORES = Scores(PROBS, classes=CLASSES, labels=LABELLED.labels)
 
 
 @pytest.fixture
-def trees(workspace):
+def stored(workspace):
     return workspace.add_dataset("trees", SCORES, "")
 
 
@@ -36,10 +36,10 @@ def toasts(app):
     return [toast.value.replace("\\", "") for toast in app.toast]
 
 
-def test_three_places_give_one_figure_with_and_without_the_best_name(visit, trees):
+def test_three_places_give_one_figure_with_and_without_the_best_name(visit, stored):
     figures = []
     for keep_top in ("yes", "no"):
-        view = {"dataset": trees, "rule": "lac", "mean_error": 0.7, "keep_top": keep_top}
+        view = {"dataset": stored, "rule": "lac", "mean_error": 0.7, "keep_top": keep_top}
         which = visit(COMPARE, tab="which", limit="misses", **view)
         (advice,) = (text.value for text in which.markdown if "On this dataset" in text.value)
         pages = visit(EXPLORE, **view), visit(COMPARE, tab="promises", **view)
@@ -48,9 +48,9 @@ def test_three_places_give_one_figure_with_and_without_the_best_name(visit, tree
     assert figures[0] != figures[1]
 
 
-def test_a_saved_rule_stays_in_force_on_compare_until_it_is_replaced(visit, workspace, trees):
+def test_a_saved_rule_stays_in_force_on_compare_until_it_is_replaced(visit, workspace, stored):
     rule = workspace.add_rule("strict", LAC(0.02).fit(SCORES.take(range(100))), "")
-    app = visit(EXPLORE, dataset=trees, rule="average-k", saved_rule=rule)
+    app = visit(EXPLORE, dataset=stored, rule="average-k", saved_rule=rule)
     on_explore = missed(headline(app))
     control(turn_to(app, COMPARE), "tab").set_value("promises").run()
     assert missed(headline(app)) == on_explore
@@ -63,27 +63,27 @@ def test_a_saved_rule_stays_in_force_on_compare_until_it_is_replaced(visit, work
 
 
 @pytest.mark.parametrize("name", RULES)
-def test_compare_takes_a_saved_rule_of_any_kind(visit, workspace, trees, name):
+def test_compare_takes_a_saved_rule_of_any_kind(visit, workspace, stored, name):
     values = {key: RULES[name].parameter(key).start for key in RULES[name].parameter_names()}
     fitted = make_rule(name, taxonomy=Taxonomy.from_names(CLASSES), **values).fit(SCORES)
-    app = visit(COMPARE, dataset=trees, saved_rule=workspace.add_rule(name, fitted, ""))
+    app = visit(COMPARE, dataset=stored, saved_rule=workspace.add_rule(name, fitted, ""))
     for tab in ("promises", "calibration"):
         assert not control(app, "tab").set_value(tab).run().exception
         assert not app.error
 
 
-def test_each_page_and_tab_has_its_own_filters(visit, trees):
-    app = visit(AUDIT, dataset=trees, tab="labels", page=2, **{"class": 3})
+def test_each_page_and_tab_has_its_own_filters(visit, stored):
+    app = visit(AUDIT, dataset=stored, tab="labels", page=2, **{"class": 3})
     assert control(app, "tab").set_value("classes").run().query_params.get("page") is None
     assert control(turn_to(app, EXPLORE), "class").value == ""
     assert len(cards(app)) == 12
 
 
-def test_no_more_names_are_reported_than_there_are_classes(visit, trees):
-    app = visit(EXPLORE, dataset=trees, rule="top-k", k=20, mean_size=20, tab="sample")
+def test_no_more_names_are_reported_than_there_are_classes(visit, stored):
+    app = visit(EXPLORE, dataset=stored, rule="top-k", k=20, mean_size=20, tab="sample")
     assert not [rule for rule in table(app)["Rule"] if re.search(r"K 20\b", rule)]
     assert "asked for 5 names" in headline(
-        visit(COMPARE, dataset=trees, rule="top-k", k=20, tab="promises")
+        visit(COMPARE, dataset=stored, rule="top-k", k=20, tab="promises")
     )
 
 
@@ -95,23 +95,23 @@ def test_measures_of_doubt_that_tie_are_not_ranked(visit, workspace):
     assert set(table(app)["Rank"]) == {"1"}
 
 
-def test_saving_a_rule_and_rolling_up_are_confirmed(visit, trees):
-    app = visit(EXPLORE, dataset=trees, rule="top-k")
+def test_saving_a_rule_and_rolling_up_are_confirmed(visit, stored):
+    app = visit(EXPLORE, dataset=stored, rule="top-k")
     app.session_state["rule_files"] = True
     button(app.run(), "Save this rule").click()
     app.session_state["rule_files"] = True
     assert toasts(app.run()) == ["Saved as “Top-K (K 2) on trees”."]
-    app = button(visit(TAXONOMY, dataset=trees), "Roll the dataset up").click().run()
+    app = button(visit(TAXONOMY, dataset=stored), "Roll the dataset up").click().run()
     assert toasts(app) == ["Made “trees by genus”, which every page now shows."]
 
 
-def test_a_refused_name_or_a_damaged_item_leaves_the_rest_of_stored(visit, workspace, trees):
+def test_a_refused_name_or_a_damaged_item_leaves_the_rest_of_stored(visit, workspace, stored):
     checklist = workspace.add_checklist("valley", CLASSES)
     workspace.add_taxonomy("genera", Taxonomy.from_names(CLASSES))
     (workspace.folder("checklist", checklist) / "checklist.json").write_text("{")
     app = visit(DATA, dataset="example-1", tab="stored")
-    app.text_input(key=f"name dataset {trees}").set_value(" ")
-    app.button(key=f"rename dataset {trees}").click().run()
+    app.text_input(key=f"name dataset {stored}").set_value(" ")
+    app.button(key=f"rename dataset {stored}").click().run()
     assert toasts(app) == ["“trees” was not renamed. Give a name of 1 to 200 characters."]
     assert {"trees", checklist, "genera"} <= {text.value for text in app.text}
     assert "is damaged" in app.warning[0].value

@@ -1,11 +1,12 @@
 import gc
 from types import FunctionType
 
+import numpy as np
 import pytest
 from media import picture, write_files
 from reading import AWKWARD, button, cards, control, headline, press, table
 
-from shortlist.core import RULES, Sets
+from shortlist.core import RULES, Scores, Sets
 from shortlist.ui.navigation import (
     COMPARE,
     DATA,
@@ -44,15 +45,20 @@ def test_a_page_with_functions_keeps_no_sets_among_its_globals(visit, page):
     try:
         visit(page, dataset="example-4")
         scopes = [
-            own.__globals__
-            for own in gc.get_objects()
-            if type(own) is FunctionType
-            and own.__code__.co_filename.endswith(f"pages/{page.script}")
+            thing.__globals__
+            for thing in gc.get_objects()
+            if type(thing) is FunctionType
+            and thing.__code__.co_filename.endswith(f"pages/{page.script}")
         ]
     finally:
         gc.enable()
     assert scopes or page is not EXPLORE
-    held = [name for own in scopes for name in own if isinstance(own[name], Sets | Outcome | Shelf)]
+    held = [
+        name
+        for scope in scopes
+        for name in scope
+        if isinstance(scope[name], Sets | Outcome | Shelf)
+    ]
     assert held == []
 
 
@@ -176,3 +182,20 @@ class TestIdentify:
         assert any("Guaranteed on average" in caption.value for caption in app.caption)
         assert cards(control(app, "scaling").set_value("temperature").run()) != unscaled
         assert "19 labelled samples are needed" in app.info[-1].value
+
+
+def test_the_figures_on_the_pages_are_those_that_plain_numpy_gives(visit, workspace, workload):
+    probs, labels = workload(2000, 30)
+    dataset = workspace.add_dataset("made up", Scores(probs, labels=labels), "")
+    right, best = probs[np.arange(2000), labels], probs.max(axis=1)
+    wanted = {
+        "Top-2 misses": ((probs > right[:, None]).sum(axis=1) >= 2).mean(),
+        "Average-2 misses": (right < np.sort(probs, axis=None)[-4000]).mean(),
+        "Rejected": (best < 0.8).mean(),
+        "Answered and wrong": ((best >= 0.8) & (right < best)).mean(),
+    }
+    metrics = [*visit(GAIN, dataset=dataset).metric, *visit(REJECT, dataset=dataset).metric]
+    shown = {metric.label: metric.value for metric in metrics}
+    assert {label: shown[label] for label in wanted} == {k: f"{v:.2%}" for k, v in wanted.items()}
+    still_wrong = np.r_[0, (right < best)[np.argsort(-best)].cumsum()] / 2000
+    assert shown["Area under the curve"] == f"{np.trapezoid(still_wrong) / 2000:#.3g}"

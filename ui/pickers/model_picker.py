@@ -24,7 +24,7 @@ def pick_model() -> str | None:
     offered = set(map(id_of_model, CARDS))
     known = {key: item.name for key, item in workspace.items("model").items() if key not in offered}
     options = {key: card.subject for key, card in _CARDS.items()}
-    if own := own_models():
+    if trained := own_models():
         options = {"own": "My own plants"} | options
     if known or not classroom:
         options["other"] = "Another model"
@@ -34,8 +34,8 @@ def pick_model() -> str | None:
     if not subject:
         return None
     if subject == "own":
-        by_id = {id_of_model(model): model for model in own}
-        titles = distinct_names({key: own[model] for key, model in by_id.items()})
+        by_id = {id_of_model(model): model for model in trained}
+        titles = distinct_names({key: trained[model] for key, model in by_id.items()})
         return by_id[controls.choice(st.selectbox, "Model", "model", titles)]
     if subject not in _CARDS:
         choices = distinct_names(known) if classroom else {"": "A new one"} | distinct_names(known)

@@ -23,7 +23,10 @@ SLIDERS = PARAMETERS | {
     f"match_{name}": replace(
         PARAMETERS[name], label=label, help="Every rule is turned to meet this."
     )
-    for name, label in (("mean_size", "Names per list, at most"), ("mean_error", "Misses, at most"))
+    for name, label in (
+        ("mean_size", "Names per list, on average"),
+        ("mean_error", "Misses, at most"),
+    )
 }
 _EVERY_PAGE = ("dataset", "rule", *PARAMETERS, "scaling", "keep_top", "taxonomy", "saved_rule")
 # Any other setting is its own page's, even where two pages use one name.

@@ -88,7 +88,7 @@ class Votes:
         """Spearman's, between the entropies of the scores and of the votes."""
         from scipy.stats import spearmanr
 
-        entropies = [doubts(own.scores, "entropy") for own in (self.model, self.people)]
+        entropies = [doubts(side.scores, "entropy") for side in (self.model, self.people)]
         return (
             float(spearmanr(entropies[0], entropies[1]).statistic)
             if all(map(np.ptp, entropies))
@@ -98,7 +98,9 @@ class Votes:
     @cached_property
     def split(self) -> dict[str, float]:
         """The shares of samples whose best name is under 80%: for both, for one, or for neither."""
-        model, people = (own.scores.ordered(1) < _CLEAR - 1e-6 for own in (self.model, self.people))
+        model, people = (
+            side.scores.ordered(1) < _CLEAR - 1e-6 for side in (self.model, self.people)
+        )
         cells = {
             "both": model & people,
             "model_only": model & ~people,
@@ -130,7 +132,7 @@ class Votes:
             sets = holdout.test_sets(rule)
             errors: Floats = 1 - (votes * sets.to_mask()).sum(axis=1, dtype=np.float64)
             figures = sets.sizes, 1 - sets.mass, errors, errors > ALLOWED_ERROR + 1e-6
-            found.append(TrueError(rule, *(max(0.0, float(own.mean())) for own in figures)))
+            found.append(TrueError(rule, *(max(0.0, float(figure.mean())) for figure in figures)))
         return found
 
 
@@ -140,14 +142,16 @@ class TwoModels:
 
     @cached_property
     def same_best_name(self) -> np.ndarray:
-        first, second = (own.scores.top(1)[0][:, 0] for own in (self.first, self.second))
+        first, second = (audit.scores.top(1)[0][:, 0] for audit in (self.first, self.second))
         return np.asarray(first == second)
 
     @cached_property
     def error_difference(self) -> tuple[float, Interval] | None:
         """The first's top-1 error less the second's, with its paired interval."""
         labelled = self.first.scores.labelled
-        first, second = ((own.scores.label_rank > 1)[labelled] for own in (self.first, self.second))
+        first, second = (
+            (audit.scores.label_rank > 1)[labelled] for audit in (self.first, self.second)
+        )
         interval = paired_interval(first, second)
         return None if interval is None else (float(first.mean() - second.mean()), interval)
 

@@ -81,7 +81,9 @@ class Audit:
 
         It is 5% unless that leaves no room for look-alikes to show, or cannot be reached.
         """
-        roomy = (own.error for own in self.lengths[1:] if own.adaptive and own.adaptive > 1.1)
+        roomy = (
+            length.error for length in self.lengths[1:] if length.adaptive and length.adaptive > 1.1
+        )
         return next(roomy, None)
 
     @cached_property
@@ -104,10 +106,12 @@ class Audit:
     def hardest_classes(self) -> list[ClassSummary]:
         """By the low end of each error's interval, so that one unlucky sample does not lead."""
 
-        def least_error(own: ClassSummary) -> float:
-            return (wilson(round((own.error or 0) * own.n), own.n) or (0, 0))[0]
+        def least_error(summary: ClassSummary) -> float:
+            return (wilson(round((summary.error or 0) * summary.n), summary.n) or (0, 0))[0]
 
-        return sorted((own for own in self.classes if own.n), key=least_error, reverse=True)
+        return sorted(
+            (summary for summary in self.classes if summary.n), key=least_error, reverse=True
+        )
 
     # Which should be merged?
 
@@ -146,7 +150,8 @@ class Audit:
         if labels is None:
             return 0
         return sum(
-            len({*labels[list(own.rows)].tolist()} & {*merge.columns}) > 1 for own in self.copies
+            len({*labels[list(copies.rows)].tolist()} & {*merge.columns}) > 1
+            for copies in self.copies
         )
 
     def label_of(self, row: int) -> str:
@@ -164,7 +169,7 @@ def class_order(classes: Sequence[str], names: Sequence[str] = ()) -> tuple[int,
     """
     if not names:
         numbers = [re.search(r"((?<!\w)-)?\d+(\.\d+)?", name.replace("−", "-")) for name in classes]
-        keys = [float(own[0]) for own in numbers if own]
+        keys = [float(number[0]) for number in numbers if number]
         return tuple(sorted(range(len(classes)), key=keys.__getitem__ if all(numbers) else None))
     index = ClassNames(classes)
     if strangers := [name for name in names if not index.columns(name)]:

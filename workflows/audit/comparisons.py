@@ -24,7 +24,7 @@ def side_by_side(audits: dict[str, Audit], false_alarms: float) -> Table:
             ),
             "Dispersion strength": f"{100 * sum(audit.dispersion):.2f} points",
             "Confidence off by": f"{100 * checked.ece:.1f} points" if checked else "needs labels",
-            "Hardest class": some_of([own.name for own in audit.hardest_classes[:1]]),
+            "Hardest class": some_of([summary.name for summary in audit.hardest_classes[:1]]),
             "First merge": group_name(merged[0]) if merged else "none",
             "Suspect labels": f"{len(audit.suspects(false_alarms)):,}"
             if checked
@@ -34,7 +34,8 @@ def side_by_side(audits: dict[str, Audit], false_alarms: float) -> Table:
     columns = {title: column(audit) for title, audit in audits.items()}
     names = next(iter(columns.values()))
     return [
-        {"Figure": name} | {title: own[name] for title, own in columns.items()} for name in names
+        {"Figure": name} | {title: figures[name] for title, figures in columns.items()}
+        for name in names
     ]
 
 
@@ -60,13 +61,13 @@ def people_basis(votes: Votes) -> str:
 def true_errors_table(votes: Votes) -> Table:
     return [
         {
-            "Rule": f"{own.rule.title} ({settings_of(own.rule)})",
-            "Names per list": f"{own.mean_size:.2f}",
-            "The model expects to miss": percent(own.expected_error),
-            "Votes left out": percent(own.true_error),
-            f"Lists that leave out over {ALLOWED_ERROR:.0%}": percent(own.over_limit),
+            "Rule": f"{measured.rule.title} ({settings_of(measured.rule)})",
+            "Names per list": f"{measured.mean_size:.2f}",
+            "The model expects to miss": percent(measured.expected_error),
+            "Votes left out": percent(measured.true_error),
+            f"Lists that leave out over {ALLOWED_ERROR:.0%}": percent(measured.over_limit),
         }
-        for own in votes.true_errors
+        for measured in votes.true_errors
     ]
 
 
@@ -75,7 +76,9 @@ def two_models(pair: TwoModels) -> str:
         f"The two give the same best name for {percent(float(pair.same_best_name.mean()))} of the "
         "samples"
     )
-    if seen := [own.dataset.name for own in (pair.first, pair.second) if own.looks_trained_on]:
+    if seen := [
+        audit.dataset.name for audit in (pair.first, pair.second) if audit.looks_trained_on
+    ]:
         return (
             f"{sentence}. {seen[0]} looks trained on these samples, so their errors cannot be "
             "compared."
@@ -108,7 +111,7 @@ def titles_of(pair: TwoModels) -> dict[str, Audit]:
 
 def both_say(pair: TwoModels, row: int) -> str:
     """For a sample that both give one best name, each with its own probability."""
-    first, second = (own.scores.take([row]) for own in (pair.first, pair.second))
+    first, second = (audit.scores.take([row]) for audit in (pair.first, pair.second))
     name = first.classes[first.top(1)[0][0, 0]]
-    shares = (percent(float(own.ordered(1)[0]), 0) for own in (first, second))
+    shares = (percent(float(sample.ordered(1)[0]), 0) for sample in (first, second))
     return "Both say {}: this model with {}, the other with {}.".format(name, *shares)

@@ -28,9 +28,9 @@ def as_json(dossier: Dossier) -> dict[str, Any]:
     audit, votes, other = dossier.audit, dossier.votes, dossier.other
     ids = audit.scores.ids
     document = _figures(audit, dossier) | {
-        "duplicates": [[ids[row] for row in own.rows] for own in audit.copies],
+        "duplicates": [[ids[row] for row in copies.rows] for copies in audit.copies],
         "duplicate_details": [
-            {"exact": own.exact, "conflicting": own.conflicting} for own in audit.copies
+            {"exact": copies.exact, "conflicting": copies.conflicting} for copies in audit.copies
         ],
         "same_names": audit.same_names,
         "summary": findings.summary(audit, dossier.false_alarms, dossier.order),
@@ -44,8 +44,9 @@ def as_json(dossier: Dossier) -> dict[str, Any]:
             "correlation": votes.correlation,
             "divided": votes.split,
             "rules": [
-                vars(own) | {"rule": own.rule.name, "parameters": own.rule.parameters}
-                for own in votes.true_errors
+                vars(measured)
+                | {"rule": measured.rule.name, "parameters": measured.rule.parameters}
+                for measured in votes.true_errors
             ],
         }
     if other is not None:
@@ -81,7 +82,7 @@ def _figures(audit: Audit, dossier: Dossier) -> dict[str, Any]:
         "dispersion": audit.dispersion,
         "ece": audit.reliability and audit.reliability.ece,
         "looks_trained_on": audit.looks_trained_on,
-        "classes": [vars(own) for own in audit.classes],
+        "classes": [vars(summary) for summary in audit.classes],
         "merges": [merge.classes for merge in merges],
         "merge_details": [vars(merge) for merge in merges],
         "false_alarms": dossier.false_alarms,
@@ -104,7 +105,9 @@ def sample_rows(dossier: Dossier) -> list[dict[str, object]]:
         dict(zip(check.rows.tolist(), check.label_probs.tolist(), strict=True)) if check else {}
     )
     suspects = set(audit.suspects(dossier.false_alarms))
-    copy_group = {row: number for number, own in enumerate(audit.copies, 1) for row in own.rows}
+    copy_group = {
+        row: number for number, copies in enumerate(audit.copies, 1) for row in copies.rows
+    }
     best, probs = (part[:, 0].tolist() for part in scores.top(1))
     return [
         {

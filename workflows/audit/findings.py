@@ -73,7 +73,7 @@ def spread(audit: Audit) -> str:
 
 
 def lengths_note(audit: Audit) -> str:
-    short = any(own.adaptive and own.adaptive < 1 for own in audit.lengths)
+    short = any(length.adaptive and length.adaptive < 1 for length in audit.lengths)
     return "An average under 1 means that the least certain samples get no name at all." * short
 
 
@@ -91,10 +91,12 @@ def lengths_table(audit: Audit) -> Table:
 
 
 def classes(audit: Audit) -> str:
-    hardest = [own for own in audit.hardest_classes[:3] if own.error]
+    hardest = [summary for summary in audit.hardest_classes[:3] if summary.error]
     if not hardest:
         return "No class has any error."
-    named = "; ".join(f"{own.name} ({percent(own.error, 0)} of {own.n:,})" for own in hardest)
+    named = "; ".join(
+        f"{summary.name} ({percent(summary.error, 0)} of {summary.n:,})" for summary in hardest
+    )
     return (
         f"The classes most often {'wrong' if audit.has_labels else 'expected to be wrong'}: "
         f"{named}."
@@ -196,7 +198,7 @@ def copies(audit: Audit) -> str:
             "No copies were found among "
             f"{counted(len(audit.dataset.pictures) or len(audit.scores), 'picture')}."
         )
-    conflicting = sum(own.conflicting for own in audit.copies)
+    conflicting = sum(copies.conflicting for copies in audit.copies)
     found = (
         f"{counted(len(audit.copies), 'picture')} {'has' if len(audit.copies) == 1 else 'have'} "
         "copies or near-copies"
@@ -224,7 +226,7 @@ def actions(audit: Audit, false_alarms: float, order: Order) -> list[str]:
     steps = [
         "Score the samples again with a model that has not seen them."
     ] * audit.looks_trained_on
-    if conflicting := sum(own.conflicting for own in audit.copies):
+    if conflicting := sum(copies.conflicting for copies in audit.copies):
         steps.append(
             f"Settle the {counted(conflicting, 'picture')} filed under more than one label."
         )
@@ -242,7 +244,7 @@ def actions(audit: Audit, false_alarms: float, order: Order) -> list[str]:
                 f"Ask whether {' and '.join(merge.classes)} can be told apart, or should be one "
                 "class."
             )
-    if spare := sum(not own.conflicting for own in audit.copies):
+    if spare := sum(not copies.conflicting for copies in audit.copies):
         steps.append(f"Keep copies on one side of any split ({counted(spare, 'picture')}).")
     if (audit.lengths[1].fixed or 0) > 1:
         steps.append("Judge models on lists of names too, since one name often cannot be enough.")

@@ -55,8 +55,8 @@ def report_html(dossier: Dossier) -> bytes:
         chart=chart,
         names=["all others" if c == OTHER else scores.classes[c] for c in chart.columns],
         pairs=[
-            (own, rival, audit.lookalikes.rows_behind([], own, rival))
-            for own, rival, _ in strongest
+            (true_class, rival, audit.lookalikes.rows_behind([], true_class, rival))
+            for true_class, rival, _ in strongest
         ],
     ).encode(errors="replace")
 

@@ -41,7 +41,7 @@ def add_merged(workspace: Workspace, dataset: Dataset, groups: Sequence[Sequence
     names = list(classes)
     for group in groups:
         for column in group:
-            names[column] = MERGED_BY.join(classes[own] for own in group)
+            names[column] = MERGED_BY.join(classes[member] for member in group)
     merged = [name for name in dict.fromkeys(names) if name not in classes]
     made = regrouped(
         dataset,
@@ -67,8 +67,8 @@ def _add_regrouped(workspace: Workspace, dataset: Dataset, made: Dataset) -> str
     decisions = workspace.review_of(dataset.id).decisions()
     workspace.review_of(made_id).adopt(
         {
-            row: replace(own, label=new_name.get(own.label, own.label))
-            for row, own in decisions.items()
+            row: replace(decision, label=new_name.get(decision.label, decision.label))
+            for row, decision in decisions.items()
         }
     )
     return made_id
@@ -77,9 +77,13 @@ def _add_regrouped(workspace: Workspace, dataset: Dataset, made: Dataset) -> str
 def add_combined(workspace: Workspace, members: Sequence[Dataset]) -> str:
     scores, pictures = combine([member.scores for member in members]), dict[int, bytes]()
     for member in reversed(members):
-        own = all_pictures(member.pictures, len(scores))
+        member_pictures = all_pictures(member.pictures, len(scores))
         rows = matching_rows(member.scores, scores).tolist()
-        pictures |= {row: own[theirs] for row, theirs in enumerate(rows) if theirs in own}
+        pictures |= {
+            row: member_pictures[theirs]
+            for row, theirs in enumerate(rows)
+            if theirs in member_pictures
+        }
     provenance = f"An ensemble of: {'; '.join(member.name for member in members)}."
     return workspace.add_dataset(
         f"{members[0].name} ensemble", scores, provenance, pictures=pictures

@@ -39,7 +39,7 @@ def _taxonomy_csv(workspace: Workspace, taxonomy_id: str) -> bytes:
         (*taxonomy.ranks, "label"),
         zip(taxonomy.lineages, taxonomy.classes, strict=True),
     )
-    return csv_bytes([dict(zip(headers, (*own, name), strict=True)) for own, name in pairs])
+    return csv_bytes([dict(zip(headers, (*lineage, name), strict=True)) for lineage, name in pairs])
 
 
 def _pictures_zip(workspace: Workspace, dataset_id: str) -> bytes:

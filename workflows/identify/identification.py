@@ -190,7 +190,7 @@ class Identification:
             pooled = rule.fit(self.pooled_calibration).predict(self.specimens)
             choices = zip(self.is_pooled, pooled, sets, strict=True)
             notes = dict.fromkeys([*sets.notes, *pooled.notes])
-            mixed = (own if several else single for several, own, single in choices)
+            mixed = (together if several else single for several, together, single in choices)
             sets = Sets.from_indices(self.specimens, mixed).annotated(notes=notes)
         if keep_top:
             sets, of_photos = sets.keep_top(), of_photos.keep_top()

@@ -34,19 +34,23 @@ class KnownPhotos:
     def references(self) -> References | None:
         if not self.sources:
             return None
-        groups = [g for own in self.sources for g in own.scores.groups or [""] * len(own.scores)]
-        digests = [key for own in self.sources for key in own.scores.draw_keys or own.scores.ids]
+        groups = [
+            g for source in self.sources for g in source.scores.groups or [""] * len(source.scores)
+        ]
+        digests = [
+            key for source in self.sources for key in source.scores.draw_keys or source.scores.ids
+        ]
         return References(
-            np.concatenate([own.features for own in self.sources]),
-            np.concatenate([own.labels for own in self.sources]),
+            np.concatenate([source.features for source in self.sources]),
+            np.concatenate([source.labels for source in self.sources]),
             linked(groups, digests),
         )
 
     def reference_picture(self, row: int) -> bytes | None:
-        for own in self.sources:
-            if row < len(own.scores):
-                return own.pictures.get(row)
-            row -= len(own.scores)
+        for source in self.sources:
+            if row < len(source.scores):
+                return source.pictures.get(row)
+            row -= len(source.scores)
         return None
 
 
@@ -54,10 +58,10 @@ def known_photos_of(workspace: Workspace, model: str) -> KnownPhotos:
     """Photos chosen to calibrate a model come before its own out-of-fold scores."""
     sources, calibration, trained_on = [], None, frozenset[str]()
     if has_training_photos(Path(model)):
-        own = read_training_photos(Path(model))
-        sources.append(own)
-        calibration = own.scores if own.scores.labels is not None else None
-        trained_on = frozenset(own.scores.draw_keys or ())
+        training = read_training_photos(Path(model))
+        sources.append(training)
+        calibration = training.scores if training.scores.labels is not None else None
+        trained_on = frozenset(training.scores.draw_keys or ())
     if dataset_id := workspace.calibration_of(model):
         dataset = workspace.open_dataset(dataset_id)
         calibration = dataset.scores

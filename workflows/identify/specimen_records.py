@@ -76,15 +76,15 @@ def specimen_rows(
 def determination_rows(saved: Iterable[Determined]) -> list[Row]:
     return [
         {
-            "id": own.determination.specimen,
-            "photos": " | ".join(photo.name for photo in own.photos.values()),
-            "determination": own.determination.name,
-            "determined_by": own.determination.person,
-            "determined_on": own.determination.date,
-            "best_name": own.determination.suggested,
-            "model": own.determination.model,
+            "id": determined.determination.specimen,
+            "photos": " | ".join(photo.name for photo in determined.photos.values()),
+            "determination": determined.determination.name,
+            "determined_by": determined.determination.person,
+            "determined_on": determined.determination.date,
+            "best_name": determined.determination.suggested,
+            "model": determined.determination.model,
         }
-        for own in saved
+        for determined in saved
     ]
 
 

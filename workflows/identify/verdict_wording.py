@@ -93,7 +93,7 @@ def missing_checks(identification: Identification) -> list[str]:
             "Calibrate it with labelled photos."
         )
     missing += filter(
-        None, (damage_to(own.pictures) for own in identification.known_photos.sources)
+        None, (damage_to(source.pictures) for source in identification.known_photos.sources)
     )
     if identification.known_photos.calibration is not None and identification.calibration is None:
         missing.append("No calibration photo is of a species on this checklist.")

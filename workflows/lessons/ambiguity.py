@@ -57,9 +57,9 @@ def study(kind: str, amount: int) -> Study:
     images, digits = images[used], digits[used]
     if side < 8:
         smaller = (
-            Image.fromarray(own).resize((side, side), Image.Resampling.BOX) for own in images
+            Image.fromarray(image).resize((side, side), Image.Resampling.BOX) for image in images
         )
-        images = np.stack([np.asarray(own) for own in smaller])
+        images = np.stack([np.asarray(image) for image in smaller])
     # Each label is drawn anew from its digit's group, in the test set as well.
     first, size = np.repeat(sizes.cumsum() - sizes, sizes)[digits], np.repeat(sizes, sizes)[digits]
     labels = first + np.random.default_rng(0).integers(size)

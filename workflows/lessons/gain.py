@@ -96,13 +96,13 @@ LESSON = Lesson(
         Control(
             "weight",
             "Weight: the share of easy samples",
-            {own: f"{float(Fraction(own)):.0%}" for own in _WEIGHTS},
+            {weight: f"{float(Fraction(weight)):.0%}" for weight in _WEIGHTS},
             "1/3",
         ),
         Control(
             "magnitude",
             "Magnitude: how much easier they are",
-            {own: f"{float(Fraction(own)):.2f}" for own in _MAGNITUDES},
+            {magnitude: f"{float(Fraction(magnitude)):.2f}" for magnitude in _MAGNITUDES},
             "1/3",
         ),
     ),

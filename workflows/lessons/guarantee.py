@@ -37,7 +37,7 @@ def study(size: int, allowed: float) -> Study:
     draws = np.random.default_rng(0).integers(len(everyone), size=(DRAWS, size))
     # LAC's own cut, without the cost of 300 fitted rules.
     thresholds = -np.array(
-        [conformal_quantile(own, allowed) for own in -everyone.label_prob[draws]]
+        [conformal_quantile(label_scores, allowed) for label_scores in -everyone.label_prob[draws]]
     )
     covered = everyone.label_prob >= thresholds[:, None]
     lac = [covered[:, everyone.labels == column].mean() for column in range(len(CLASSES))]

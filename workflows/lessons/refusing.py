@@ -21,7 +21,7 @@ class Study:
     """Shares of all samples. The two errors are exact, and are of the answers given."""
 
     unavoidable: float
-    own: float
+    avoidable: float
     rejection_rate: float
     risk: float
     risk_of_answering_all: float
@@ -51,12 +51,15 @@ def study(size: int, cost: float) -> Study:
     answered = ~Reject(cost=cost).fit().predict(scores)
     right = truth[np.arange(len(truth)), scores.top(1)[0][:, 0]]
     unavoidable = float(((1 - truth.max(axis=1)) * answered).mean())
-    own, rate = float(((truth.max(axis=1) - right) * answered).mean()), 1 - float(answered.mean())
+    avoidable, rate = (
+        float(((truth.max(axis=1) - right) * answered).mean()),
+        1 - float(answered.mean()),
+    )
     return Study(
         unavoidable,
-        own,
+        avoidable,
         rate,
-        unavoidable + own + cost * rate,
+        unavoidable + avoidable + cost * rate,
         1 - float(right.mean()),
         float((doubts(scores, "disagreement") > 0).mean()),
         {name: reject_curve(scores, name) for name in _CRITERIA},
@@ -68,7 +71,7 @@ def scene(size: str, refusal: str) -> Scene:
     found = study(int(size), cost)
     bars = [
         ("Unavoidable errors", found.unavoidable, style.GREY),
-        ("The model’s own errors", found.own, style.VERMILION),
+        ("The model’s avoidable errors", found.avoidable, style.VERMILION),
         ("Refusals", cost * found.rejection_rate, style.SKY),
         ("All three", found.risk, style.BLUE),
         ("If it never refused", found.risk_of_answering_all, style.ORANGE),

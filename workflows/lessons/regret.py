@@ -67,21 +67,24 @@ def study(size: int, temperature: float) -> list[Regret]:
 @lru_cache(maxsize=len(SIZES))
 def losses_by_temperature(size: int) -> Floats:
     return np.array(
-        [excess_losses(Scaling(own).apply(estimates(size)).to_dense()) for own in TEMPERATURES]
+        [
+            excess_losses(Scaling(temperature).apply(estimates(size)).to_dense())
+            for temperature in TEMPERATURES
+        ]
     )
 
 
 def scene(size: str, temperature: str) -> Scene:
     regrets, losses = study(int(size), float(temperature)), losses_by_temperature(int(size))
     log_loss, brier = losses[TEMPERATURES.index(float(temperature))]
-    closest = max(regrets, key=lambda own: own.regret / own.bound)
+    closest = max(regrets, key=lambda point: point.regret / point.bound)
     return Scene(
         f"The estimates’ log loss is {log_loss:.3f} above the truth’s, and their Brier score "
         f"{brier:.3f}. That caps what any of these rules can lose: the nearest, "
         f"{closest.rule.lower()}, loses {closest.regret:.4f}, or "
         f"{closest.regret / closest.bound:.0%} of its bound.",
         (
-            charts.regrets([(own.rule, own.regret, own.bound) for own in regrets]),
+            charts.regrets([(point.rule, point.regret, point.bound) for point in regrets]),
             charts.lines(
                 np.array(TEMPERATURES),
                 {"Log loss": losses[:, 0], "Brier score": losses[:, 1]},

@@ -48,7 +48,10 @@ def vector(first: float, second: float) -> Floats:
 def study(first: float, second: float) -> dict[str, str]:
     """Each rule's set, as letters."""
     photo = Scores([vector(first, second)], classes=triangle.CORNERS, ids=["the photo"])
-    return {own.rule.name: "".join(sorted(own.predict(photo).names(0))) for own in fitted_rules()}
+    return {
+        fitted.rule.name: "".join(sorted(fitted.predict(photo).names(0)))
+        for fitted in fitted_rules()
+    }
 
 
 def scene(first: str, second: str) -> Scene:

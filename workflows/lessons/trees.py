@@ -28,7 +28,7 @@ _SPECIES = {
 TAXONOMY = Taxonomy(
     tuple(_SPECIES),
     ("family", "genus"),
-    tuple((own[0], name.split()[0]) for name, own in _SPECIES.items()),
+    tuple((species[0], name.split()[0]) for name, species in _SPECIES.items()),
 )
 _PROBS = np.array([prob for _, prob in _SPECIES.values()])
 

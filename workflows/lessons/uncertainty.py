@@ -33,7 +33,7 @@ def study(size: int, photo: str) -> Study:
     parts = split_entropy(scores)
     nats = (parts.ambiguity, parts.model_uncertainty, entropy(truth))
     return Study(
-        np.asarray(scores.members)[:, 0], truth[0], *(float(own[0] / np.log(2)) for own in nats)
+        np.asarray(scores.members)[:, 0], truth[0], *(float(part[0] / np.log(2)) for part in nats)
     )
 
 

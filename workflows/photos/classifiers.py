@@ -51,11 +51,13 @@ def load_classifier(model: str, device: str = "auto", progress: Progress = SILEN
     """Download the model if need be, and load it. The last two stay in memory."""
     folder = download_model(model, progress)
     if is_own_model(folder):
-        own = read_model(folder)
+        trained = read_model(folder)
         encoder = load_encoder(str(folder), device, progress)
         from shortlist.models.classifier import Classifier
 
-        return Classifier(str(folder), encoder, own.heads, own.classes, ((),) * len(own.classes))
+        return Classifier(
+            str(folder), encoder, trained.heads, trained.classes, ((),) * len(trained.classes)
+        )
     progress.step("Loading the model")
     with LOADING:
         return _pretrained(hub.canonical_name(model), folder, choose_device(device), _saved(folder))

@@ -71,19 +71,21 @@ def from_folders(paths: Sequence[str]) -> Labelling:
     shared = sum(
         1 for _ in takewhile(lambda level: len({*level}) == 1, zip(*folders, strict=False))
     )
-    latin = [_scientific_folder(own, shared) for own in folders]
+    latin = [_scientific_folder(path, shared) for path in folders]
     depths = Counter(found[0] for found in latin if found)
     if 2 * depths.total() > len(paths):
         usual = depths.most_common(1)[0][0]
     else:
         latin = [None] * len(paths)
-        levels = [{own[at] for own in folders if own[at:]} for at in range(max(map(len, folders)))]
+        levels = [
+            {path[at] for path in folders if path[at:]} for at in range(max(map(len, folders)))
+        ]
         usual = next((at for at, names in enumerate(levels) if len(names) > 1), 0)
     labels, specimens = [], []
-    for own, found in zip(folders, latin, strict=True):
-        at, label = found or (usual, _tidy(own[usual]) if own[usual:] else "")
+    for path, found in zip(folders, latin, strict=True):
+        at, label = found or (usual, _tidy(path[usual]) if path[usual:] else "")
         labels.append(label)
-        specimens.append("/".join(own[at : at + 2]) if own[at + 1 :] else "")
+        specimens.append("/".join(path[at : at + 2]) if path[at + 1 :] else "")
     if any(specimens) and not _could_be_specimens(specimens):
         notice = "The folders inside each species’ hold too many photos to be taken as specimens."
         return Labelling(labels, [""] * len(paths), [notice])
@@ -181,7 +183,11 @@ def labels_among(
             names.append(folders[-1] if folders else "")
         if any(specimens) and not _could_be_specimens(specimens):
             specimens = [""] * len(paths)
-    return labels, specimens, ["" if own else name for own, name in zip(labels, names, strict=True)]
+    return (
+        labels,
+        specimens,
+        ["" if label else name for label, name in zip(labels, names, strict=True)],
+    )
 
 
 def _class_finder(

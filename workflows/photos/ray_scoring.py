@@ -65,7 +65,7 @@ class _Scorer:
             shards.write_shard(
                 self._out, columns, logits.reshape(-1, *logits.shape[-2:]).swapaxes(0, 1)
             )
-        reasons = {own.name: own.reason for own in unreadable}
+        reasons = {skipped.name: skipped.reason for skipped in unreadable}
         return {"id": batch["id"], "problem": np.array([reasons.get(n, "") for n in names], object)}
 
 
@@ -121,7 +121,7 @@ def score_on_ray(
         len(classifier.classes),
         actors,
         on_gpus,
-        sorted(unreadable, key=lambda own: own.name),
+        sorted(unreadable, key=lambda skipped: skipped.name),
         sorted(set(unmatched) - {""}),
     )
 

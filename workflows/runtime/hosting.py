@@ -40,12 +40,13 @@ def addresses_for(address: str) -> list[str]:
     """Where visitors can reach a server that listens on this address, the likeliest first."""
     if address not in ("0.0.0.0", "::"):
         return [address]
-    own = [
+    addresses = [
         ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
     ]
     # Wi-Fi is usually 192.168 or 10; 172 is often a container's bridge, and 169.254 no network.
     return sorted(
-        own, key=lambda ip: (is_loopback(ip), ip.startswith("169.254."), ip.startswith("172."))
+        addresses,
+        key=lambda ip: (is_loopback(ip), ip.startswith("169.254."), ip.startswith("172.")),
     )
 
 

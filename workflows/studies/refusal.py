@@ -18,6 +18,7 @@ from shortlist.core.memo import remembered
 from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.core.rejection.reject import cuts_at_costs
 from shortlist.workflows.studies.holdout import Holdout
+from shortlist.workflows.wording.formatting import three_digits
 
 COSTS = np.linspace(0, 1, 201)
 
@@ -46,12 +47,12 @@ def ranked_criteria(scores: Scores) -> dict[str, RejectCurve]:
 
 
 def ranks_of(areas: Mapping[str, float]) -> dict[str, int]:
-    """From 1 for the least. Areas that are the same to the five decimals shown share a rank.
+    """From 1 for the least. Areas that are the same to the three digits shown share a rank.
 
     >>> ranks_of({"a": 0.1, "b": 0.1 + 1e-12, "c": 0.2})
     {'a': 1, 'b': 1, 'c': 3}
     """
-    shown = {name: round(area, 5) for name, area in areas.items()}
+    shown = {name: float(three_digits(area)) for name, area in areas.items()}
     return {name: 1 + sum(other < area for other in shown.values()) for name, area in shown.items()}
 
 

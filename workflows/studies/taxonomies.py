@@ -62,7 +62,9 @@ def placed(taxonomy: Taxonomy, classes: Sequence[str]) -> Taxonomy:
         names = [found[0] if (found := _SYNSET.match(name)) else name for name in names]
     result = taxonomy.placing(names)
     lost = set(result.unplaced)
-    unplaced = tuple(own for own, name in zip(classes, names, strict=True) if name in lost)
+    unplaced = tuple(
+        original for original, name in zip(classes, names, strict=True) if name in lost
+    )
     return replace(result, classes=tuple(classes), unplaced=unplaced)
 
 

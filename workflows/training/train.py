@@ -118,16 +118,16 @@ def _photos_to_read(material: Material) -> tuple[list[Photo], Labelling]:
         raise InputError(f"{material.table.name} has no photos to label. Give the photos too.")
     if material.photos:
         photos, given = label_photos(material.photos, material.table)
-    for own in material.determinations:
-        for photo in own.photos.values():
-            photos.append(replace(photo, name=f"{_determined(own)}/{photo.name}"))
-            given.labels.append(own.determination.name)
-            given.specimens.append(_determined(own))
+    for saved in material.determinations:
+        for photo in saved.photos.values():
+            photos.append(replace(photo, name=f"{_determined(saved)}/{photo.name}"))
+            given.labels.append(saved.determination.name)
+            given.specimens.append(_determined(saved))
     return photos, given
 
 
-def _determined(own: Determined) -> str:
-    return f"determination {own.id[:6]}"
+def _determined(saved: Determined) -> str:
+    return f"determination {saved.id[:6]}"
 
 
 def _examples_of(model: str | None, given: Labelling) -> list[_Example]:
@@ -160,13 +160,13 @@ def _with_later_labels(
     earlier: list[_Example], fresh: list[_Example], determinations: Sequence[Determined]
 ) -> list[_Example]:
     """A determination overrules a folder, and a folder an earlier model, for the same file."""
-    specimen = {digest: _determined(own) for own in determinations for digest in own.photos}
+    specimen = {digest: _determined(saved) for saved in determinations for digest in saved.photos}
     given_again = {example.digest for example in fresh}
     # The file stays with its specimen's other photos, so that they still share a fold.
     was_of = {
         e.digest: e.specimen for e in (*earlier, *fresh) if e.specimen != specimen.get(e.digest)
     }
-    joins = {own: was_of[key] for key, own in specimen.items() if was_of.get(key)}
+    joins = {group: was_of[key] for key, group in specimen.items() if was_of.get(key)}
     return [e for e in earlier if e.digest not in given_again] + [
         replace(e, specimen=joins.get(e.specimen, e.specimen))
         for e in fresh

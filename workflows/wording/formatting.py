@@ -1,5 +1,7 @@
 """Numbers as people read them."""
 
+from decimal import Decimal
+
 from shortlist.core.numerics.intervals import Interval
 
 
@@ -19,6 +21,14 @@ def percent(share: float | None, decimals: int = 1) -> str:
     if share * 100 >= 100 - step / 2:
         return f">{100 - step:.{decimals}f}%"
     return f"{share:.{decimals}%}"
+
+
+def three_digits(number: float) -> str:
+    """
+    >>> three_digits(0.019389), three_digits(0.0000254), three_digits(0.25), three_digits(0)
+    ('0.0194', '0.0000254', '0.250', '0')
+    """
+    return f"{Decimal(f'{number:.2e}'):f}" if number else "0"
 
 
 def with_interval(share: float | None, interval: Interval | None, decimals: int = 1) -> str:

@@ -139,13 +139,13 @@ def comparison_sentence(entries: Sequence[Entry], on: str, target: float) -> str
     if on == "mean_size":
         fixed = f"; a fixed top-K list misses {percent(error_of(top.result))}"
         return (
-            f"With at most {counted(target, 'name')} per list, the best rules miss "
+            f"With {counted(target, 'name')} per list on average, the best rules miss "
             f"{percent(error_of(best.result))}{fixed * top.reaches_target}{by_model}."
         )
     return (
         f"To miss at most {target * 100:g}%, the best rules need "
-        f"{counted(best.result.mean_size, 'name')} per list; a fixed top-K list needs "
-        f"{top.result.mean_size:g}{by_model}."
+        f"{counted(best.result.mean_size, 'name')} per list on average; a fixed top-K list "
+        f"needs {top.result.mean_size:g}{by_model}."
     )
 
 

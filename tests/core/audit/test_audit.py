@@ -40,17 +40,17 @@ def test_the_line_is_where_the_definition_puts_it(seed, decimals):
     logs = np.log(probs + zeros * missing / np.maximum(zeros.sum(axis=1, keepdims=True), 1))
 
     def loss(fit):
-        own = softmax(logs / fit[0], axis=1)[np.arange(400), labels]
-        return -np.log((1 - fit[1]) * own + fit[1] / 12).sum()
+        of_label = softmax(logs / fit[0], axis=1)[np.arange(400), labels]
+        return -np.log((1 - fit[1]) * of_label + fit[1] / 12).sum()
 
     best = minimize(loss, [1, 0.1], bounds=[(0.1, 10), (1e-6, 0.9)]).x
     assert [check.temperature, check.noise_rate] == pytest.approx(best, abs=0.003)
     scaled = softmax(logs / check.temperature, axis=1)
-    own = scaled[np.arange(400), labels]
+    of_label = scaled[np.arange(400), labels]
     for rate in (0.05, 0.2, 0.5):
-        within = [t for t in own if scaled[scaled <= t].sum() / (own <= t).sum() <= rate]
-        assert set(check.flagged(rate)) == set(np.flatnonzero(own <= max(within, default=-1)))
-    assert (np.diff(own[check.rows]) >= -1e-6).all()
+        within = [t for t in of_label if scaled[scaled <= t].sum() / (of_label <= t).sum() <= rate]
+        assert set(check.flagged(rate)) == set(np.flatnonzero(of_label <= max(within, default=-1)))
+    assert (np.diff(of_label[check.rows]) >= -1e-6).all()
 
 
 @pytest.mark.parametrize("temperature", [0.5, 2])
@@ -94,7 +94,11 @@ def test_each_merge_is_the_best_on_one_half_and_measured_on_the_other(seed, orde
         (pair,) = (pair for pair in allowed if pair[0] | pair[1] == set(merge.columns))
         assert errors(*pair, first) == max(errors(*other, first) for other in allowed)
         assert merge.error_removed == errors(*pair, ~first) / 150
-        groups = [set(merge.columns) if own == pair[0] else own for own in groups if own != pair[1]]
+        groups = [
+            set(merge.columns) if group == pair[0] else group
+            for group in groups
+            if group != pair[1]
+        ]
 
 
 def test_errors_that_fall_anywhere_are_put_down_to_chance():
@@ -121,9 +125,9 @@ def test_lengths_are_the_least_that_are_enough(kind, error):
     probs, scores = problem(kind, 0, 200, 8)
     length, bare = length_needed(scores, error), length_needed(Scores(probs), error)
     tops = [evaluate(TopK(k).fit().predict(scores), scores) for k in range(1, 9)]
-    assert length.fixed == 1 + [own.error <= error for own in tops].index(True)
+    assert length.fixed == 1 + [top.error <= error for top in tops].index(True)
     assert length.adaptive == AverageError(error).fit(scores).predict(scores).sizes.mean()
-    assert bare.fixed == 1 + [own.expected_error <= error + 1e-6 for own in tops].index(True)
+    assert bare.fixed == 1 + [top.expected_error <= error + 1e-6 for top in tops].index(True)
     enough = max(t for t in probs.ravel() if probs[probs >= t].sum() / 200 >= 1 - error - 1e-6)
     assert bare.adaptive == (probs >= enough).sum() / 200
 
@@ -143,13 +147,13 @@ def test_a_cut_map_keeps_the_others_and_the_samples_behind_each_cell():
         set(np.argsort(-row)[:size]) - {y}
         for row, size, y in zip(probs, sizes, scores.labels, strict=True)
     ]
-    for (row, own), (at, rival) in itertools.product(enumerate(found.columns), repeat=2):
+    for (row, column), (at, rival) in itertools.product(enumerate(found.columns), repeat=2):
         wanted = [
             n
             for n, y in enumerate(scores.labels)
-            if shown(y) == own and rival in map(shown, lists[n])
+            if shown(y) == column and rival in map(shown, lists[n])
         ]
-        assert lookalikes.rows_behind(found.columns, own, rival).tolist() == wanted
+        assert lookalikes.rows_behind(found.columns, column, rival).tolist() == wanted
         assert found.counts[row, at] == len(wanted)
 
 

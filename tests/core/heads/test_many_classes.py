@@ -41,7 +41,9 @@ def test_svp_hf_and_svp_full_give_the_utility_rules_sets(members, utility):
     heads, features = top_down(members)
     wanted = utility.fit().predict(Scores(logits=heads.logits(features)))
     for solver in (SVPHF(heads, utility), SVPFull(heads, utility)):
-        assert [solver.solve(row).tolist() for row in features] == [own.tolist() for own in wanted]
+        assert [solver.solve(row).tolist() for row in features] == [
+            columns.tolist() for columns in wanted
+        ]
 
 
 @pytest.mark.parametrize("members", [1, 3])
@@ -49,7 +51,7 @@ def test_rts_on_a_top_down_classifier_is_exact(members):
     heads, features = top_down(members)
     scores = Scores(logits=heads.logits(features))
     found = [RTS(TAXONOMY, 3, 12).solve_top_down(heads, row) for row in features]
-    masses = [probs[own].sum() for probs, own in zip(scores.to_dense(), found, strict=True)]
+    masses = [probs[columns].sum() for probs, columns in zip(scores.to_dense(), found, strict=True)]
     np.testing.assert_allclose(
         masses, Hierarchical(3, 12, taxonomy=TAXONOMY).fit().predict(scores).mass
     )
@@ -85,7 +87,10 @@ def test_svp_anns_nearly_always_finds_the_same_set(utility):
     features = rng.normal(size=(100, 8))
     wanted = utility.fit().predict(Scores(logits=heads.logits(features)))
     solver = SVPANNS(heads, utility)
-    same = [set(solver.solve(row)) == set(own) for row, own in zip(features, wanted, strict=True)]
+    same = [
+        set(solver.solve(row)) == set(columns)
+        for row, columns in zip(features, wanted, strict=True)
+    ]
     assert np.mean(same) >= 0.9
 
 

@@ -158,7 +158,9 @@ def test_rows_that_fitted_a_scaling_cannot_fit_a_guarantee():
 def test_a_curve_is_the_rule_at_each_of_its_points(rule, kind):
     calibration, test = problem(kind, 0, 300, 45)[1].split()
     errors = [0.5, 0.001, 0.03, 0.1, 0.9]
-    results = [evaluate(rule(own).fit(calibration, seed=2).predict(test), test) for own in errors]
+    results = [
+        evaluate(rule(level).fit(calibration, seed=2).predict(test), test) for level in errors
+    ]
     sizes, missed = conformal_curve(rule(0.1), errors, calibration, test, seed=2)
-    assert sizes.tolist() == [own.mean_size for own in results]
-    assert missed == pytest.approx([own.error for own in results])
+    assert sizes.tolist() == [result.mean_size for result in results]
+    assert missed == pytest.approx([result.error for result in results])

@@ -31,17 +31,17 @@ def ensemble(kind, seed=0, n=60):
 def test_every_criterion_follows_its_definition(kind):
     members, logits, scores = ensemble(kind)
     for row in range(len(scores)):
-        own, mean = members[:, row], members[:, row].mean(axis=0)
+        opinions, mean = members[:, row], members[:, row].mean(axis=0)
         answer, (second, first) = mean.argmax(), np.sort(mean)[-2:]
         wanted = {
             "confidence": 1 - first,
             "margin": second - first,
             "entropy": entropy(mean),
             "max-logit": -logits[:, row].mean(axis=0).max(),
-            "disagreement": np.mean([p.argmax() != answer for p in own]),
-            "variance": np.var([p[answer] for p in own]),
-            "kl": np.mean([entropy(p, mean) for p in own]),
-            "fusion": 1 - np.mean([mean[p.argmax()] for p in own]),
+            "disagreement": np.mean([p.argmax() != answer for p in opinions]),
+            "variance": np.var([p[answer] for p in opinions]),
+            "kl": np.mean([entropy(p, mean) for p in opinions]),
+            "fusion": 1 - np.mean([mean[p.argmax()] for p in opinions]),
         }
         assert {name: doubts(scores, name)[row] for name in CRITERIA} == pytest.approx(wanted)
 

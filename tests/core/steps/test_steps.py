@@ -28,8 +28,8 @@ def test_merged_classes_have_the_sum_of_their_probabilities(seed):
     new_names = ["x", "y", *np.random.default_rng(seed).choice(["x", "y", "z"], 4)]
     merged = Regrouping.renaming(NAMES, new_names).apply(scores)
     for column, name in enumerate(merged.classes):
-        own = np.equal(new_names, name)
-        np.testing.assert_allclose(merged.to_dense()[:, column], scores.to_dense()[:, own].sum(1))
+        parts = np.equal(new_names, name)
+        np.testing.assert_allclose(merged.to_dense()[:, column], scores.to_dense()[:, parts].sum(1))
     assert [merged.classes[y] for y in merged.labels] == [new_names[y] for y in scores.labels]
 
 

@@ -41,7 +41,7 @@ def complexities(taxonomy):
             groups[path] = groups.get(path, 0) | 1 << column
     fewest, nodes = {0: 0}, {everything, *groups.values()}
     for count in range(1, len(taxonomy.classes) + 1):
-        fewest = {own | node: count for own in fewest for node in nodes} | fewest
+        fewest = {union | node: count for union in fewest for node in nodes} | fewest
     return np.array([fewest[subset] for subset in range(everything + 1)])
 
 
@@ -83,7 +83,7 @@ def test_the_narrowest_set_and_the_best_trade_off(seed):
     r, error = int(rng.integers(1, 4)), float(rng.choice([0, 0.05, 0.25, 0.5]))
     sizes, masses = masks[nodes <= r].sum(axis=1), probs @ masks[nodes <= r].T
     narrow = HierarchicalError(r, error, taxonomy=taxonomy).fit().predict(Scores(probs))
-    assert narrow.sizes.tolist() == [sizes[own >= 1 - error - 1e-6].min() for own in masses]
+    assert narrow.sizes.tolist() == [sizes[of_row >= 1 - error - 1e-6].min() for of_row in masses]
     assert (narrow.mass >= 1 - error - 1e-6).all()
 
     beta = rng.uniform(0.5, 5)
@@ -92,7 +92,7 @@ def test_the_narrowest_set_and_the_best_trade_off(seed):
     np.testing.assert_allclose(
         rewards[sets.sizes] * sets.mass, (rewards[sizes] * masses).max(1), atol=1e-6
     )
-    assert max(nodes[subset(own)] for own in [*narrow, *sets]) <= r
+    assert max(nodes[subset(columns)] for columns in [*narrow, *sets]) <= r
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -145,7 +145,7 @@ def test_the_conformal_version_covers(r, mean_error):
         sets = rule.fit(miscalibrated(rng, 49)).predict(test)
         errors.append(evaluate(sets, test).error)
     assert mean_error - 0.04 < np.mean(errors) < mean_error + 3 * np.std(errors) / 200**0.5
-    assert max(len(taxonomy.fewest_nodes(own)) for own in sets.keep_top()) <= r
+    assert max(len(taxonomy.fewest_nodes(columns)) for columns in sets.keep_top()) <= r
 
 
 def test_with_nodes_to_spare_the_conformal_version_is_aps():

@@ -61,7 +61,7 @@ def groups(taxonomy):
 )
 def test_one_taxonomy_written_in_many_ways(rows):
     found = groups(read(*rows).over(CLASSES))
-    assert {name.title(): own for name, own in found.items()} == {
+    assert {name.title(): lineage for name, lineage in found.items()} == {
         "Quercus": [0, 1],
         "Fagaceae": [0, 1, 2],
     }
@@ -149,3 +149,15 @@ def test_wordnet_by_id_and_by_order(real_data):
         taxonomy = placed(wordnet, classes)
         assert (taxonomy.unplaced, len(taxonomy.tree)) == ((), 1372)
         assert taxonomy.describe([2, 3, 4]) == "shark (3 classes)"
+
+
+def test_wordnet_ids_get_words_and_place_imagenets_classes_by_id_or_by_order():
+    from timm.data import ImageNetInfo
+
+    ids, entity, shark = sorted(ImageNetInfo().label_names()), "n00001740", "n01482330"
+    edges = [f"{shark if 2 <= at <= 4 else entity},{synset}" for at, synset in enumerate(ids)]
+    text = "\n".join(["parent,child", f"{entity},{shark}", *edges])
+    wordnet = load_taxonomy(Source("edges.csv", text.encode()))
+    for classes in ([f"{synset} some words" for synset in ids], list(map(str, range(1000)))):
+        taxonomy = placed(wordnet, classes)
+        assert (taxonomy.unplaced, taxonomy.describe([2, 3, 4])) == ((), "shark (3 classes)")

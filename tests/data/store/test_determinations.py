@@ -24,7 +24,9 @@ def named(name):
 
 def contents(path):
     saved = Determinations(path).all()
-    return [(own.determination.name, [p.read() for p in own.photos.values()]) for own in saved]
+    return [
+        (entry.determination.name, [p.read() for p in entry.photos.values()]) for entry in saved
+    ]
 
 
 def test_a_photo_keeps_its_latest_name(tmp_path):

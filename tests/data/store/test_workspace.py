@@ -214,8 +214,8 @@ def test_a_visitor_sees_only_what_is_shared_and_changes_none_of_it(workspace, st
     for calibration in (stocked["dataset"], None):
         with pytest.raises(InputError, match="the host’s"):
             visitor.set_calibration("lab/m", calibration)
-    own = visitor.add_dataset("mine", SCORES, "")
-    assert own not in Workspace(tmp_path / "another", host=workspace).items("dataset")
+    private = visitor.add_dataset("mine", SCORES, "")
+    assert private not in Workspace(tmp_path / "another", host=workspace).items("dataset")
     assert files_in(workspace.root) == before
 
 

@@ -57,7 +57,7 @@ def test_scores_from_the_training_set_are_noticed():
     held_out = cross_val_predict(forest, images, labels, cv=3, method="predict_proba")
     seen = forest.fit(images, labels).predict_proba(images)
     found = [
-        Audit(dataset(Scores(own, labels=labels))).looks_trained_on for own in (seen, held_out)
+        Audit(dataset(Scores(probs, labels=labels))).looks_trained_on for probs in (seen, held_out)
     ]
     assert found == [True, False]
 
@@ -98,18 +98,18 @@ def test_the_report_keeps_text_as_text_and_refers_to_nothing_outside():
     assert all(name in "".join(text) for name in names)
 
 
-def test_copies_of_a_real_photo_are_found_and_other_leaves_are_not(real_data):
-    leaves = [path.read_bytes() for path in sorted((real_data / "leaves/Acer rubrum").iterdir())]
+def test_copies_of_a_photo_are_found_and_other_leaves_are_not(leaf_photos):
+    leaves = leaf_photos["Acer rubrum"]
     image = load_image(leaves[3])
     changed = [
         image.resize((150, 150)),
         ImageEnhance.Brightness(image).enhance(0.8),
         ImageOps.grayscale(image),
     ]
-    pictures = [*leaves, *(encoded(own, "JPEG", quality=50) for own in changed), leaves[7]]
+    pictures = [*leaves, *(encoded(image, "JPEG", quality=50) for image in changed), leaves[7]]
     labels = np.array([0] * 43 + [1])
     found = find_copies(44, None, dict(enumerate(pictures)), labels)
-    assert [(own.rows, own.exact, own.conflicting) for own in found] == [
+    assert [(group.rows, group.exact, group.conflicting) for group in found] == [
         ((7, 43), True, True),
         ((3, 40, 41, 42), False, False),
     ]
@@ -183,24 +183,39 @@ def test_a_review_that_cannot_be_read_is_not_overwritten(workspace, text, messag
     assert review.path.read_text() == text
 
 
-def test_true_errors_against_cifar_10h(command, real_data):
-    counts = np.load(real_data / "cifar10/cifar10h-counts.npy")
+@pytest.fixture(params=["generated", "real"])
+def voted_on(request, workload, tmp_path):
+    """Files of votes, of a model's scores and of another's."""
+    names = ("cifar10h-counts.npy", "single.npz", "ensemble.npz")
+    if request.param == "real":
+        return [request.getfixturevalue("real_data") / "cifar10" / name for name in names]
+    (probs, labels), rng = workload(600, 10), np.random.default_rng(0)
+    truth = probs / probs.sum(axis=1, keepdims=True, dtype=float)
+    np.save(tmp_path / names[0], rng.multinomial(50, truth))
+    for name in names[1:]:
+        logits = np.log(truth + 1e-6) + rng.normal(size=truth.shape)
+        write_scores(Scores(logits=logits, labels=labels), tmp_path / name)
+    return [tmp_path / name for name in names]
+
+
+def test_true_errors_against_peoples_votes(command, voted_on):
+    counts = np.load(voted_on[0])
     shares, scores = (
         counts / counts.sum(axis=1, keepdims=True),
-        read_scores(real_data / "cifar10/single.npz"),
+        read_scores(voted_on[1]),
     )
     options = [
         "--human-votes",
-        real_data / "cifar10/cifar10h-counts.npy",
+        voted_on[0],
         "--against",
-        real_data / "cifar10/ensemble.npz",
+        voted_on[2],
     ]
-    result = command(real_data / "cifar10/single.npz", *options)
+    result = command(voted_on[1], *options)
     assert result["votes"]["top_1_error"] == (shares.argmax(axis=1) != scores.labels).mean()
     test = ~scores.split_mask()
     two = np.argsort(-scores.to_dense(), axis=1, kind="stable")[:, :2]
     errors = 1 - np.take_along_axis(shares, two, axis=1).sum(axis=1)[test]
-    (top_2,) = (own for own in result["votes"]["rules"] if own["rule"] == "top-k")
+    (top_2,) = (entry for entry in result["votes"]["rules"] if entry["rule"] == "top-k")
     assert (top_2["true_error"], top_2["over_limit"]) == pytest.approx(
         (errors.mean(), (errors > 0.05 + 1e-9).mean())
     )
@@ -243,6 +258,16 @@ def test_a_second_model_that_saw_the_samples_is_not_called_better():
     assert "leak looks trained on these samples" in comparisons.two_models(pair)
 
 
-def test_a_report_says_that_it_is_rolled_up(command, real_data, tmp_path):
-    command(real_data / "leaves_scores.npz", "--rank", "genus", "--out", tmp_path / "r.html")
-    assert "Audit of leaves_scores by genus" in (tmp_path / "r.html").read_text()
+def test_a_report_says_that_it_is_rolled_up(command, trees, tmp_path):
+    command(trees[0], "--rank", "genus", "--out", tmp_path / "r.html")
+    assert f"Audit of {trees[0].stem} by genus" in (tmp_path / "r.html").read_text()
+
+
+def test_one_picture_under_two_confused_classes_comes_before_their_merge(command, tmp_path):
+    labels = np.arange(60) % 3
+    probs = np.array([[0.6, 0.4, 0], [0.6, 0.4, 0], [0, 0, 1]])[labels]
+    write_scores(Scores(probs, labels=labels), tmp_path / "s.npz")
+    pictures = {f"{row}.jpg": picture(row) for row in range(60)} | {"1.jpg": picture(0)}
+    seen = command(tmp_path / "s.npz", "--images", write_files(tmp_path / "pictures", pictures))
+    assert seen["duplicates"] == [["0", "1"]]
+    assert any("so fix the labels first" in sentence for sentence in seen["summary"])

@@ -113,7 +113,7 @@ def test_search_and_darwin_core():
     assert "Acer rubrum L.; Acer saccharum" in unnamed["identificationRemarks"]
     parts = ("genus", "specificEpithet", "scientificNameAuthorship", "taxonRank")
     assert [suggested[key] for key in parts] == ["Acer", "rubrum", "L.", "species"]
-    assert [own["identificationVerificationStatus"] for own in (suggested, confirmed)] == [
+    assert [record["identificationVerificationStatus"] for record in (suggested, confirmed)] == [
         "unverified",
         "verified",
     ]

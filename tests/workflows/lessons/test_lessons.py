@@ -60,7 +60,9 @@ def test_the_presets_are_the_theses_examples(preset, top, average, strength):
 
 
 def test_overlap_dispersion_and_gain_move_together_and_variance_does_not():
-    for weight, magnitude in itertools.product(*(own.stops for own in gain.LESSON.controls)):
+    for weight, magnitude in itertools.product(
+        *(control.stops for control in gain.LESSON.controls)
+    ):
         found = gain.study(weight, magnitude)
         assert (
             found.overlap.exists
@@ -98,16 +100,16 @@ def test_disagreement_fails_as_data_grows_and_confidence_does_not():
 def test_the_models_own_error_vanishes_and_the_unavoidable_stays():
     few, many = refusing.study(30, 1), refusing.study(3000, 1)
     assert few.unavoidable == many.unavoidable
-    assert many.own < few.own / 50
+    assert many.avoidable < few.avoidable / 50
     measured = (refusing.estimates(30).label_rank > 1).mean()
-    assert few.unavoidable + few.own == pytest.approx(measured, abs=0.02)
+    assert few.unavoidable + few.avoidable == pytest.approx(measured, abs=0.02)
 
 
 @pytest.mark.parametrize("size", SIZES)
 def test_every_regret_is_within_its_bound(size):
     for temperature in (0.25, 1, 4):
         found = regret.study(size, temperature)
-        assert all(-1e-9 <= own.regret <= own.bound for own in found)
+        assert all(-1e-9 <= point.regret <= point.bound for point in found)
         assert found[0].bound <= found[2].bound
 
 
@@ -156,6 +158,8 @@ def test_the_f1_example_and_the_search_on_the_slides():
 
 def test_every_setting_is_kept_in_the_url():
     names = {
-        name for own in LESSONS.values() for name in (*(c.name for c in own.controls), *own.hidden)
+        name
+        for lesson in LESSONS.values()
+        for name in (*(c.name for c in lesson.controls), *lesson.hidden)
     }
     assert names == set(LESSON_SETTINGS) - {"guess", "reveal"}

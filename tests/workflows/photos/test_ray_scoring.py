@@ -58,7 +58,7 @@ def test_a_killed_run_resumes_and_equals_one_process(flora_model, tmp_path):
     assert second.returncode == 0, second.stderr
     result = json.loads(second.stdout)
     assert (result["n"], result["n_scored"]) == (300, 300 - len(earlier))
-    assert [own["name"] for own in result["unreadable"]] == ["Acer rubrum/broken.jpg"]
+    assert [file["name"] for file in result["unreadable"]] == ["Acer rubrum/broken.jpg"]
     scores = read_scores(out)
     assert (scores.ids, scores.draw_keys, scores.classes) == (
         wanted.ids,
@@ -99,7 +99,7 @@ def test_shards_too_large_for_memory_give_the_same_sets_in_chunks(tmp_path, monk
     chunked = read_source(Source.at(out), ReadOptions(within=within, map_above=0))
     assert any("mean" in notice for notice in chunked.notices) == (members > 1)
     for rule in (APS(0.1), AverageK(3)):
-        found, wanted = (rule.fit(own).predict(own) for own in (chunked, whole))
+        found, wanted = (rule.fit(scores).predict(scores) for scores in (chunked, whole))
         np.testing.assert_array_equal(found.to_mask(), wanted.to_mask())
 
 

@@ -52,10 +52,10 @@ def test_a_match_is_as_good_as_the_best_of_many_settings(holdout, target):
     for rule in (LAC(0.1), APS(0.1), PointwiseError(0.1)):
         tried = [evaluate(holdout.test_sets(turned_to(rule, e)), holdout.test) for e in errors]
         (by_size,) = matched(holdout, (rule,), "mean_size", target, Utility())
-        longest = max(own.mean_size for own in tried if own.mean_size <= target)
+        longest = max(result.mean_size for result in tried if result.mean_size <= target)
         assert 0.999 * longest <= by_size.result.mean_size <= target
         (by_error,) = matched(holdout, (rule,), "mean_error", target / 40, Utility())
-        shortest = min(own.mean_size for own in tried if own.error <= target / 40)
+        shortest = min(result.mean_size for result in tried if result.error <= target / 40)
         assert by_error.result.error <= target / 40
         assert by_error.result.mean_size <= 1.001 * shortest
 

@@ -89,7 +89,7 @@ def test_rare_species_and_bad_files_are_reported(train):
     assert training.few_photos == {"Taxus baccata": 2, "Ulmus minor": 1}
     assert training.untested == ["Ulmus minor"]
     assert training.conflicts == [["Acer rubrum/copy.jpg", "Fagus sylvatica/0.jpg"]]
-    assert [own.name for own in training.omissions.unreadable] == ["Acer rubrum/broken.jpg"]
+    assert [file.name for file in training.omissions.unreadable] == ["Acer rubrum/broken.jpg"]
     assert training.omissions.unlabelled == ["stray.jpg"]
     rows = [training.scores.ids.index(name) for name in training.conflicts[0]]
     np.testing.assert_allclose(*training.scores.take(rows).to_dense(), atol=1e-5)
