@@ -1,7 +1,10 @@
 PYTHON ?= python3
+# The tested versions. `make install CONSTRAINTS=` takes the newest that the requirements allow.
+CONSTRAINTS ?= constraints.txt
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install $(addprefix --constraint ,$(CONSTRAINTS))
 
-.PHONY: run install test lint bench
+.PHONY: run install test lint docs screenshots constraints bench
 
 run: install
 	$(BIN)/shortlist $(ARGS)
@@ -18,9 +21,21 @@ lint: .venv/.installed-dev
 	cd .mypy_path && ../$(BIN)/mypy --config-file ../pyproject.toml --cache-dir ../.mypy_cache
 	$(BIN)/lint-imports
 
-# WORKLOAD is a Python file whose make(n) gives probabilities and labels. ARGS names some parts.
+# The reference is read from a folder with the package's name, which a checkout need not have.
+docs: .venv/.installed-dev
+	mkdir -p .venv/reference/shortlist
+	ln -sf $(addprefix "$(CURDIR)"/,__init__.py api charts core data) .venv/reference/shortlist
+	$(BIN)/zensical build --strict --clean
+
+screenshots: .venv/.installed-dev
+	PYTHONPATH=tests/support $(BIN)/python docs/screenshots.py
+
+constraints: .venv/.installed-dev
+	$(BIN)/python -m pip list --format freeze --exclude shortlist --exclude pip > constraints.txt
+
+# ARGS names some parts. WORKLOAD is another Python file to use in place of benchmarks/workload.py.
 bench: .venv/.installed-dev .venv/peers
-	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/bench.py $(WORKLOAD) $(ARGS)
+	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/bench.py $(addprefix --workload ,$(WORKLOAD)) $(ARGS)
 
 # Apart, and without their own requirements, which would change Shortlist's.
 .venv/peers: .venv/.installed
@@ -28,12 +43,12 @@ bench: .venv/.installed-dev .venv/peers
 		cleanlab==2.9.0 mapie==1.6.0 termcolor torchcp==1.2.1
 	touch $@
 
-.venv/.installed: requirements.txt pyproject.toml
+.venv/.installed: requirements.txt pyproject.toml $(CONSTRAINTS)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Shortlist needs Python 3.11 or newer: run make PYTHON=python3.12, or use uv (see the README).")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --editable .
+	$(INSTALL) --editable .
 	touch $@
 
 .venv/.installed-dev: .venv/.installed requirements-dev.txt
-	$(BIN)/python -m pip install --requirement requirements-dev.txt
+	$(INSTALL) --requirement requirements-dev.txt
 	touch $@

@@ -1,10 +1,14 @@
 import json
+import re
 import shutil
+import tomllib
 import zipfile
 
 import installation
 import pytest
 from installation import ROOT, run
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 NOT_SHIPPED = ("tests/", "docs/", "benchmarks/", ".ci/")
 PROJECT_FILES = {
@@ -46,3 +50,15 @@ def test_it_installs_from_a_git_url(checkout, tmp_path):
     scripts = installation.environment_with_requirements(tmp_path / "environment")
     installation.install(scripts, f"git+{checkout.as_uri()}")
     assert "top-2" in run(scripts / "shortlist", "gain", "example-2", "--k", "2", cwd=tmp_path)
+
+
+def test_every_requirement_is_pinned_to_a_version_that_it_allows():
+    lines = (ROOT / "constraints.txt").read_text().splitlines()
+    assert [line for line in lines if not re.fullmatch(r"[\w.-]+==[\w.]+", line)] == []
+    pins = {canonicalize_name(line.split("==")[0]): line.split("==")[1] for line in lines}
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    wanted = [line for extra in project["optional-dependencies"].values() for line in extra]
+    for file in ("requirements.txt", "requirements-dev.txt"):
+        wanted += [line for line in (ROOT / file).read_text().splitlines() if line[0] != "#"]
+    for requirement in map(Requirement, wanted):
+        assert pins[canonicalize_name(requirement.name)] in requirement.specifier
