@@ -28,7 +28,7 @@ docs: .venv/.installed-dev
 	$(BIN)/zensical build --strict --clean
 
 screenshots: .venv/.installed-dev
-	PYTHONPATH=tests/support $(BIN)/python docs/screenshots.py
+	PYTHONPATH=tests/support $(BIN)/python docs/screenshots.py $(ARGS)
 
 constraints: .venv/.installed-dev
 	$(BIN)/python -m pip list --format freeze --exclude shortlist --exclude pip > constraints.txt

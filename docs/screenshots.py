@@ -1,6 +1,7 @@
 """Make the tutorials' practice files, then follow each tutorial and photograph its steps.
 
-`make screenshots` runs this. It needs Chromium, and downloads DINOv2-small once.
+`make screenshots` runs this, and ARGS may name some of the walks.
+It needs Chromium, and downloads DINOv2-small once.
 """
 
 import os
@@ -72,10 +73,10 @@ def tour(page):
 def botanist(page):
     page.get_by_text("Train on my own flora").click()
     page.locator(".st-key-train_zip input").set_input_files(PRACTICE / "labelled-leaves.zip")
-    photograph(page, "train")
+    photograph(page, "train", 950)
     page.get_by_role("button", name="Train", exact=True).click()
     expect(page.get_by_text("Identify photos with it")).to_be_visible()
-    photograph(page, "trained")
+    photograph(page, "trained", 520)
     page.get_by_text("Identify photos with it").click()
     expect(page.get_by_text("Add a photo to get")).to_be_visible()
     upload(page, PRACTICE / "new-leaves.zip")
@@ -91,7 +92,7 @@ def botanist(page):
 def teacher(page):
     go_to(page, "Adaptive gain")
     photograph(page, "adaptive-gain", 900)
-    page.goto(page.url.split("adaptive-gain")[0] + "learn?lesson=gain")
+    page.goto(page.url.split("adaptive-gain")[0] + "learn?lesson=ambiguity")
     photograph(page, "lesson")
     page.get_by_role("button", name="Reveal").click()
     page.get_by_text("Projector", exact=True).click()
@@ -106,10 +107,12 @@ def auditor(page):
     expect(page.get_by_test_id("stSidebar")).to_contain_text("161 samples")
     page.keyboard.press("Escape")
     photograph(page, "audit", 900)
-    for tab in page.get_by_role("tab").all()[1:5]:
-        tab.click()
-        photograph(page, "audit-" + tab.inner_text().split()[-1].strip("?").lower(), 1000)
+    for tab in "Labels", "Copies":
+        page.get_by_role("radio", name=tab, exact=True).click()
+        photograph(page, f"audit-{tab.lower()}", 1100)
 
+
+WALKS = {walk.__name__: walk for walk in (tour, botanist, teacher, auditor)}
 
 if __name__ == "__main__":
     for folder in PICTURES, PRACTICE:
@@ -119,7 +122,7 @@ if __name__ == "__main__":
     chromium = os.environ.get("SHORTLIST_TEST_BROWSER") or shutil.which("chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        for walk in tour, botanist, teacher, auditor:
+        for walk in [WALKS[name] for name in sys.argv[1:] or WALKS]:
             port = installation.free_port()
             command = [COMMAND, "--port", port, "--no-browser"]
             with (
