@@ -128,4 +128,6 @@ def audit(
         None if against is None else TwoModels(audited, opened(against, "The other model")[0]),
         workspace.review_of(dataset.id).decisions() if dataset.id else {},
     )
-    return AuditReport(dossier, [*dataset.scores.notices, *notes, *on_pictures])
+    return AuditReport(
+        dossier, [*dataset.scores.notices, *notes, *on_pictures, *dossier.pairing_notices]
+    )

@@ -1,12 +1,11 @@
 """Say how ambiguous a dataset is, which classes to merge and which labels to check."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli import reading
-from shortlist.cli.output import report, terminal_progress
+from shortlist.cli.output import report, tell, terminal_progress
 from shortlist.core.names.class_names import some_of
 from shortlist.core.parameters import PARAMETERS
 from shortlist.data import read_scores
@@ -64,6 +63,7 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.against and TwoModels(audit, _rival(arguments)),
         workspace.review_of(audit.dataset.id).decisions() if audit.dataset.id else {},
     )
+    tell(dossier.pairing_notices)
     lines = [findings.TRAINED_ON] * audit.looks_trained_on
     lines += [*findings.summary(audit, dossier.false_alarms, dossier.order), findings.MIXTURE]
     if suspects := audit.suspects(dossier.false_alarms):
@@ -104,8 +104,7 @@ def _dataset(arguments: argparse.Namespace, workspace: Workspace) -> Dataset:
     )
     dataset, on_pictures = with_pictures(dataset, arguments.images, progress)
     progress.step("")
-    for note in (*notes, *on_pictures):
-        print(note, file=sys.stderr)
+    tell([*notes, *on_pictures])
     if not (arguments.taxonomy or arguments.rank):
         return dataset
     taxonomy = reading.taxonomy_for(dataset.scores, arguments.taxonomy)
@@ -121,4 +120,6 @@ def _votes(source: str, workspace: Workspace) -> Dataset:
     """Flags on how to read INPUT do not apply: votes are no logits."""
     if names_dataset(workspace, source):
         return open_dataset(workspace, source)
-    return Dataset("", Path(source).stem, "", read_scores(source))
+    votes = read_scores(source)
+    tell(votes.notices, Path(source).name)
+    return Dataset("", Path(source).stem, "", votes)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli import reading
-from shortlist.cli.output import report
+from shortlist.cli.output import report, tell
 from shortlist.core import combine
 from shortlist.data import write_scores
 from shortlist.workflows.wording.formatting import counted
@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     shared.check_output(arguments.out, arguments, ".npz")
     scores = combine([reading.scores_in(s, arguments, arguments.labels) for s in arguments.inputs])
+    tell(scores.notices)
     write_scores(scores, arguments.out)
     line = (
         f"Wrote {scores.n_members} members for {counted(len(scores), 'sample')} to {arguments.out}."

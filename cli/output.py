@@ -50,3 +50,9 @@ def utility_figures(earned: MeanUtility) -> dict[str, object]:
         "mean_utility_interval": earned.interval,
         "expected_utility": earned.expected,
     }
+
+
+def tell(notices: Iterable[str], about: str = "") -> None:
+    """Notices go to standard error, so that they are seen beside --json too."""
+    for notice in notices:
+        print(f"{about}: {notice}" if about else notice, file=sys.stderr)

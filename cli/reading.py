@@ -1,11 +1,12 @@
 """INPUT, and the flags that say how to read it."""
 
 import argparse
-import sys
 from pathlib import Path
 
+from shortlist.cli.output import tell
 from shortlist.core import InputError, Scores, Taxonomy
 from shortlist.core.taxonomy.learning import usual_taxonomy
+from shortlist.data.botany.checklist_files import read_checklist
 from shortlist.data.scores.score_files import ReadOptions, read_source
 from shortlist.data.source import Source
 from shortlist.data.store.model_folders import is_own_model, read_training_photos
@@ -62,7 +63,9 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
             const=kind,
             help=f"the numbers are {what}",
         )
-    group.add_argument("--labels", type=Path, metavar="FILE", help="labels, in an .npy or a table")
+    group.add_argument(
+        "--labels", type=Path, metavar="FILE", help="labels, in an .npy, a table or JSON"
+    )
     group.add_argument("--classes", type=Path, metavar="FILE", help="class names, in column order")
     group.add_argument("--labels-from-1", action="store_true", help="label 1 is the first class")
     group.add_argument(
@@ -74,7 +77,7 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
         help=f"what a column is: {', '.join(ROLES)}",
     )
     group.add_argument(
-        "--sheet", metavar="NAME", help="of an Excel file; default: the first with content"
+        "--sheet", metavar="NAME", help="of a workbook; default: the first with content"
     )
 
 
@@ -105,9 +108,14 @@ def taxonomy_for(scores: Scores, source: str | None) -> Taxonomy:
 
 
 def announced(taxonomy: Taxonomy) -> Taxonomy:
-    for notice in (*taxonomy.notices, *taxonomy.notes):
-        print(f"Taxonomy: {notice}", file=sys.stderr)
+    tell([*taxonomy.notices, *taxonomy.notes], "Taxonomy")
     return taxonomy
+
+
+def checklist_in(path: Path) -> list[str]:
+    checklist = read_checklist(Source.at(path))
+    tell(checklist.notices)
+    return checklist.names
 
 
 def calibration_scores(arguments: argparse.Namespace, otherwise: Scores) -> Scores:
@@ -122,7 +130,6 @@ def calibration_scores(arguments: argparse.Namespace, otherwise: Scores) -> Scor
 
 
 def scores_in(source: str, arguments: argparse.Namespace, labels: Path | None) -> Scores:
-    """Notices go to standard error, so that they are seen beside --json too."""
     workspace = Workspace.default()
     is_model = is_own_model(Path(source))
     if labels is not None and (is_model or names_dataset(workspace, source)):
@@ -142,8 +149,7 @@ def scores_in(source: str, arguments: argparse.Namespace, labels: Path | None) -
             map_above=arguments.map_above * 1e6 if "map_above" in arguments else None,
         )
         scores = read_source(Source.at(source), options)
-    for notice in scores.notices:
-        print(f"{Path(source).name}: {notice}", file=sys.stderr)
+    tell(scores.notices, Path(source).name)
     return scores
 
 

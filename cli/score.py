@@ -1,12 +1,11 @@
 """Score photos with a model, and write a score file."""
 
 import argparse
-import sys
 from dataclasses import asdict
 from pathlib import Path
 
 from shortlist.cli import arguments as shared
-from shortlist.cli.output import report, terminal_progress
+from shortlist.cli.output import report, tell, terminal_progress
 from shortlist.core import InputError
 from shortlist.core.names.class_names import some_of
 from shortlist.data import write_scores
@@ -88,8 +87,7 @@ def run(arguments: argparse.Namespace) -> None:
     scored, models = runs[0], " and ".join(run.model for run in runs)
     write_scores(scores, arguments.out)
 
-    for skipped in scored.unreadable:
-        print(f"Skipped {skipped}", file=sys.stderr)
+    tell([*scores.notices, *(f"Skipped {photo}" for photo in scored.unreadable)])
     n_labelled = int(scores.labelled.sum())
     lines = [
         f"Scored {counted(len(scores), 'photo')} with {models} on the {scored.device}.",
@@ -124,8 +122,7 @@ def _run_on_ray(arguments: argparse.Namespace) -> None:
     progress.step("")
     if not done.n_scored + done.n_earlier:
         raise InputError(f"No photo could be read. {done.unreadable[0]}")
-    for skipped in done.unreadable:
-        print(f"Skipped {skipped}", file=sys.stderr)
+    tell([*done.notices, *(f"Skipped {photo}" for photo in done.unreadable)])
     figures = {
         "n": done.n_scored + done.n_earlier,
         "n_scored": done.n_scored,

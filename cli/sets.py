@@ -24,7 +24,6 @@ from shortlist.core.names.class_names import some_of
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rules.base import defaults_of
 from shortlist.core.rules.hierarchical import TaxonomicRule
-from shortlist.data.botany.species_tables import read_checklist
 from shortlist.data.rule_files import read_rule
 from shortlist.data.set_files import sets_csv
 from shortlist.data.source import Source
@@ -69,7 +68,7 @@ def run(arguments: argparse.Namespace) -> None:
         calibration = reading.calibration_scores(arguments, otherwise=scores)
         approximate = calibration is not scores and calibration.out_of_fold
         match = arguments.checklist and match_checklist(
-            scores.classes, read_checklist(Source.at(arguments.checklist))
+            scores.classes, reading.checklist_in(arguments.checklist)
         )
         unmatched = match.unmatched if match else []
         if arguments.pool:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli.output import report, terminal_progress
-from shortlist.data.botany.species_tables import read_checklist
-from shortlist.data.source import Source
+from shortlist.cli.reading import checklist_in
 from shortlist.data.store.workspace import Workspace
 from shortlist.models.catalogue import BIOCLIP
 from shortlist.workflows.catalogue.new_models import register_model
@@ -26,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    names, out = read_checklist(Source.at(arguments.checklist)), arguments.out.resolve()
+    names, out = checklist_in(arguments.checklist), arguments.out.resolve()
     progress = terminal_progress()
     classes = zero_shot_model(
         names, out, progress, backbone=arguments.backbone, device=arguments.device

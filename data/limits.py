@@ -12,6 +12,7 @@ ZIP_UNPACKED_BYTES = 100_000_000_000
 ZIP_MEMBERS = 2_000_000
 RULE_BYTES = 50_000_000
 TYPED_CHARACTERS = 200
+SMALLER_TABLE = "Split it, or save the scores as .npz."
 
 
 @dataclass(frozen=True)

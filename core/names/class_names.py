@@ -1,12 +1,14 @@
-"""Class names: when two are the same, and how two lists of them line up."""
+"""Class names: when two spellings are the same."""
 
+import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-
-from shortlist.core.errors import InputError
+from collections.abc import Sequence
 
 MERGED_BY = " + "
 """What stands between the names of merged classes."""
+TIDYMODELS_PREFIX = ".pred_"
+# Beside a digit, a dot or a hyphen may be part of a number.
+_PUNCTUATION = re.compile(r"(?<!\d)\.(?!\d)|(?<=[^\W\d])[-'’](?=[^\W\d])")
 
 
 def name_key(name: str) -> str:
@@ -18,49 +20,13 @@ def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).replace("_", " ").casefold().split())
 
 
-class ClassNames:
-    """Finds columns by name: by exact spelling if there is one, and otherwise by `name_key`."""
+def loose_key(name: str) -> str:
+    """As `name_key`, and without the marks that R changes in a header or that a typist adds.
 
-    def __init__(self, classes: Iterable[str]) -> None:
-        self._exact: dict[str, list[int]] = {}
-        self._loose: dict[str, list[int]] = {}
-        for column, name in enumerate(classes):
-            self._exact.setdefault(name, []).append(column)
-            self._loose.setdefault(name_key(name), []).append(column)
-
-    def columns(self, name: str) -> list[int]:
-        return self._exact.get(name) or self._loose.get(name_key(name), [])
-
-
-def matching_columns(
-    known: Sequence[str] | None, classes: Sequence[str], *, need_names: bool
-) -> Sequence[int]:
-    """For each of `classes`, its column among `known`; an error unless they are the same classes.
-
-    Where one side has no names the columns go by position, unless `need_names` forbids it.
-
-    >>> matching_columns(["ash", "elm"], ["Elm", "ash"], need_names=True)
-    [1, 0]
+    >>> loose_key(".pred_Capsella.bursa.pastoris"), loose_key("Capsella bursa-pastoris.")
+    ('capsella bursa pastoris', 'capsella bursa pastoris')
     """
-    in_place = range(len(classes))
-    if known is None or tuple(known) == tuple(classes):
-        return in_place
-    remedy = "Use scores over the same classes."
-    if len(known) != len(classes):
-        raise InputError(f"Expected {len(known):,} classes, but found {len(classes):,}. {remedy}")
-    if not need_names and tuple(map(str, in_place)) in (tuple(known), tuple(classes)):
-        return in_place
-    names = ClassNames(known)
-    found = [names.columns(name) for name in classes]
-    for name, columns in zip(classes, found, strict=True):
-        if not columns:
-            raise InputError(f"The class “{name}” is on one side and not the other. {remedy}")
-    if sorted(columns[0] for columns in found) != list(in_place):
-        raise InputError(
-            "Two classes share a name, so they cannot be matched in another order. Put the "
-            "columns in the same order."
-        )
-    return [columns[0] for columns in found]
+    return name_key(_PUNCTUATION.sub(" ", name.removeprefix(TIDYMODELS_PREFIX))) or name
 
 
 def some_of(items: Sequence[object], most: int = 5) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from shortlist.core.names.class_names import MERGED_BY, name_key
+from shortlist.core.names.class_names import MERGED_BY, TIDYMODELS_PREFIX, name_key
 
 Part = Literal["latin", "marker", "authority"]
 
@@ -42,7 +42,7 @@ class SpeciesName:
     @staticmethod
     @lru_cache(maxsize=100_000)
     def of(text: str) -> "SpeciesName":
-        words = text.replace("_", " ").replace("×", " × ").split()
+        words = _spaced(text).replace("×", " × ").split()
         if MERGED_BY in text:  # Several species, and so none of them.
             return SpeciesName(tuple((word, "marker") for word in words))
         parts: list[Part] = []
@@ -94,6 +94,16 @@ class SpeciesName:
         return self.key if self.is_cross else name_key(" ".join(self.latin[:2]))
 
     @property
+    def genus_key(self) -> str:
+        return name_key(" ".join(self.latin[:1]))
+
+    @property
+    def is_genus(self) -> bool:
+        """Alone, with its authority, or with “sp.” or “spp.”, but not a cultivar or “sp. 2”."""
+        rest = self.bare.split()[1:]
+        return len(self.latin) == 1 and all(word in _QUALIFIERS[:4] for word in rest)
+
+    @property
     def is_binomial(self) -> bool:
         """Whether it is written as one. So are some common names: see `are_scientific`."""
         latin = self.latin
@@ -104,6 +114,18 @@ class SpeciesName:
         """A binomial whose epithet ends as Latin ones do. That misses a few, such as `negundo`."""
         epithet = self.latin[1] if self.is_binomial else ""
         return len(epithet) > 3 and epithet not in _ENGLISH and bool(_LATIN_ENDING.search(epithet))
+
+
+def _spaced(text: str) -> str:
+    """Without the dots that R puts for spaces, or a full stop after a name with no authority.
+
+    >>> _spaced("Acer.rubrum.var..trilobum"), _spaced("Acer_rubrum."), _spaced("Acer sp.")
+    ('Acer rubrum var. trilobum', 'Acer rubrum', 'Acer sp.')
+    """
+    text = text.removeprefix(TIDYMODELS_PREFIX).replace("_", " ").strip()
+    if re.fullmatch(r"[A-Z][a-z]+\.[A-Za-z.]+", text):
+        text = re.sub(r"\.(?=\w)", " ", text)
+    return re.sub(r"^(\w+|\w+ (?:[x×] ?)?[a-z-]{4,})\.$", r"\1", text)
 
 
 def _part(word: str, following: str, earlier: list[str], parts: list[Part]) -> Part:
@@ -136,39 +158,6 @@ def are_scientific(names: tuple[str, ...]) -> bool:
     """
     sample = names[:: len(names) // 200 + 1]
     return 2 * sum(SpeciesName.of(name).is_scientific for name in sample) > len(sample)
-
-
-class SpeciesIndex:
-    """Finds columns by a name's spelling or, failing that, without its authority."""
-
-    def __init__(self, classes: Sequence[str]) -> None:
-        self._spelt: dict[str, list[int]] = {}
-        self._bare: dict[str, list[int]] = {}
-        self._of_species: dict[str, list[int]] = {}
-        for column, name in enumerate(classes):
-            self._spelt.setdefault(name_key(name), []).append(column)
-        # In common names, a third word is no authority.
-        scientific = are_scientific(tuple(name[:1].upper() + name[1:] for name in classes))
-        for column, name in enumerate(classes if scientific else ()):
-            parsed = SpeciesName.of(name)
-            self._bare.setdefault(parsed.key, []).append(column)
-            self._of_species.setdefault(parsed.species_key, []).append(column)
-
-    def columns(self, name: str) -> list[int]:
-        return self._spelt.get(name_key(name)) or self._bare.get(SpeciesName.of(name).key, [])
-
-    def within(self, name: str) -> list[int]:
-        """The classes that a checklist's entry allows: itself, its varieties, or its species.
-
-        >>> index = SpeciesIndex(["Acer rubrum L.", "Acer saccharum subsp. nigrum"])
-        >>> index.within("Acer rubrum var. trilobum"), index.within("Acer saccharum Marshall")
-        ([0], [1])
-        """
-        parsed = SpeciesName.of(name)
-        species = parsed.species_key
-        wider = self._of_species if parsed.key == species else self._bare
-        found = [*self._spelt.get(name_key(name), []), *self._bare.get(parsed.key, [])]
-        return sorted({*found, *wider.get(species, [])})
 
 
 def differing_in_authority(classes: Sequence[str]) -> list[list[str]]:

@@ -12,7 +12,7 @@ import numpy as np
 from shortlist.core.errors import InputError
 from shortlist.core.measures.evaluation import Basis, basis_of
 from shortlist.core.memo import remembered
-from shortlist.core.names.class_names import matching_columns
+from shortlist.core.names.matching import matching_columns
 from shortlist.core.numerics.arrays import Bools, Floats, frozen
 from shortlist.core.numerics.exact import TOLERANCE, floor_count
 from shortlist.core.numerics.intervals import Interval, share, share_interval

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import Any, ClassVar, Literal
 
 from shortlist.core.errors import InputError
-from shortlist.core.names.class_names import matching_columns
+from shortlist.core.names.matching import matching_columns
 from shortlist.core.numerics.exact import count_to_cover
 from shortlist.core.parameters import PARAMETERS, Parameter
 from shortlist.core.rules.cut import Cut

@@ -63,6 +63,19 @@ class _Conformal(Rule):
     needs = "labels"
     family = "guarantee"
 
+    def _why_long(self, scores: Scores) -> tuple[str, ...]:
+        """The reason, if the guarantee can be kept only by lists that say nothing."""
+        label_probs = scores.label_prob[scores.labelled]
+        n, zeros = len(label_probs), int((label_probs == 0).sum())
+        too_few = shortfall(n, self.mean_error)
+        if too_few or scores.cut_short or zeros <= n - count_to_cover(n + 1, self.mean_error):
+            return too_few
+        return (
+            f"The lists may hold every class: the right name has a score of exactly 0 for "
+            f"{zeros:,} of {n:,} samples, which is too many to miss. Use unrounded "
+            "probabilities, or allow more misses.",
+        )
+
 
 @dataclass(frozen=True)
 class LAC(_Conformal):
@@ -87,7 +100,7 @@ class LAC(_Conformal):
     def _learn(self, scores: Scores, seed: int) -> Cut:
         label_probs = scores.label_prob[scores.labelled]
         threshold = _least_probability(label_probs, self.mean_error)
-        return Cut(threshold, notes=shortfall(len(label_probs), self.mean_error))
+        return Cut(threshold, notes=self._why_long(scores))
 
     def _sets(self, scores: Scores, cut: Cut) -> Sets:
         return Sets.from_sizes(scores, cut.sizes(scores))
@@ -112,7 +125,7 @@ class _ByRank(_Conformal):
         return Cut(
             conformal_quantile(label_scores, self.mean_error),
             seed=seed,
-            notes=shortfall(len(label_scores), self.mean_error),
+            notes=self._why_long(scores),
         )
 
     def _sets(self, scores: Scores, cut: Cut) -> Sets:

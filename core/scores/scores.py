@@ -158,6 +158,10 @@ class Scores(Ranking):
         known[self._rows] = validation.as_labels(texts, self.classes, len(self))
         return self._of(replace(self._data, labels=frozen(known)), self._rows, self._made_by)
 
+    def noting(self, notices: Iterable[str]) -> Self:
+        noted = replace(self._data, notices=tuple(dict.fromkeys([*self.notices, *notices])))
+        return self._of(noted, self._rows, self._made_by)
+
     def to_frame(self) -> pd.DataFrame:
         """A pandas table with a column for each class, indexed by id, and a `label` if any."""
         table = frame(self.to_dense(), columns=self.classes, index=self.ids)

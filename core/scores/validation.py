@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from shortlist.core.errors import InputError
-from shortlist.core.names.class_names import ClassNames
+from shortlist.core.names.matching import NameIndex
 from shortlist.core.numerics.arrays import Bools, Floats, Ints, frozen
 from shortlist.core.numerics.blocks import map_blocks, row_blocks
 from shortlist.core.scores.inputs import untensored
@@ -18,6 +18,9 @@ from shortlist.core.scores.storage import Storage
 _SUM_SLACK = 0.01
 _ROWS_TO_TELL = 3
 _MOST_LOST_TO_ROUNDING = 0.25
+# Steps from 0 to 1, how exactly a value lies on one, and how much of a step it may have lost.
+# Models for phones cut their scores to a byte, which a file may then round to four decimals.
+_GRIDS = ((100, 1e-6, 0.5), (1_000, 1e-6, 0.5), (10_000, 1e-6, 0.5), (255, 6e-5, 1), (256, 6e-5, 1))
 
 
 def as_matrix(values: ArrayLike, what: str) -> Floats:
@@ -79,8 +82,8 @@ def check_probabilities(probs: Floats, classes: Sequence[str], first_row: int = 
             if len(wrong):
                 raise InputError(
                     f"Row {first_row + wrong[0] + 1}{member} sums to {sums[wrong[0]]:.4g}, not 1. "
-                    "Check that there is a column for every class and for nothing else. If these "
-                    "scores are logits, say so."
+                    "Check that there is a column for every class and for nothing else. If each "
+                    "class has an independent (sigmoid) score, divide each row by its total."
                 )
 
 
@@ -92,13 +95,13 @@ def _plainly_valid(matrix: Floats, rows: slice) -> bool:
 
 
 def _explained_by_rounding(rows: Floats, sums: Floats) -> Bools:
-    """Whether each row is rounded to so few decimals that its sum may be this far from 1."""
+    """Whether each row is rounded so coarsely that its sum may be this far from 1."""
     explained = np.zeros(len(rows), dtype=bool)
     # Only a non-zero entry can have been rounded up.
     entries = np.where(sums > 1, np.count_nonzero(rows, axis=1), rows.shape[1])
-    for decimals in (2, 3, 4):
-        rounded = np.abs(rows - rows.round(decimals)).max(axis=1) < 1e-6
-        slack = np.minimum(entries * 0.5 * 10.0**-decimals, _MOST_LOST_TO_ROUNDING)
+    for steps, precision, lost in _GRIDS:
+        rounded = np.abs(rows - (rows * steps).round() / steps).max(axis=1) < precision
+        slack = np.minimum(entries * lost / steps, _MOST_LOST_TO_ROUNDING)
         explained |= rounded & (np.abs(sums - 1) <= slack + 1e-6)
     return explained
 
@@ -130,7 +133,7 @@ def as_labels(labels: Iterable[Any], classes: Sequence[str], n: int) -> Ints:
     (array([ 1, -1,  0]), array([ 1, -1,  0]))
     """
     texts = as_names(labels, n, "labels", "row")
-    names = ClassNames(classes)
+    names = NameIndex(classes)
     numbers = {text: _whole_number(text) for text in set(texts) if text}
     # A spreadsheet writes the label 3 as 3.0 once a cell in its column is empty.
     found = {
@@ -156,7 +159,10 @@ def as_labels(labels: Iterable[Any], classes: Sequence[str], n: int) -> Ints:
         if len(index) < len(given):
             remedy = "Correct it, or leave it empty."
             if tuple(classes) == tuple(map(str, range(len(classes)))):
-                remedy = "The classes have no names: give them, or number the labels from 0."
+                remedy = (
+                    "The classes have no names: give them in column order (--classes), which for "
+                    "scikit-learn and cleanlab is alphabetical. Or number the labels from 0."
+                )
             raise InputError(
                 f"{first(unknown)}, which is not one of the {len(classes)} classes. {remedy}"
             )

@@ -6,11 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from shortlist.core.errors import InputError
-from shortlist.core.names.class_names import matching_columns
+from shortlist.core.names.matching import matching_columns
+from shortlist.core.names.sample_ids import IdIndex
 from shortlist.core.numerics.arrays import Floats, Ints, frozen
 from shortlist.core.results import Result
 from shortlist.core.scores.scores import Scores, ScoresLike, as_scores
 
+BY_POSITION = (
+    "The samples were paired by their order, as at least one side has no ids. Check that the "
+    "order is the same."
+)
 SPLIT_CAVEAT = (
     "The split is approximate: a mistake that all members share counts as ambiguity, or goes "
     "unseen."
@@ -80,7 +85,7 @@ def combine(parts: Sequence[ScoresLike]) -> Scores:
     """Make an ensemble of several models' scores for the same samples and classes.
 
     Classes are matched by name. Samples are matched by id where both sides have ids, and otherwise
-    by position.
+    by position, which the result's `notices` then say.
 
     Args:
         parts: Two or more sets of scores. One that is itself an ensemble brings all its members.
@@ -102,14 +107,16 @@ def _combined(parts: list[Scores]) -> Scores:
     if any(part.cut_short for part in parts):
         raise InputError("Candidate lists cannot form an ensemble. Give every class’s score.")
     first = next((part for part in parts if part.has_ids), parts[0])
-    members, logits = [], []
+    members, logits, notices = [], [], []
     labels, groups = np.full(len(first), -1), first.groups
     for number, part in enumerate(parts, start=1):
         try:
             columns = np.array(matching_columns(part.classes, first.classes, need_names=True))
-            part = part.take(matching_rows(part, first))
+            rows, on_pairing = matching_rows(part, first)
         except InputError as error:
             raise InputError(f"Member {number} does not match the others. {error}") from error
+        part = part.take(rows)
+        notices += on_pairing
         groups = groups or part.groups
         shape = (-1, len(first), first.n_classes)
         probs = part.members if part.n_members > 1 else part.to_dense()
@@ -133,19 +140,26 @@ def _combined(parts: list[Scores]) -> Scores:
         ids=first.ids if first.has_ids else None,
         groups=groups,
         draw_keys=first.draw_keys,
+        notices=notices,
         out_of_fold=all(part.out_of_fold for part in parts),
     )
 
 
-def matching_rows(part: Scores, first: Scores) -> Ints:
-    """For each row of `first`, its row in `part`: by id where both have ids, else by position."""
+def matching_rows(part: Scores, first: Scores) -> tuple[Ints, list[str]]:
+    """For each row of `first`, its row in `part`, and notices. By position only without ids."""
     if len(part) != len(first):
         raise InputError(
             f"It has {len(part):,} samples, not {len(first):,}. Score the same samples with each."
         )
-    if not (part.has_ids and first.has_ids) or part.ids == first.ids:
-        return np.arange(len(part))
-    row_of = {name: row for row, name in enumerate(part.ids)}
-    if row_of.keys() != set(first.ids) or len(row_of) < len(part):
-        raise InputError("Its ids differ, or repeat in another order. Give each the same ids.")
-    return np.array([row_of[name] for name in first.ids])
+    if not (part.has_ids and first.has_ids):
+        return np.arange(len(part)), [BY_POSITION]
+    if part.ids == first.ids:
+        return np.arange(len(part)), []
+    rows, notices = IdIndex(part.ids).match_moved(first.ids)
+    if len(set(rows.values())) < len(part):
+        lost = next((name for row, name in enumerate(first.ids) if row not in rows), first.ids[0])
+        raise InputError(
+            f"Its ids differ, or repeat in another order: no one of them is “{lost}”. Give each "
+            "the same ids."
+        )
+    return np.array(list(rows.values())), notices

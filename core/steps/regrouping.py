@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from shortlist.core.errors import InputError
-from shortlist.core.names.class_names import matching_columns
+from shortlist.core.names.matching import matching_columns
 from shortlist.core.numerics.arrays import Floats, Ints, frozen
 from shortlist.core.scores.scores import Scores, ScoresLike, Step, as_scores
 from shortlist.core.scores.sparse_storage import SparseStorage

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from shortlist.core.errors import InputError
-from shortlist.core.names.class_names import matching_columns
+from shortlist.core.names.matching import matching_columns
 from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.core.numerics.blocks import row_blocks
 from shortlist.core.scores import validation

@@ -10,8 +10,9 @@ from itertools import takewhile
 from typing import Any
 
 from shortlist.core.errors import InputError
-from shortlist.core.names.class_names import MERGED_BY, name_key, some_of
-from shortlist.core.names.species import SpeciesIndex, SpeciesName, are_scientific
+from shortlist.core.names.class_names import MERGED_BY, loose_key, name_key, some_of
+from shortlist.core.names.matching import NameIndex
+from shortlist.core.names.species import SpeciesName, are_scientific
 from shortlist.core.steps.regrouping import Regrouping
 from shortlist.core.taxonomy.tree import Tree
 
@@ -88,11 +89,11 @@ class Taxonomy:
         """This taxonomy for those classes, in their order. A class may be named after a group."""
         if tuple(classes) == self.classes:
             return self
-        index, groups = SpeciesIndex(self.classes), dict[str, tuple[str, ...]]()
+        index, groups = NameIndex(self.classes), dict[str, tuple[str, ...]]()
         for depth in reversed(range(len(self.ranks))):
             for known_lineage in self.lineages:
                 path = known_lineage[: depth + 1] + ("",) * (len(self.ranks) - depth - 1)
-                groups.setdefault(name_key(known_lineage[depth]), path)
+                groups.setdefault(loose_key(known_lineage[depth]), path)
         groups.pop("", None)
 
         def lineage_of(name: str) -> tuple[str, ...] | None:
@@ -101,8 +102,13 @@ class Taxonomy:
             if MERGED_BY in name:
                 parts = list(map(lineage_of, name.split(MERGED_BY)))
                 return None if None in parts else _shared([part or () for part in parts])
-            found = index.within(name)
-            return groups.get(name_key(name)) or (self.lineages[found[0]] if found else None)
+            if group := groups.get(loose_key(name)):
+                return group
+            if found := index.within(name):
+                return _shared([self.lineages[column] for column in found])
+            # A table's species column may hold whole class names, such as “setosa”.
+            found = index.with_epithet(name)
+            return self.lineages[found[0]] if len(found) == 1 else None
 
         lineages, unplaced = [], []
         for name in classes:
@@ -187,12 +193,13 @@ class Taxonomy:
 
     def _depth_of(self, rank: str) -> int:
         keys = [name_key(known) for known in self.ranks]
+        keys += [f"level {depth + 1}" for depth in range(len(self.ranks))]
         if name_key(rank) not in keys:
             raise InputError(
                 f"The taxonomy has no rank “{rank}”. Choose from: "
                 f"{', '.join(self.useful_ranks) or 'none, so give another taxonomy'}."
             )
-        return keys.index(name_key(rank))
+        return keys.index(name_key(rank)) % len(self.ranks)
 
     def _paths_at(self, depth: int) -> list[tuple[str, ...]]:
         paths = [

@@ -3,9 +3,11 @@
 import io
 import os
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -14,6 +16,8 @@ from shortlist.core import InputError
 from shortlist.data import limits
 
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
+_DEFLATE64 = 9
+_SAYS_UTF_8 = 0x800
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,11 @@ def _in_zip(source: Path | io.BytesIO, name: str) -> list[Photo]:
         raise InputError(f"{name} is damaged, or is not a zip. Make the zip again.") from error
     entries = [entry for entry in archive.infolist() if not entry.is_dir()]
     try:
+        if any(entry.compress_type == _DEFLATE64 for entry in entries):
+            raise InputError(
+                "It is packed with Deflate64, which Windows uses for large zips and Shortlist "
+                "cannot open. Unpack it and give the folder, or zip it again with 7-Zip."
+            )
         limits.check(len(entries), limits.ZIP_MEMBERS, "files", "Split it, or give a folder.")
         unpacked = sum(entry.file_size for entry in entries)
         limits.check(unpacked, limits.ZIP_UNPACKED_BYTES, "bytes when unpacked", "Split it.")
@@ -93,13 +102,21 @@ def _in_zip(source: Path | io.BytesIO, name: str) -> list[Photo]:
         raise InputError(f"{name}: {error}") from error
     photos = [
         Photo(
-            inside(entry.filename),
+            inside(_name_of(entry)),
             partial(getattr, entry, "file_size"),
             partial(archive.read, entry),
         )
         for entry in entries
     ]
     return _kept(photos, name)
+
+
+def _name_of(entry: zipfile.ZipInfo) -> str:
+    """The Finder writes names in UTF-8 without saying so, and Python then reads them as cp437."""
+    if not entry.flag_bits & _SAYS_UTF_8:
+        with suppress(UnicodeError):
+            return unicodedata.normalize("NFC", entry.filename.encode("cp437").decode())
+    return entry.filename
 
 
 def inside(path: str) -> str:

@@ -25,6 +25,7 @@ from shortlist.data.store.atomic import atomic_file
 _DESCRIPTIONS = ("classes", "labels", "ids", "groups", "draw_keys")
 _LISTS = ("list_lengths", "list_columns", "list_probs")
 _KEYS = ("probs", "logits", "notices", "out_of_fold", *_DESCRIPTIONS, *_LISTS)
+_OTHER_LABEL_KEYS = ("label", "y", "y_true", "y_test", "target", "targets")
 # Files without the key "out_of_fold" have a notice that starts like this in its place.
 _OUT_OF_FOLD_NOTICE = "Each photo was scored by a model trained without it (out of fold)."
 
@@ -50,6 +51,8 @@ def draft_from_npz(
         archive = zipfile.ZipFile(file)
         entries = {entry.filename.removesuffix(".npy"): entry for entry in archive.infolist()}
         wanted = {key: entry for key, entry in entries.items() if key in _KEYS}
+        renamed = _under_other_keys(archive, entries)
+        wanted |= {key: entries[theirs] for key, theirs in renamed.items()}
         matrices = {
             key: mapped(source.content, map_above, wanted[key])
             for key in ("probs", "logits")
@@ -70,6 +73,9 @@ def draft_from_npz(
         notices=[str(notice) for notice in np.ravel(arrays.get("notices", ()))],
         **{key: arrays[key] for key in _DESCRIPTIONS if key in arrays},
     )
+    draft.notices += [
+        f"The array “{theirs}” is read as the {key}." for key, theirs in renamed.items()
+    ]
     draft.out_of_fold = any(notice.startswith(_OUT_OF_FOLD_NOTICE) for notice in draft.notices)
     if "out_of_fold" in arrays:
         draft.out_of_fold = np.ravel(arrays["out_of_fold"]).tolist() == [True]
@@ -84,9 +90,32 @@ def draft_from_npz(
     return draft
 
 
-def _read_array(file: IO[bytes], what: str, within: limits.ScoreLimits) -> NDArray[Any]:
+def _under_other_keys(
+    archive: zipfile.ZipFile, entries: dict[str, zipfile.ZipInfo]
+) -> dict[str, str]:
+    """In a file without Shortlist's keys: its only matrix, and what is plainly its labels."""
+    if entries.keys() & {"probs", "logits", *_LISTS}:
+        return {}
+    matrices = []
+    for key, entry in entries.items():
+        with archive.open(entry) as member:
+            shape, dtype = _header(member)
+        matrices += [key] * (len(shape) >= 2 and dtype.kind == "f")
+    if len(matrices) != 1:
+        return {}
+    found = {"logits" if "logit" in matrices[0].lower() else "probs": matrices[0]}
+    labels = [key for key in entries if key.lower() in _OTHER_LABEL_KEYS]
+    return found | ({"labels": labels[0]} if labels and "labels" not in entries else {})
+
+
+def _header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
     old = npy.read_magic(file) == (1, 0)
     shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(file)
+    return shape, dtype
+
+
+def _read_array(file: IO[bytes], what: str, within: limits.ScoreLimits) -> NDArray[Any]:
+    shape, dtype = _header(file)
     if dtype.hasobject:
         raise InputError(
             f"{what} holds Python objects, which are not safe to load. Save it as numbers, or as "

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 
 from shortlist.core import InputError, Scores
-from shortlist.core.names.class_names import ClassNames, some_of
+from shortlist.core.names.class_names import some_of
+from shortlist.core.names.matching import NameIndex
 from shortlist.core.numerics.arrays import Floats, Ints, frozen
 from shortlist.core.scores.chunked_storage import RowSource
-from shortlist.core.scores.validation import means_missing
+from shortlist.core.scores.validation import as_names, means_missing
+from shortlist.data.scores import plausibility
 from shortlist.data.tables.numbers import from_percent, is_whole
 
 VALUES = ("auto", "probabilities", "logits", "votes", "percent")
@@ -37,6 +39,13 @@ class Draft:
         shape = np.shape(self.logits if self.values is None else self.values)
         return int(shape[-2]) if len(shape) >= 2 else 0
 
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        if self.classes is not None:
+            return as_names(self.classes, np.size(self.classes), "class names", "column")
+        shape = np.shape(self.logits if self.values is None else self.values)
+        return tuple(map(str, range(shape[-1] if shape else 0)))
+
     def finished(self, kind: str) -> Scores:
         if kind not in VALUES:
             raise InputError(f"The numbers cannot be “{kind}”. Choose from {', '.join(VALUES)}.")
@@ -45,6 +54,8 @@ class Draft:
         probs, logits = self.values, self.logits
         if kind == "logits" and logits is None:
             probs, logits = None, probs
+        if probs is None and isinstance(logits, np.ndarray):
+            self.notices += plausibility.of_logits(logits)
         described = self._described("draw_keys", "out_of_fold")
         if isinstance(probs, RowSource) or isinstance(logits, RowSource):
             return Scores.from_chunks(probs, logits, **described)
@@ -99,7 +110,7 @@ class Draft:
             )
         if self.labels is not None and np.asarray(self.labels[:1]).dtype.kind in "UO":
             # The right name is often one that the model never proposed.
-            known = ClassNames(self.classes)
+            known = NameIndex(self.classes)
             unproposed = sorted(
                 {y for y in set(self.labels) if not (means_missing(y) or known.columns(y))}
             )

@@ -7,17 +7,16 @@ from pathlib import Path
 
 from shortlist.core import InputError, Scores
 from shortlist.data import limits
-from shortlist.data.scores import label_files
+from shortlist.data.scores import class_files, label_files, plausibility
 from shortlist.data.scores.array_files import draft_from_npy, draft_from_npz
 from shortlist.data.scores.draft import Draft
-from shortlist.data.scores.plantnet import draft_from_replies
-from shortlist.data.scores.score_tables import draft_from_table
+from shortlist.data.scores.replies import draft_from_replies
+from shortlist.data.scores.score_tables import are_scores, draft_from_table, with_numbered_columns
 from shortlist.data.scores.shards import draft_from_shards, is_sharded
 from shortlist.data.source import Source
-from shortlist.data.tables import table_files
 from shortlist.data.tables.roles import Layout, lay_out
-
-SUFFIXES = (".npz", ".npy", *table_files.SUFFIXES, ".json", ".zip")
+from shortlist.data.tables.table_files import read_table
+from shortlist.data.unpacking import unpacked
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,8 @@ def read_scores(
     """Read a score file in any format that the dashboard takes.
 
     Args:
-        path: A table, an `.npy` or `.npz`, Pl@ntNet's replies, or a folder of shards.
+        path: A table, an `.npy` or `.npz`, replies from Pl@ntNet or iNaturalist, or a folder
+            of shards.
         logits: Whether the numbers are logits. That is never guessed.
         values: "votes" or "percent", where the file does not make that plain.
         labels: A file of labels, if they are not in the score file.
@@ -57,7 +57,7 @@ def read_scores(
         labels_from_1: Whether labels that are numbers count from 1.
         columns: Roles for columns that are misread, by header or position, such as `{"answer":
             "label"}`.
-        sheet: The sheet of an Excel file. By default, the first with content.
+        sheet: The sheet of a workbook. By default, the first with content.
         map_above: A size in bytes. A larger NumPy matrix or folder of shards stays on disk, and is
             read in chunks.
 
@@ -86,11 +86,16 @@ def read_source(
     source: Source, options: ReadOptions, on_layout: Callable[[Layout], None] = lambda layout: None
 ) -> Scores:
     """`on_layout` hears how a table's columns were taken, even if reading then fails."""
+    scores = _read(source, options, on_layout)
+    return scores.noting(plausibility.of_labels(scores))
+
+
+def _read(source: Source, options: ReadOptions, on_layout: Callable[[Layout], None]) -> Scores:
     with source.blamed():
         draft = _draft(source, options, on_layout)
     if options.classes is not None:
         with options.classes.blamed():
-            label_files.name_classes(draft, options.classes, options.within)
+            class_files.name_classes(draft, options.classes, options.within)
     if options.labels is not None:
         with options.labels.blamed():
             label_files.join_labels(
@@ -115,7 +120,9 @@ def read_source(
 def read_stored(path: Path) -> Scores:
     """A file that Shortlist wrote into a workspace or a model's folder."""
     try:
-        return read_source(Source.at(path), ReadOptions("probabilities", within=limits.STORED))
+        return _read(
+            Source.at(path), ReadOptions("probabilities", within=limits.STORED), lambda _: None
+        )
     except InputError as error:
         raise InputError(
             f"{path} is damaged or missing. Load the original file, or train the model, again."
@@ -142,6 +149,7 @@ def _draft(source: Source, options: ReadOptions, on_layout: Callable[[Layout], N
     is_folder = isinstance(source.content, Path) and source.content.is_dir()
     if isinstance(source.content, Path) and is_sharded(source.content):
         return draft_from_shards(source.content, options.within, options.map_above)
+    source = source if is_folder else unpacked(source, options.within.table_bytes)
     if is_folder or source.suffix in (".json", ".zip"):
         return draft_from_replies(source, options.within)
     map_above = None if options.values in ("votes", "percent") else options.map_above
@@ -150,7 +158,10 @@ def _draft(source: Source, options: ReadOptions, on_layout: Callable[[Layout], N
     if source.suffix == ".npy":
         return draft_from_npy(source, options.within, map_above)
     logits = options.values == "logits"
-    table = table_files.read_table(source, sheet=options.sheet, within=options.within)
+    table = read_table(source, sheet=options.sheet, within=options.within)
+    if options.classes is not None and (are_scores(table.names) or are_scores(table.names[1:])):
+        headless = read_table(source, sheet=options.sheet, header=False, within=options.within)
+        table = with_numbered_columns(headless)
     layout = lay_out(table, options.columns, logits=logits)
     on_layout(layout)
     return draft_from_table(layout, logits=logits)

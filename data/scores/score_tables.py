@@ -1,17 +1,21 @@
-"""Tables of scores: a column per class, or a row per candidate."""
+"""Tables of scores: a column per class, a row per candidate, or the best few on each row."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from shortlist.core import InputError
-from shortlist.core.names.class_names import name_key, some_of
+from shortlist.core.names.class_names import TIDYMODELS_PREFIX, name_key, some_of
 from shortlist.core.numerics.arrays import Floats, frozen
+from shortlist.data.other_formats import refuse_lists_in_cells
 from shortlist.data.scores.draft import Draft
-from shortlist.data.tables.numbers import from_percent, required_numbers
+from shortlist.data.tables.numbers import from_percent, numbers_in, required_numbers
 from shortlist.data.tables.roles import HEADERS, OTHER_LABEL_HEADERS, Layout
-from shortlist.data.tables.table_files import Coded
+from shortlist.data.tables.table import Coded, Table
 
 _TOTALS = ("total", "totals", "sum", "mean", "average")
+_WINDOW_STARTS = ("start (s)", "begin time (s)")
 
 
 def draft_from_table(layout: Layout, *, logits: bool) -> Draft:
@@ -19,7 +23,10 @@ def draft_from_table(layout: Layout, *, logits: bool) -> Draft:
         last = str(layout.table.cells.iloc[-1, layout.roles.index("id")])
         if name_key(last) in _TOTALS:
             raise InputError(f"The last row, “{last}”, looks like totals, not a sample. Remove it.")
-    draft = _long(layout) if layout.is_long else _wide(layout, logits)
+    if layout.roles.count("score") > 1:
+        draft = _ranked(layout)
+    else:
+        draft = _long(layout) if layout.is_long else _wide(layout, logits)
     draft.notices[:0] = layout.table.notices
     unused = [
         at
@@ -32,17 +39,32 @@ def draft_from_table(layout: Layout, *, logits: bool) -> Draft:
     return draft
 
 
+def are_scores(headers: list[str]) -> bool:
+    """Whether what stands as a header is a row of scores. Classes may be numbered, though."""
+    numbers = pd.to_numeric(pd.Series(headers).str.replace(",", "."), errors="coerce")
+    return bool(numbers.notna().all() and ((numbers % 1 != 0).any() or numbers.duplicated().any()))
+
+
+def with_numbered_columns(table: Table) -> Table:
+    """A table with no header, whose first column may hold ids."""
+    has_ids = bool(np.isnan(numbers_in(table, 0)).all())
+    return replace(table, names=["id"] * has_ids + [*map(str, range(len(table.names) - has_ids))])
+
+
 def _wide(layout: Layout, logits: bool) -> Draft:
     table = layout.table
-    classes = [table.names[at] for at in layout.numbers]
+    classes = [table.names[at].removeprefix(TIDYMODELS_PREFIX) for at in layout.numbers]
     if len(classes) < 2:
+        refuse_lists_in_cells(table.names, [str(cell) for cell in table.cells.iloc[0]])
         raise InputError(
             f"Among the columns {some_of(table.names)}, fewer than two hold scores. Give a column "
             "per class, or a row per candidate with the columns id, species and score."
         )
-    header = pd.to_numeric(pd.Series(classes).str.replace(",", "."), errors="coerce")
-    if header.notna().all() and ((header % 1 != 0).any() or header.duplicated().any()):
-        raise InputError("The first row holds scores, not names. Add a row of class names.")
+    if are_scores(classes):
+        raise InputError(
+            "The first row holds scores, not names. Add a row of class names, or give the names "
+            "in a file of their own."
+        )
     if "" in classes:
         position = [*layout.numbers][classes.index("")] + 1
         raise InputError(f"Column {position} holds scores but has no name. Add it to the header.")
@@ -64,7 +86,7 @@ def _wide(layout: Layout, logits: bool) -> Draft:
 
 
 def _long(layout: Layout) -> Draft:
-    table, ids, names = layout.table, layout.coded("id"), layout.coded("candidate")
+    table, ids, names = layout.table, _samples(layout), layout.coded("candidate")
     if ids is None or names is None or "score" not in layout.roles:
         lacking = next(role for role in ("id", "candidate", "score") if role not in layout.roles)
         raise InputError(
@@ -77,19 +99,56 @@ def _long(layout: Layout) -> Draft:
             row = int((cells.codes == cells.texts.index("")).argmax())
             raise InputError(f"Row {row + 1}, column “{header}” is empty. Fill it in.")
     at = layout.roles.index("score")
-    probs = required_numbers(table, at, layout.numbers[at])
-    if "%" in table.names[at] and probs.max() > 1:
-        probs = from_percent(probs)
-    if (probs < 0).any():
-        row = int(probs.argmin())
-        raise InputError(
-            f"Row {row + 1}, column “{table.names[at]}” holds {probs[row]:g}, which is not a "
-            "probability. Correct it."
-        )
+    probs = _probabilities(table, at, layout.numbers[at])
     draft = draft_from_candidates(ids, names, probs, layout.coded("candidate-id"))
     draft.labels = _per_sample(ids, layout.coded("label"), "label")
     draft.groups = _per_sample(ids, layout.coded("group"), "specimen")
     return draft
+
+
+def _samples(layout: Layout) -> Coded | None:
+    """BirdNET scores each few seconds of a recording, so each of those is a sample."""
+    if not (starts := layout.table.find(*_WINDOW_STARTS)):
+        return layout.coded("id")
+    times = layout.table.text(starts[0])
+    files = layout.text("id") or ["Recording"] * len(times)
+    return Coded.of([f"{file} at {time} s" for file, time in zip(files, times, strict=True)])
+
+
+def _ranked(layout: Layout) -> Draft:
+    table, columns, scores = layout.table, layout.columns("candidate"), layout.columns("score")
+    if len(columns) != len(scores):
+        raise InputError(
+            f"{len(columns)} columns hold candidates, and {len(scores)} their scores. Give one of "
+            "each for every rank."
+        )
+    names = np.array([table.text(at) for at in columns], object).T
+    given = ~np.isin(names, ("", "NA"))
+    probs = np.column_stack(
+        [
+            _probabilities(table, at, np.where(given[:, rank], layout.numbers[at], 0))
+            for rank, at in enumerate(scores)
+        ]
+    )
+    if not given.any(axis=1).all():
+        raise InputError(f"Row {given.any(axis=1).argmin() + 1} names no candidate. Remove it.")
+    rows = Coded(np.nonzero(given)[0], [f"row {row + 1}" for row in range(len(names))])
+    draft = draft_from_candidates(rows, Coded.of(names[given].tolist()), probs[given])
+    draft.ids, draft.labels, draft.groups = map(layout.text, ("id", "label", "group"))
+    return draft
+
+
+def _probabilities(table: Table, column: int, values: Floats) -> Floats:
+    probs = required_numbers(table, column, values)
+    if "%" in table.names[column] and probs.max() > 1:
+        probs = from_percent(probs)
+    if (probs < 0).any():
+        row = int(probs.argmin())
+        raise InputError(
+            f"Row {row + 1}, column “{table.names[column]}” holds {probs[row]:g}, which is not a "
+            "probability. Correct it."
+        )
+    return probs
 
 
 def draft_from_candidates(

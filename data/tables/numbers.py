@@ -5,7 +5,7 @@ import pandas as pd
 
 from shortlist.core import InputError
 from shortlist.core.numerics.arrays import Floats
-from shortlist.data.tables.table_files import Table
+from shortlist.data.tables.table import Table
 
 
 def numbers_in(table: Table, column: int) -> Floats:

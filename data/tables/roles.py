@@ -1,15 +1,18 @@
 """What each column of a score table is for."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 
 import numpy as np
 
 from shortlist.core import InputError
+from shortlist.core.names.class_names import TIDYMODELS_PREFIX
+from shortlist.core.names.sample_ids import are_file_names
 from shortlist.core.numerics.arrays import Floats
 from shortlist.data.tables.numbers import is_whole, numbers_in
-from shortlist.data.tables.table_files import Coded, Table
+from shortlist.data.tables.table import Coded, Table, header_key
 
 ROLES = {
     "class": "A class’s score",
@@ -26,13 +29,13 @@ HEADERS = {
     "score": ("score", "probability", "prob", "confidence"),
     "candidate": (
         "candidate", "species", "scientific name", "taxon", "prediction", "classification",
-        "name", "genus", "family", "order", "class",
+        "name", "genus", "family", "order", "class", "common name",
     ),
     "candidate-id": ("candidate id", "species id", "plantnet species id", "taxon id", "class id"),
     "id": (
         "id", "ids", "sample id", "observation id", "image id", "file name", "file", "path",
         "image name", "image path", "file path", "photo name", "image", "img", "photo", "sample",
-        "observation",
+        "observation", "obs id", "media id", "begin path", "begin file",
     ),
     "label": (
         "true label", "true class", "true species", "truth", "ground truth", "y true", "actual",
@@ -41,10 +44,11 @@ HEADERS = {
     "group": ("group", "specimen", "specimen id"),
 }  # fmt: skip
 # Where no candidates are listed, these can only be the label.
-OTHER_LABEL_HEADERS = ("species", "class", "scientific name", "taxon")
+OTHER_LABEL_HEADERS = ("species", "scientific name", "taxon", "class")
 _BOOKKEEPING = (
     "index", "row", "fold", "split", "year", "total", "sum", "n", "count", "votes", "weight",
     "latitude", "longitude", "lat", "lon", "confidence", "entropy", "loss", "prediction", "pred",
+    "row index",
 )  # fmt: skip
 
 
@@ -59,8 +63,11 @@ class Layout:
 
     @property
     def is_long(self) -> bool:
-        """Whether there is a row per candidate, and not a column per class."""
+        """Whether it lists candidates, and has no column per class."""
         return "candidate" in self.roles or "score" in self.roles
+
+    def columns(self, role: str) -> list[int]:
+        return [at for at, given in enumerate(self.roles) if given == role]
 
     def text(self, role: str) -> list[str] | None:
         return self.table.text(self.roles.index(role)) if role in self.roles else None
@@ -87,27 +94,40 @@ def lay_out(table: Table, chosen: Mapping[str | int, str], *, logits: bool) -> L
         if free and role not in roles.values():
             roles[free[0]] = role
 
+    def named(*headers: str) -> list[int]:
+        # A class may be called "target" or "file", but then its column holds fractions.
+        return [at for at in table.find(*headers) if not fractional(at)]
+
+    if "class" not in roles.values():
+        roles = _ranked_pairs(table, fractional) | roles
+    ids = [at for at in named(*HEADERS["id"]) if not _are_folds(table, at)]
     score = table.find(*HEADERS["score"])
-    named = [at for at in table.find(*HEADERS["candidate"]) if not fractional(at)]
+    candidates = named(*HEADERS["candidate"]) or named(*HEADERS["candidate-id"])
+    if score and ids and not candidates and table.cells.iloc[:, ids[0]].duplicated().any():
+        candidates = named("label")  # As the pipelines of transformers call them.
     shares = [at for at in columns if fractional(at) and np.nanmax(np.abs(numbers(at))) <= 1]
     long = bool({"candidate", "score"} & set(roles.values())) or bool(
-        score and named and len({*shares} - {*score}) < 2 and "class" not in roles.values()
+        score and candidates and len({*shares} - {*score}) < 2 and "class" not in roles.values()
     )
     if long:
         claim("score", score)
-        claim("candidate", named)
+        claim("candidate", candidates)
         claim("candidate-id", table.find(*HEADERS["candidate-id"]))
-    for role in ("id", "label", "group"):
-        headers = HEADERS[role] + OTHER_LABEL_HEADERS * (role == "label" and not long)
-        # A class may be called "target" or "file", but then its column holds fractions.
-        claim(role, [at for at in table.find(*headers) if not fractional(at)])
+    claim("id", ids)
+    caret = ("obs",) * bool(table.find("pred"))
+    claim("label", named(*HEADERS["label"], *caret, *OTHER_LABEL_HEADERS * (not long)))
+    claim("group", named(*HEADERS["group"]))
     unnamed = [at for at in columns if not table.names[at] or table.names[at] == "Unnamed: 0"]
     claim("id", [at for at in unnamed if not fractional(at)])
+    if "id" not in roles.values():
+        claim("id", [at for at in columns if not numeric(at) and are_file_names(table.text(at))])
 
     free = [at for at in columns if at not in roles]
     classes = (
         [] if long else [at for at in free if numeric(at) and (at not in unnamed or fractional(at))]
     )
+    marked = [at for at in classes if table.names[at].startswith(TIDYMODELS_PREFIX)]
+    classes = [at for at in marked if table.names[at] != f"{TIDYMODELS_PREFIX}class"] or classes
     if classes:
         known = [at for at, role in roles.items() if role == "class"]
         extras = _extra_numbers(table, {at: numbers(at) for at in classes + known}, logits)
@@ -119,6 +139,37 @@ def lay_out(table: Table, chosen: Mapping[str | int, str], *, logits: bool) -> L
         {at: numbers(at) for at in sorted(roles) if roles[at] in ("class", "score")},
         [] if long else [name for name in left_out if name],
     )
+
+
+def _are_folds(table: Table, column: int) -> bool:
+    """tidymodels heads its column of resamples “id”."""
+    first = str(table.cells.iloc[0, column])
+    return bool(re.fullmatch(r"(Fold|Repeat|Resample|Bootstrap)\d+", first))
+
+
+def _ranked_pairs(table: Table, fractional: Callable[[int], bool]) -> dict[int, str]:
+    """The roles of columns such as pred_1, score_1, pred_2 and score_2."""
+    families: dict[str, dict[str, int]] = {}
+    for at, header in enumerate(table.names):
+        if found := re.fullmatch(r"(\D+)(\d+)(\D*)", header_key(header)):
+            families.setdefault(found[1] + found[3], {})[found[2]] = at
+    for stem, scores in families.items():
+        if len(scores) < 2 or not re.search("score|prob|conf", stem):
+            continue
+        # A name says more than a number does.
+        for other, names in sorted(families.items(), key=lambda family: family[0].endswith("id")):
+            if (
+                other == stem
+                or names.keys() != scores.keys()
+                or any(map(fractional, names.values()))
+            ):
+                continue
+            is_one_hot = all({*table.text(at)} <= {"0", "1"} for at in names.values())
+            if not is_one_hot:
+                return dict.fromkeys(names.values(), "candidate") | dict.fromkeys(
+                    scores.values(), "score"
+                )
+    return {}
 
 
 def _chosen_roles(table: Table, chosen: Mapping[str | int, str]) -> dict[int, str]:
@@ -153,7 +204,9 @@ def _extra_numbers(table: Table, columns: dict[int, Floats], logits: bool) -> se
         return set()
     # Leaving out the right columns makes every row add up to 1, and leaving out others does not.
     outside = {at for at, column in values.items() if column.min() < 0 or column.max() > 1}
-    for suspects in ([named, outside, named | outside], [{at} for at in values]):
+    settings = {at for at, column in values.items() if column.min() == column.max() != 0}
+    singles = [{at} for at in values]
+    for suspects in ([named, outside, named | outside], singles, [named | outside | settings]):
         fits = [
             s for s in suspects if len(values) - len(s) >= 2 and gap(s) < min(0.02, as_given / 20)
         ]

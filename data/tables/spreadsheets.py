@@ -29,14 +29,14 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def csv_bytes(rows: Rows, *, for_excel: bool = True) -> bytes:
-    """Excel needs a byte-order mark to show accents. Other programs can trip on one."""
+def csv_bytes(rows: Rows) -> bytes:
+    """Excel needs a byte-order mark to show accents."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(rows[0] if rows else ())
     for row in rows:
         writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in row.values())
-    return text.getvalue().encode("utf-8-sig" if for_excel else "utf-8")
+    return text.getvalue().encode("utf-8-sig")
 
 
 def excel_bytes(sheets: Mapping[str, Rows]) -> bytes:

@@ -75,6 +75,7 @@ def show_people(dossier: Dossier) -> None:
         return
     with top:
         layout.headline(comparisons.people(votes), comparisons.people_basis(votes))
+        layout.notes(votes.people.scores.notices)
     table, chart = st.columns(2, gap="large")
     with table:
         layout.table(
@@ -110,6 +111,7 @@ def show_models(dossier: Dossier) -> None:
         return
     with top:
         layout.headline(comparisons.two_models(pair), comparisons.two_models_basis(pair))
+        layout.notes(pair.second.scores.notices)
         if pair.second.looks_trained_on:
             st.warning(plain(f"{pair.second.dataset.name}: {findings.TRAINED_ON}"))
     layout.table(comparisons.side_by_side(comparisons.titles_of(pair), dossier.false_alarms))

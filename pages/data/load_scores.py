@@ -9,10 +9,9 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from shortlist.core import InputError, Scores
 from shortlist.core.names.class_names import some_of
 from shortlist.data.dataset import Dataset
-from shortlist.data.scores.score_files import SUFFIXES, ReadOptions, read_source
+from shortlist.data.scores.score_files import ReadOptions, read_source
 from shortlist.data.source import Source
 from shortlist.data.store.workspace import Workspace
-from shortlist.data.tables import table_files
 from shortlist.data.tables.roles import ROLES, Layout
 from shortlist.pages.data import work
 from shortlist.ui import controls, layout
@@ -72,9 +71,11 @@ def _source(file: UploadedFile | None) -> Source | None:
 def show(workspace: Workspace, dataset: Dataset | None) -> None:
     st.write(
         "A spreadsheet with a column per class or a row per candidate, a NumPy or Parquet file, or "
-        "Pl@ntNet’s replies. You will see how it was read before anything is stored."
+        "replies from Pl@ntNet or iNaturalist. You will see how it was read before anything "
+        "is stored."
     )
-    file = st.file_uploader("A score file", type=list(SUFFIXES), key="score_file")
+    # Any kind of file is let in, since the reader's message says how to convert one.
+    file = st.file_uploader("A score file", key="score_file")
     source = _source(file)
     if file is None or source is None:
         st.session_state.pop("preview", None)
@@ -92,10 +93,9 @@ def show(workspace: Workspace, dataset: Dataset | None) -> None:
         )
         from_1 = st.checkbox("Labels are numbers that count from 1", key=f"from 1 {file.file_id}")
         with st.expander("Labels or class names in another file"):
-            kinds = [".npy", *table_files.SUFFIXES]
-            labels = st.file_uploader("Labels", type=kinds, key=f"labels {file.file_id}")
+            labels = st.file_uploader("Labels", key=f"labels {file.file_id}")
             classes = st.file_uploader(
-                "Class names, in column order", type=kinds, key=f"classes {file.file_id}"
+                "Class names, in column order", key=f"classes {file.file_id}"
             )
     options = ReadOptions(
         values=values,

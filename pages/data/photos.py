@@ -10,7 +10,6 @@ from shortlist.data.dataset import Dataset
 from shortlist.data.photos.finding import Photo, find_photos, uploaded_photos
 from shortlist.data.source import Source
 from shortlist.data.store.workspace import Workspace
-from shortlist.data.tables.table_files import SUFFIXES
 from shortlist.pages.data import work
 from shortlist.ui.pickers.model_picker import pick_model
 from shortlist.ui.state import resources
@@ -42,7 +41,7 @@ def photo_source(
 
 def table_input(key: str) -> Source | None:
     label = "A table with the columns file, species and, if you have it, specimen"
-    file = st.file_uploader(label, type=SUFFIXES, key=f"{key}_table")
+    file = st.file_uploader(label, key=f"{key}_table")
     return None if file is None else Source(file.name, file.getvalue())
 
 

@@ -36,7 +36,7 @@ def downloads(rows: Callable[[], list[Row]], what: str, stem: str) -> None:
         ("Excel", lambda: workbook(rows()), f"{stem}.xlsx", _EXCEL),
         (
             "Darwin Core",
-            lambda: csv_bytes(darwin_core(rows()), for_excel=False),
+            lambda: csv_bytes(darwin_core(rows())),
             f"{stem}-darwin-core.csv",
             "text/csv",
         ),

@@ -186,7 +186,7 @@ def test_score_writes_a_file_that_the_other_commands_read(figures, folder, tiny_
         ("ensemble t.csv --out e.npz", "two or more"),
         ("ensemble t.csv bare.npz --out e.npz", "Member 2"),
         ("gain t.csv --k 4", "only 3 classes"),
-        ("gain . --k 1", "no Pl@ntNet replies"),
+        ("gain . --k 1", "no replies (.json) from Pl@ntNet"),
         ("gain t.csv --k 1 --column id=name", "HEADER=ROLE"),
         ("gain t.csv --k 1 --column size=ignore", "no one column called “size”"),
         ("gain t.csv --k 1 --logits --votes", "not allowed with"),

@@ -39,7 +39,8 @@ def test_resnet_calls_a_real_flower_broccoli(resnet, real_data):
 def test_imagenet_folders_may_use_any_of_a_classs_names(resnet):
     classifier = load_classifier(resnet)
     paths = ["n01440764/1.jpg", "Tinca_tinca/2.jpg", "crane/3.jpg", "n02012849/4.jpg"]
-    labels, _, unmatched = labels_among(paths, classifier.classes, classifier.synonyms)
+    found = labels_among(paths, classifier.classes, classifier.synonyms)
+    labels, unmatched = found.labels, found.unknown
     assert labels == ["tench", "tench", None, "crane (class 134)"]
     assert unmatched == ["", "", "crane", ""]
 

@@ -17,7 +17,7 @@ def words(html):
 def test_a_card_says_first_whether_it_is_rejected():
     scores = Scores([[0.6, 0.4]])
     assert words(card(scores, 1, np.True_))[0].startswith("Rejected")
-    assert words(card(scores, 1))[0] == "Accepted"
+    assert words(card(scores, 1))[0] == "Accepted as a single name"
 
 
 def test_a_card_never_shows_more_than_ten_names():

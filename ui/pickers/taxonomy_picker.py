@@ -10,7 +10,6 @@ from shortlist.core.names.species import are_scientific
 from shortlist.core.taxonomy.learning import MOST_CLASSES
 from shortlist.data.dataset import Dataset
 from shortlist.data.source import Source
-from shortlist.data.tables.table_files import SUFFIXES
 from shortlist.ui import controls
 from shortlist.ui.state import resources, view
 from shortlist.ui.text import plain
@@ -69,7 +68,7 @@ def pick_taxonomy(classes: tuple[str, ...], dataset: Dataset | None = None) -> T
         st.warning(plain(problem))
     with st.popover("Load a taxonomy", width="stretch"):
         label = "A column for each rank (family, genus, species), or parent and child"
-        file = st.file_uploader(label, type=SUFFIXES, key="taxonomy_file")
+        file = st.file_uploader(label, key="taxonomy_file")
         if file is not None and st.session_state.get("taxonomy file taken") != file.file_id:
             try:
                 loaded = load_taxonomy(Source(file.name, file.getvalue()))

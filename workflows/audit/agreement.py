@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from shortlist.core import RULES, InputError, Regrouping, Rule, Scores, doubts
-from shortlist.core.names.class_names import matching_columns
+from shortlist.core.names.matching import matching_columns
 from shortlist.core.numerics.arrays import Floats, frozen
 from shortlist.core.numerics.intervals import Interval, paired_interval
 from shortlist.core.steps.ensembles import matching_rows
@@ -23,16 +23,19 @@ _BINS = 10
 
 
 def aligned(other: Dataset, dataset: Dataset) -> Dataset:
-    """The other's scores, with this dataset's rows, classes, ids and labels."""
+    """The other's scores, with this dataset's rows, classes, ids and labels.
+
+    Their notices say only how the two were paired.
+    """
     ours, theirs = dataset.scores, other.scores
     try:
         for step in dataset.origin.steps if dataset.origin else ():
             theirs = _regrouped_alike(theirs, step)
         columns = list(matching_columns(theirs.classes, ours.classes, need_names=False))
-        theirs = theirs.take(matching_rows(theirs, ours))
+        rows, on_pairing = matching_rows(theirs, ours)
     except InputError as error:
         raise InputError(f"{other.name} does not match {dataset.name}. {error}") from error
-    labels = ours.labels
+    theirs, labels = theirs.take(rows), ours.labels
     if theirs.labels is not None and labels is not None:
         clash = theirs.labelled & ours.labelled & (np.argsort(columns)[theirs.labels] != labels)
         if 2 * clash.sum() > ours.labelled.sum():
@@ -46,7 +49,7 @@ def aligned(other: Dataset, dataset: Dataset) -> Dataset:
         "labels": names if len(set(ours.classes)) == ours.n_classes else labels,
         "ids": ours.ids,
         "groups": ours.groups,
-        "notices": theirs.notices,
+        "notices": on_pairing,
     }
     if theirs.cut_short:
         lengths, listed, probs = theirs.to_lists()

@@ -20,7 +20,7 @@ from shortlist.core.audit.lengths import Length, length_needed
 from shortlist.core.audit.lookalikes import ClassSummary, Lookalikes
 from shortlist.core.audit.merges import Merge, suggest_merges
 from shortlist.core.audit.suspects import LabelCheck, check_labels
-from shortlist.core.names.class_names import ClassNames
+from shortlist.core.names.matching import NameIndex
 from shortlist.core.names.species import differing_in_authority
 from shortlist.core.numerics.arrays import Ints
 from shortlist.core.numerics.intervals import wilson
@@ -171,7 +171,7 @@ def class_order(classes: Sequence[str], names: Sequence[str] = ()) -> tuple[int,
         numbers = [re.search(r"((?<!\w)-)?\d+(\.\d+)?", name.replace("−", "-")) for name in classes]
         keys = [float(number[0]) for number in numbers if number]
         return tuple(sorted(range(len(classes)), key=keys.__getitem__ if all(numbers) else None))
-    index = ClassNames(classes)
+    index = NameIndex(classes)
     if strangers := [name for name in names if not index.columns(name)]:
         raise InputError(f"There is no class “{strangers[0]}” to order. Check its spelling.")
     return tuple(index.columns(name)[0] for name in names)

@@ -23,6 +23,18 @@ class Dossier:
     other: TwoModels | None = None
     decisions: Mapping[int, Decision] = field(default_factory=dict)
 
+    @property
+    def pairing_notices(self) -> list[str]:
+        others = [
+            self.votes.people if self.votes else None,
+            self.other.second if self.other else None,
+        ]
+        return [
+            f"{audit.dataset.name}: {notice}"
+            for audit in filter(None, others)
+            for notice in audit.scores.notices
+        ]
+
 
 def as_json(dossier: Dossier) -> dict[str, Any]:
     audit, votes, other = dossier.audit, dossier.votes, dossier.other

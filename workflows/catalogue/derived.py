@@ -78,7 +78,7 @@ def add_combined(workspace: Workspace, members: Sequence[Dataset]) -> str:
     scores, pictures = combine([member.scores for member in members]), dict[int, bytes]()
     for member in reversed(members):
         member_pictures = all_pictures(member.pictures, len(scores))
-        rows = matching_rows(member.scores, scores).tolist()
+        rows = matching_rows(member.scores, scores)[0].tolist()
         pictures |= {
             row: member_pictures[theirs]
             for row, theirs in enumerate(rows)

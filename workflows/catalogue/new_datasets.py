@@ -46,6 +46,7 @@ def add_photos(
     problems: dict[str, Sequence[object]] = {
         "Left out": scored.unreadable,
         "Names that gave no label, as the model has no such class": scored.unmatched_folders,
+        "About the labels": scores.notices,
     }
     summary = f"Scored {counted(len(scores), 'photo')} on the {scored.device}."
     if calibrate:

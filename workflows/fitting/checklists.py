@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from shortlist.core import InputError, Regrouping, Scores
-from shortlist.core.names.species import SpeciesIndex
+from shortlist.core.names.matching import NameIndex
+from shortlist.core.names.species import SpeciesName
 
 
 @dataclass(frozen=True)
@@ -15,14 +16,20 @@ class Match:
 
 
 def match_checklist(classes: Sequence[str], names: Sequence[str]) -> Match:
-    """
+    """A genus allows all its species, unless it is only a heading above some of them.
+
     >>> match = match_checklist(["Acer rubrum", "Acer negundo L.", "Ulmus rubra"],
     ...                         ["Acer rubrum L.", "acer negundo", "Rosa canina"])
     >>> match.step.names, match.unmatched
     (('Acer rubrum', 'Acer negundo L.'), ['Rosa canina'])
     """
-    index = SpeciesIndex(classes)
-    found = {name: index.within(name) for name in names}
+    index = NameIndex(classes)
+    parsed = {name: SpeciesName.of(name) for name in names}
+    headings = {name.genus_key for name in parsed.values() if len(name.latin) > 1}
+    found = {
+        name: index.columns(name) if parsed[name].key in headings else index.within(name)
+        for name in names
+    }
     kept = {classes[column] for columns in found.values() for column in columns}
     if len(kept) < 2:
         raise InputError(
@@ -30,7 +37,7 @@ def match_checklist(classes: Sequence[str], names: Sequence[str]) -> Match:
             f"names, so there is nothing to choose between. The list starts with “{names[0]}” and "
             f"the model’s with “{classes[0]}”. Use another list or model."
         )
-    return Match(Regrouping.keeping(classes, kept), [name for name in names if not found[name]])
+    return Match(Regrouping.keeping(classes, kept), [n for n in names if not index.within(n)])
 
 
 def calibration_under(checklist: Regrouping | None, calibration: Scores | None) -> Scores | None:

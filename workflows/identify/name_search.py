@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from shortlist.core import Scores
 from shortlist.core.names.class_names import name_key
-from shortlist.core.names.species import SpeciesIndex
+from shortlist.core.names.matching import NameIndex
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class NameSearch:
 
     def __init__(self, names: Iterable[str]) -> None:
         self.names = [name for name in dict.fromkeys(names) if name]
-        self._index = SpeciesIndex(self.names)
+        self._index = NameIndex(self.names)
         self._keys = {name: name_key(name) for name in self.names}
 
     def find(self, text: str) -> Found:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from shortlist.core import InputError, Rule, Taxonomy
 from shortlist.core.names.species import are_scientific
-from shortlist.data.botany.species_tables import read_checklist
+from shortlist.data.botany.checklist_files import read_checklist
 from shortlist.data.photos.finding import find_photos
 from shortlist.data.source import Source
 from shortlist.data.store.atomic import write_as
@@ -37,6 +37,7 @@ class Named:
     answers: Answers
     unmatched_names: list[str]
     """On the checklist, but unknown to the model."""
+    checklist_notices: list[str]
 
     @property
     def title(self) -> str:
@@ -44,7 +45,8 @@ class Named:
 
     @property
     def notes(self) -> list[str]:
-        return [*words.missing_checks(self.answers.identification), *self.answers.sets.notes]
+        missing = words.missing_checks(self.answers.identification)
+        return [*self.checklist_notices, *missing, *self.answers.sets.notes]
 
     def rows(self) -> list[Row]:
         saved = self.workspace.determinations.all()
@@ -75,7 +77,8 @@ def identify_photos(
         raise InputError(f"Specimens are by {', '.join(GROUPINGS)}, not “{grouping}”. Choose one.")
     photos, model = find_photos(images), canonical_name(model)
     classifier = load_classifier(model, device, progress)
-    match = checklist and match_checklist(classifier.classes, read_checklist(Source.at(checklist)))
+    listed = checklist and read_checklist(Source.at(checklist))
+    match = listed and match_checklist(classifier.classes, listed.names)
     cache = workspace.feature_cache
     scored = score_photos(photos, classifier, progress, keep_pictures=False, cache_folder=cache)
     scores, kind = scored.required_scores(), type(rule) if rule else USUAL_RULE
@@ -105,4 +108,10 @@ def identify_photos(
     settings, n_classes = rule.parameters if rule else {}, identification.photos.n_classes
     rule = rule_with(kind, settings, n_classes, identification.taxonomy)
     answers = identification.answer(rule, cost, keep_top=keep_top)
-    return Named(workspace, model, answers, match.unmatched if match else [])
+    return Named(
+        workspace,
+        model,
+        answers,
+        match.unmatched if match else [],
+        listed.notices if listed else [],
+    )

@@ -43,6 +43,7 @@ class Sharded:
     on_gpus: bool
     unreadable: list[Unreadable]
     unmatched_folders: list[str]
+    notices: list[str]
 
 
 class _Scorer:
@@ -81,12 +82,12 @@ def score_on_ray(
     images, out, model = images.resolve(), out.resolve(), hub.canonical_name(model)
     names = [photo.name for photo in find_photos(images)]
     classifier = load_classifier(model, "cpu", progress)
-    labels, groups, unmatched = labels_among(names, classifier.classes, classifier.synonyms, table)
+    given = labels_among(names, classifier.classes, classifier.synonyms, table)
     shards.start_or_resume(out, hub.digest_of(hub.fetch(model)), classifier.classes)
     earlier = set(shards.column_in(out, "id"))
     waiting = [
         {"id": name, "label": label or "", "group": group}
-        for name, label, group in zip(names, labels, groups, strict=True)
+        for name, label, group in zip(names, given.labels, given.specimens, strict=True)
         if name not in earlier
     ]
     unreadable, actors, on_gpus, done = [], 0, False, 0
@@ -122,7 +123,8 @@ def score_on_ray(
         actors,
         on_gpus,
         sorted(unreadable, key=lambda skipped: skipped.name),
-        sorted(set(unmatched) - {""}),
+        sorted(set(given.unknown) - {""}),
+        given.notices,
     )
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from shortlist.core import InputError, Scores, combine
-from shortlist.core.names.class_names import matching_columns
+from shortlist.core.names.matching import matching_columns
 from shortlist.core.numerics.arrays import Floats, frozen
 from shortlist.data.photos.finding import Photo
 from shortlist.data.source import Source
@@ -101,7 +101,7 @@ def score_photos(
     table: Source | None = None,
 ) -> ScoredPhotos:
     """A photo's label, from the table or its folder, is kept if the model has that class."""
-    labels, specimens, unmatched = labels_among(
+    given = labels_among(
         [photo.name for photo in photos], classifier.classes, classifier.synonyms, table
     )
     encoded, unreadable = encode_photos(
@@ -117,10 +117,11 @@ def score_photos(
     scores = Scores(
         logits=frozen(classifier.logits_from(features)),
         classes=classifier.classes,
-        labels=[labels[at] for at in read],
+        labels=[given.labels[at] for at in read],
         ids=[photos[at].name for at in read],
-        groups=[specimens[at] for at in read] if any(specimens) else None,
+        groups=[given.specimens[at] for at in read] if any(given.specimens) else None,
         draw_keys=[photo.digest for photo in encoded],
+        notices=given.notices,
     )
     return replace(
         nothing,
@@ -128,7 +129,7 @@ def score_photos(
         photos=[photos[at] for at in read],
         pictures=[photo.picture for photo in encoded] if keep_pictures else [],
         features=features,
-        unmatched_folders=sorted({unmatched[at] for at in read} - {""}),
+        unmatched_folders=sorted({given.unknown[at] for at in read} - {""}),
     )
 
 

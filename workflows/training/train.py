@@ -23,7 +23,8 @@ from shortlist.models.catalogue import BACKBONE
 from shortlist.workflows.photos import classifiers
 from shortlist.workflows.photos.decoding import Unreadable
 from shortlist.workflows.photos.features import encode_photos
-from shortlist.workflows.photos.labelling import Labelling, label_photos, one_spelling
+from shortlist.workflows.photos.folder_labels import Labelling
+from shortlist.workflows.photos.labelling import label_photos, one_spelling
 from shortlist.workflows.runtime.progress import SILENT, Progress
 from shortlist.workflows.training.training_report import Omissions, Training
 

@@ -169,11 +169,15 @@ def test_the_first_merge_in_cifar_10_is_cat_with_dog(real_data):
     assert (merge.classes, merge.basis) == (("cat", "dog"), "held_out")
 
 
+def test_the_workloads_merges_stay_within_its_genera(workload):
+    probs, labels = workload()
+    merges = suggest_merges(Scores(probs, labels=labels))
+    assert [len({column // 10 for column in merge.columns}) for merge in merges] == [1] * 10
+
+
 def test_ten_thousand_rows_of_the_workload(workload):
     probs, labels = workload(10_000)
     assert len(check_labels(Scores(probs, labels=labels)).flagged()) <= 20
-    merges = suggest_merges(Scores(probs, labels=labels))
-    assert [len({column // 10 for column in merge.columns}) for merge in merges] == [1] * 10
 
     rng, given = np.random.default_rng(0), labels.copy()
     given[rng.choice(10_000, 500, replace=False)] = rng.integers(1000, size=500)

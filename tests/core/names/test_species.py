@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from shortlist.core.names.species import SpeciesIndex, SpeciesName, are_scientific
+from shortlist.core.names.matching import NameIndex
+from shortlist.core.names.species import SpeciesName, are_scientific
 
 
 @pytest.mark.parametrize(
@@ -62,23 +63,21 @@ def test_a_name_is_told_from_its_authority(text, bare, authority, rank):
     ["mentha x piperita", "Mentha piperita", "MENTHA_PIPERITA L.", "Mentha × piperita Huds."],
 )
 def test_spellings_of_one_name_match(spelling):
-    assert SpeciesIndex(["Mentha spicata", "Mentha ×piperita L."]).columns(spelling) == [1]
+    assert NameIndex(["Mentha spicata", "Mentha ×piperita L."]).columns(spelling) == [1]
 
 
 def test_a_cross_is_neither_of_its_parents():
-    assert (
-        SpeciesIndex(["Acer saccharum", "Acer nigrum"]).within("Acer saccharum x Acer nigrum") == []
-    )
+    assert NameIndex(["Acer saccharum", "Acer nigrum"]).within("Acer saccharum x Acer nigrum") == []
 
 
 def test_common_names_lose_no_words():
-    assert SpeciesIndex(["Red oak Adult", "Red oak Seedling"]).columns("Red oak") == []
+    assert NameIndex(["Red oak Adult", "Red oak Seedling"]).columns("Red oak") == []
 
 
 def test_every_plantnet_name_is_found_by_its_first_words(real_data):
     text = (real_data / "taxonomies/plantnet300K_species_id_2_name.json").read_text()
     names = list(json.loads(text).values())
-    index = SpeciesIndex(names)
+    index = NameIndex(names)
     assert are_scientific(tuple(names))
     for column, name in enumerate(names):
         words = name.split()

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from shortlist.core import InputError
-from shortlist.data.botany.species_tables import read_checklist
+from shortlist.data.botany.checklist_files import read_checklist
 from shortlist.data.source import Source
 from shortlist.data.tables.spreadsheets import csv_bytes, excel_bytes
 
@@ -36,7 +36,7 @@ TWO = ["Acer rubrum", "Ulmus minor"]
     ],
 )
 def test_a_checklist_as_people_write_it(name, text, names):
-    assert read_checklist(Source(name, text.encode())) == names
+    assert read_checklist(Source(name, text.encode())).names == names
 
 
 def test_a_table_without_names_says_what_to_do():
@@ -47,7 +47,7 @@ def test_a_table_without_names_says_what_to_do():
 def test_a_real_regional_checklist(real_data):
     path = real_data / "exports/plantnet_project_species_list.csv"
     wanted = dict.fromkeys(line.split(",")[0] for line in path.read_text().splitlines()[1:])
-    assert read_checklist(Source.at(path)) == list(wanted)
+    assert read_checklist(Source.at(path)).names == list(wanted)
 
 
 def test_exported_text_stays_text():

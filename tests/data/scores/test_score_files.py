@@ -79,9 +79,9 @@ def test_a_bad_table_names_the_file_and_the_cause(data, message):
         parse_scores(data, "bad.csv")
 
 
-def test_text_that_is_not_utf_8_is_refused_with_the_remedy():
+def test_bytes_that_are_no_text_are_refused_with_the_remedy():
     with pytest.raises(InputError, match="CSV UTF-8"):
-        parse_scores("é,b\n0.5,0.5".encode("cp1252"), "x.csv")
+        parse_scores(bytes(range(256)) * 3, "x.csv")
 
 
 @pytest.mark.parametrize(
@@ -116,14 +116,14 @@ def test_nothing_is_unpickled(tmp_path):
 
 
 def test_a_bad_npz_names_the_cause(tmp_path):
-    np.savez(tmp_path / "keys.npz", scores=np.eye(2))
+    np.savez(tmp_path / "keys.npz", scores=np.eye(2), others=np.eye(2))
     (tmp_path / "cut.npz").write_bytes((tmp_path / "keys.npz").read_bytes()[:60])
     (tmp_path / "x.pkl").touch()
     messages = {
-        "keys.npz": "only: scores",
+        "keys.npz": "only: scores, others",
         "cut.npz": "damaged",
         "none.npz": "no file at",
-        "x.pkl": "not read",
+        "x.pkl": "pickle.*numpy.savez",
     }
     for name, message in messages.items():
         with pytest.raises(InputError, match=message):

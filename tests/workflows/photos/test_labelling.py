@@ -3,12 +3,9 @@ import pytest
 from shortlist.core import InputError
 from shortlist.data.photos.finding import uploaded_photos
 from shortlist.data.source import Source
-from shortlist.workflows.photos.labelling import (
-    from_folders,
-    from_table,
-    label_photos,
-    one_spelling,
-)
+from shortlist.workflows.photos.folder_labels import from_folders
+from shortlist.workflows.photos.labelling import label_photos, one_spelling
+from shortlist.workflows.photos.table_labels import from_table
 
 TWO = ["Acer rubrum", "Ulmus minor"]
 

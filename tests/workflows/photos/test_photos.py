@@ -3,12 +3,12 @@ import pytest
 from media import picture, zipped
 
 from shortlist.core import AverageError, AverageK, InputError, Scores, TopK
+from shortlist.core.names.sample_ids import IdIndex
 from shortlist.data.photos.finding import find_photos, uploaded_photos
 from shortlist.workflows.catalogue import new_datasets
 from shortlist.workflows.fitting.rule_choice import lacks
 from shortlist.workflows.identify.identification import Identification
 from shortlist.workflows.identify.known_photos import KnownPhotos
-from shortlist.workflows.photos.picture_matching import match_ids
 from shortlist.workflows.photos.scoring import ScoredPhotos
 from shortlist.workflows.runtime.progress import SILENT, Cancelled, Progress
 
@@ -27,7 +27,7 @@ def test_a_zip_becomes_a_labelled_dataset_and_a_bad_photo_is_named(workspace, ti
     assert dataset.scores.ids == ("trip/Ash/bark/2.PNG", "trip/Fir/3.jpg", "trip/red_OAK/1.jpg")
     assert dataset.scores.labels.tolist() == [0, -1, 2]
     assert (len(dataset.pictures), dataset.model) == (3, tiny_model)
-    unreadable, folders = report.problems.values()
+    unreadable, folders, _ = report.problems.values()
     assert ([photo.name for photo in unreadable], folders) == (["trip/Ash/broken.jpg"], ["Fir"])
 
 
@@ -57,7 +57,7 @@ def test_nothing_is_stored_if_scoring_stops_or_no_photo_opens(workspace, tiny_mo
     ],
 )
 def test_a_picture_is_attached_only_where_there_is_no_doubt(ids, paths, matches):
-    assert match_ids(ids, paths) == matches
+    assert IdIndex(paths).match(ids) == matches
 
 
 def test_attaching_reports_what_did_not_match(workspace):
@@ -75,7 +75,9 @@ def test_attaching_reports_what_did_not_match(workspace):
 
 def test_real_pictures_match_row_numbers(real_data):
     names = [photo.name for photo in find_photos(real_data / "cifar10/test_images_jpeg.zip")]
-    assert match_ids([str(row) for row in range(10_000)], names) == {r: r for r in range(10_000)}
+    assert IdIndex(names).match([str(row) for row in range(10_000)]) == {
+        r: r for r in range(10_000)
+    }
 
 
 def test_average_k_needs_thirty_photos_or_a_calibrated_model():

@@ -1,6 +1,6 @@
-"""Replies of the Pl@ntNet identification API: one, a list of them, or a folder or zip of them."""
+"""Replies from Pl@ntNet or iNaturalist: one, a list of them, or a folder or zip of them."""
 
-import json
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -8,44 +8,46 @@ import numpy as np
 
 from shortlist.core import InputError
 from shortlist.data import limits
+from shortlist.data.other_formats import unread_folder, unread_json
 from shortlist.data.photos.finding import find_photos, uploaded_photos
 from shortlist.data.scores.draft import Draft
 from shortlist.data.scores.score_tables import draft_from_candidates
 from shortlist.data.source import Source
-from shortlist.data.tables.table_files import Coded
+from shortlist.data.tables.json_tables import parsed
+from shortlist.data.tables.table import Coded
 
 
 def draft_from_replies(source: Source, within: limits.ScoreLimits) -> Draft:
     ids, names, probs, empty = [], [], [], 0
     taken: set[str] = set()
     for file_name, data in _files(source, within):
-        try:
-            document = json.loads(data)
-            for reply in document if isinstance(document, list) else [document]:
-                sample = _name_of(reply, file_name, taken)
-                empty += not reply["results"]
-                for result in reply["results"]:
-                    species = result["species"]
-                    ids.append(sample)
-                    names.append(
-                        str(species.get("scientificName") or species["scientificNameWithoutAuthor"])
-                    )
-                    probs.append(float(result["score"]))
-        except json.JSONDecodeError as error:
-            raise InputError(
-                f"“{file_name}” is not valid JSON: {error}. Save the API’s answer as it came."
-            ) from error
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-            raise InputError(
-                f"“{file_name}” is not a Pl@ntNet reply, with “results” that each have a “score” "
-                "and a “species”. Save the API’s answer as it came."
-            ) from error
+        # In a folder or zip, a message must say which file is meant.
+        with nullcontext() if file_name == source.name else Source(file_name, data).blamed():
+            document = parsed(data)
+            try:
+                for reply in document if isinstance(document, list) else [document]:
+                    candidates = [_candidate(result) for result in reply["results"]]
+                    empty += not candidates
+                    ids += [_name_of(reply, file_name, taken)] * len(candidates)
+                    names += [name for name, _ in candidates]
+                    probs += [score for _, score in candidates]
+            except (ValueError, LookupError, TypeError, AttributeError) as error:
+                raise unread_json(document) from error
     if not ids:
         raise InputError("No reply in it has a candidate. Give replies that have results.")
     draft = draft_from_candidates(Coded.of(ids), Coded.of(names), np.array(probs))
     if empty:
         draft.notices.append(f"Replies left out, as they have no candidates: {empty:,}.")
     return draft
+
+
+def _candidate(result: dict[str, Any]) -> tuple[str, float]:
+    if "taxon" in result:  # iNaturalist's scores run to 100.
+        score = result["combined_score" if "combined_score" in result else "vision_score"]
+        return str(result["taxon"]["name"]), round(float(score) / 100, 15)
+    species = result["species"]
+    name = species.get("scientificName") or species["scientificNameWithoutAuthor"]
+    return str(name), float(result["score"])
 
 
 def _files(source: Source, within: limits.ScoreLimits) -> list[tuple[str, bytes]]:
@@ -58,9 +60,7 @@ def _files(source: Source, within: limits.ScoreLimits) -> list[tuple[str, bytes]
     )
     replies = [file for file in found if file.name.lower().endswith(".json")]
     if not replies:
-        raise InputError(
-            "It holds no Pl@ntNet replies (.json). If it holds photos, score them with a model."
-        )
+        raise unread_folder([file.name for file in found])
     limits.check(sum(file.size() for file in replies), within.table_bytes, "bytes", "Split it.")
     return [(file.name, file.read()) for file in replies]
 

@@ -1,0 +1,95 @@
+"""Which species and which specimen each photo shows, by its folders."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+from pathlib import PurePosixPath
+from statistics import median
+
+from shortlist.core.names.species import SpeciesName
+
+_SPLITS = {"train", "training", "val", "valid", "validation", "test", "testing"}
+_MOST_PHOTOS_OF_A_SPECIMEN = 20
+# iNat21's folders: a number, the ranks from kingdom to family, and then the species.
+_WHOLE_LINEAGE = re.compile(r"\d+_(?:[A-Z][a-z]+_){3,}([A-Z][a-z]+_[a-z×].*)")
+
+
+@dataclass(frozen=True)
+class Labelling:
+    """One entry for each photo; "" where it is not known."""
+
+    labels: list[str]
+    specimens: list[str]
+    notices: list[str] = field(default_factory=list)
+    rows_without_photo: list[str] = field(default_factory=list)
+
+
+def from_folders(paths: Sequence[str]) -> Labelling:
+    """A photo's species is its first folder with a scientific name.
+
+    If most have none, species are the first level at which folders differ.
+
+    >>> found = from_folders(["trip/Acer_rubrum/tree 1/a.jpg", "trip/Fagus sylvatica/b.jpg"])
+    >>> found.labels, found.specimens
+    (['Acer rubrum', 'Fagus sylvatica'], ['Acer_rubrum/tree 1', ''])
+    """
+    folders = [
+        [part for part in PurePosixPath(path).parts[:-1] if part.casefold() not in _SPLITS]
+        for path in paths
+    ]
+    shared = sum(
+        1 for _ in takewhile(lambda level: len({*level}) == 1, zip(*folders, strict=False))
+    )
+    latin = [_scientific_folder(path, shared) for path in folders]
+    depths = Counter(found[0] for found in latin if found)
+    if 2 * depths.total() > len(paths):
+        usual = depths.most_common(1)[0][0]
+    else:
+        latin = [None] * len(paths)
+        levels = [
+            {path[at] for path in folders if path[at:]} for at in range(max(map(len, folders)))
+        ]
+        usual = next((at for at, names in enumerate(levels) if len(names) > 1), 0)
+    labels, specimens = [], []
+    for path, found in zip(folders, latin, strict=True):
+        at, label = found or (usual, folder_name(path[usual]) if path[usual:] else "")
+        labels.append(label)
+        specimens.append("/".join(path[at : at + 2]) if path[at + 1 :] else "")
+    if any(specimens) and not could_be_specimens(specimens):
+        notice = "The folders inside each species’ hold too many photos to be taken as specimens."
+        return Labelling(labels, [""] * len(paths), [notice])
+    return Labelling(labels, specimens)
+
+
+def folder_name(folder: str) -> str:
+    """
+    >>> folder_name("00042_Plantae_Tracheophyta_Pinopsida_Pinales_Pinaceae_Pinus_mugo")
+    'Pinus mugo'
+    """
+    if lineage := _WHOLE_LINEAGE.fullmatch(folder):
+        folder = lineage[1]
+    return " ".join(folder.replace("_", " ").split())
+
+
+def _scientific_folder(folders: Sequence[str], shared: int) -> tuple[int, str] | None:
+    """Its depth and name. The name may follow a number, be in any case, or span two folders."""
+    # Those that all photos share come last: “Flora iberica” is more likely a title.
+    for at in [*range(shared, len(folders)), *reversed(range(shared))]:
+        name = re.sub(r"^\d+\W+", "", folder_name(folders[at]))
+        if at and name.islower() and name.isalpha():
+            genus = folders[at - 1]
+            name = f"{genus} {name}" if genus.isalpha() and genus.istitle() else name
+        words = name.split()
+        as_latin = SpeciesName.of(" ".join(words[:2]).capitalize())
+        if SpeciesName.of(name).is_scientific:
+            return at, name
+        if as_latin.is_scientific:
+            return at, " ".join([as_latin.bare, *words[2:]])
+    return None
+
+
+def could_be_specimens(folders: Sequence[str]) -> bool:
+    """As against one folder for all of a species' photos, or for each organ."""
+    return median(Counter(filter(None, folders)).values()) <= _MOST_PHOTOS_OF_A_SPECIMEN
