@@ -37,7 +37,7 @@ def from_parents(table: Table, parent: int) -> Taxonomy:
         parents = [above or accepted * (accepted != key) for above, accepted, key in rows]
     ranks = [""] * len(keys)
     for at in table.find("taxon rank", "rank", "rank level")[:1]:
-        ranks = [_INATURALIST_LEVELS.get(cell, cell.lower()) for cell in table.text(at)]
+        ranks = [_INATURALIST_LEVELS.get(cell, cell.lower()) for cell in taxa_in(table, at)]
     named = table.find("name", "canonical name", "scientific name", "child name")
     names = [*map(_without_authority, columns[named[0]] if named else keys, ranks)]
     uses = Counter(name for _, name in {*zip(keys, names, strict=True)})

@@ -1,5 +1,6 @@
 """What the readers of taxonomies share: the usual ranks, and one spelling for each name."""
 
+import re
 from collections.abc import Sequence
 
 from shortlist.core.names.class_names import loose_key, some_of
@@ -20,7 +21,8 @@ def rank_columns(table: Table) -> dict[int, str]:
 
 def taxa_in(table: Table, column: int) -> list[str]:
     """Under each name's first spelling, or one without a stray full stop."""
-    names = [" ".join(cell.split()) for cell in table.text(column)]
+    # pandas writes the id 3 as 3.0 once a cell in its column is empty.
+    names = [re.sub(r"^(\d+)\.0$", r"\1", " ".join(cell.split())) for cell in table.text(column)]
     first: dict[str, str] = {}
     for name in sorted(dict.fromkeys(names), key=lambda name: name.endswith(".")):
         first.setdefault(loose_key(name), name)

@@ -158,11 +158,10 @@ def _ranked_pairs(table: Table, fractional: Callable[[int], bool]) -> dict[int, 
             continue
         # A name says more than a number does.
         for other, names in sorted(families.items(), key=lambda family: family[0].endswith("id")):
-            if (
-                other == stem
-                or names.keys() != scores.keys()
-                or any(map(fractional, names.values()))
-            ):
+            # If one rank lacks its name, the reader says so.
+            shared = len(names.keys() & scores.keys())
+            paired = other != stem and shared >= max(2, len(scores) - 1)
+            if not paired or any(map(fractional, names.values())):
                 continue
             is_one_hot = all({*table.text(at)} <= {"0", "1"} for at in names.values())
             if not is_one_hot:

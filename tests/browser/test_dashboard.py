@@ -1,3 +1,4 @@
+import gzip
 import re
 import socket
 
@@ -119,6 +120,26 @@ def test_users_text_stays_text(open_page, url):
     page.locator('svg.marks path[aria-label*="name: "]').first.hover(force=True)
     expect(page.locator("#vg-tooltip-element")).to_contain_text("![x](y)")
     expect(page.locator("#vg-tooltip-element img")).to_have_count(0)
+
+
+def test_other_tools_files_go_through_the_uploads(open_page, url):
+    page = open_page(url + "data?rule=top-k&k=1")
+    upload(page, ("scores.pt", b"PK"))
+    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("numpy.savez")
+    rows = "file;Rosa.canina;Salix.alba\nhöhe/1.jpg;0,75;0,25\nhöhe/2.jpg;0,75;0,25"
+    upload(page, ("scores.csv.gz", gzip.compress(rows.encode("cp1252"))))
+    expect(page.get_by_text("Western European")).to_be_visible()
+    page.get_by_text("Labels or class names in another file").click()
+    labels = b'{"2": "Salix alba L.", "1": "Rosa canina L."}'
+    page.locator("input[type=file]").nth(1).set_input_files(
+        {"name": "labels.json", "mimeType": "application/json", "buffer": labels}
+    )
+    expect(page.get_by_text("labels.json")).to_be_visible()
+    idle(page)
+    page.get_by_role("button", name="Load the scores").click()
+    expect(page.get_by_test_id("stAlertContentSuccess")).to_be_visible()
+    go_to(page, "Explore")
+    expect(headline(page)).to_contain_text("50.0%")
 
 
 def test_the_command_opens_on_the_file_it_is_given(open_page, start_server, tmp_path):

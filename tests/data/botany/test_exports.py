@@ -33,7 +33,7 @@ def source(*lines, name="t.csv"):
     [
         source(
             "taxon_id,parent_taxon_id,name,rank_level",
-            *(f"{k},{p},{n},{v}" for k, p, n, _, v in TAXA),
+            *(f"{k},{p and float(p)},{n},{v}" for k, p, n, _, v in TAXA),
         ),
         source(
             "taxonID\tparentNameUsageID\tscientificName\ttaxonRank",

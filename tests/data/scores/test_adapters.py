@@ -174,6 +174,7 @@ def test_labels_with_other_ids_are_never_joined_by_position():
         ("s.json", as_json({"detection_categories": {}}), "MegaDetector.*CSV"),
         ("s.zip", zipped({"a.txt": b"0.9 ash", "b.txt": b"0.9 elm"}), "Ultralytics.*CSV"),
         ("s.csv", b'id,p\na,"[0.5, 0.5]"', "a list in each cell.*column of its own"),
+        ("s.csv", b"p1,conf1,p2,conf2,conf3\na,0.5,b,0.3,0.2", "2 columns hold candidates"),
         ("s.csv", b"ash,elm\n0.9,0.8", "sums to 1.7.*sigmoid"),
     ],
 )
