@@ -67,7 +67,10 @@ def most_common(numbers: list[int]) -> int:
 
 
 def _decoded(data: bytes) -> tuple[str, list[str]]:
-    best = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # So the first that fits is taken. Judging how tidy the text looks passes over valid UTF-8.
+    best = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=1, threshold=100, cp_isolation=["utf_8", "utf_16", "cp1252"]
+    ).best()
     if best is None:
         raise InputError(
             "The file is not text in a known encoding. In a spreadsheet, save it as “CSV UTF-8” "

@@ -43,6 +43,8 @@ def upload(page, *files):
 
 
 def load_scores(page, file):
+    expect(page.get_by_test_id("stFileUploader").first).to_be_visible()
+    idle(page)
     upload(page, file)
     page.get_by_role("button", name="Load the scores").click()
     expect(page.get_by_test_id("stAlertContentSuccess")).to_be_visible()

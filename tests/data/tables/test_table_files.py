@@ -86,3 +86,11 @@ def test_rows_swallowed_between_two_stray_marks_are_pointed_out():
 def test_ten_thousand_species_as_columns():
     names = [f"Longgenusname longspeciesname{n}" for n in range(10_000)]
     assert rows_of("t.csv", text(rows=[names, ["0.0001"] * 10_000]).encode())[0] == names
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("first", ["id", "é", "×", "“a”"])
+def test_many_symbols_do_not_change_the_encoding(first, encoding):
+    names = [first, "<b>x</b>", "![x](y)", "$a$", "=SUM(A1)", "Rosa × alba", ":a: -> *b*"]
+    text = ",".join(names) + "\n" + ",".join(["0.1"] * 7)
+    assert list(read_table(Source("a.csv", text.encode(encoding))).names) == names
