@@ -11,6 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from shortlist.core import Rule, Scores, Sets
+from shortlist.core.numerics.arrays import Floats
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.results import Result
 from shortlist.data.photos.finding import find_photos
@@ -76,6 +77,10 @@ class TrainedModel(Result):
         average_2_error: How often lists of two names on average miss.
         summary: The same in sentences.
         problems: What was left out or needs a look, in lists under a heading each.
+        species: A table of each species' photos, its error and the names that it is taken for.
+        advice: What to photograph next, in sentences.
+        changes: After retraining, a table of how many photos of each species the earlier model
+            and this one named rightly. Otherwise it is empty.
 
     Examples:
         >>> model = shortlist.train("labelled", "new-flora", backbone=backbone)
@@ -89,6 +94,9 @@ class TrainedModel(Result):
     average_2_error: float | None
     summary: list[str]
     problems: dict[str, list[str]]
+    species: pd.DataFrame
+    advice: list[str]
+    changes: pd.DataFrame
 
     _headline = ("scores", "top_1_error", "average_2_error")
 
@@ -138,8 +146,17 @@ def train(
     )
     _warn_of(training.omissions.unreadable)
     problems = {what: list(map(str, items)) for what, items in training.problems.items() if items}
-    errors = training.top_1_error, training.average_2_error
-    return TrainedModel(Path(out), training.scores, *errors, training.summary, problems)
+    return TrainedModel(
+        Path(out),
+        training.scores,
+        training.top_1_error,
+        training.average_2_error,
+        training.summary,
+        problems,
+        pd.DataFrame(training.species),
+        training.advice,
+        pd.DataFrame(training.changes),
+    )
 
 
 class IdentifiedPhotos:
@@ -149,6 +166,9 @@ class IdentifiedPhotos:
         ids: Each photo's path or, where photos are pooled, the specimen's name.
         best_names: The most probable name.
         verdicts: "one", "ambiguous", "unsure" or "unfamiliar". Only "one" is an answer to trust.
+        familiarity: From 0 to 1, and low for a species that the model lacks. None for a model
+            that cannot tell.
+        groups: A number that doubtful specimens share if they look alike, and otherwise None.
         cautions: Anything else that the person should know, such as photos that disagree.
         sets: The lists of names.
         notes: Sentences on checks that this model cannot make, and on names that it lacks.
@@ -167,6 +187,8 @@ class IdentifiedPhotos:
         self.ids: tuple[str, ...] = identification.specimens.ids
         self.best_names: list[str] = identification.best_names
         self.verdicts = [words.verdict_of(answers, specimen).name.lower() for specimen in each]
+        self.familiarity: Floats | None = identification.familiarity
+        self.groups: list[int | None] = [group or None for group in answers.groups.tolist()]
         self.cautions = [words.cautions(identification, specimen) for specimen in each]
         self.sets: Sets = answers.sets
         unknown = [f"The model does not know {name}." for name in named.unmatched_names]
@@ -190,6 +212,7 @@ def identify(
     *,
     rule: Rule | None = None,
     cost: float = 0.2,
+    wariness: float = 0.25,
     specimens: str = "photo",
     checklist: Place | None = None,
     scaling: str | None = None,
@@ -207,6 +230,8 @@ def identify(
         rule: How to choose the lists, such as `LAC(0.05)`. It is fitted on the model's calibration
             photos. By default, two names on average.
         cost: The rejection cost. A best name under 1 − cost is called ambiguous.
+        wariness: The share of the least typical photos of known species that are never called
+            "one". More stops more species that the model lacks.
         specimens: Which photos show one plant: each "photo" alone, those in one "folder", those
             with one file "name", or "all".
         checklist: A file of the species that can occur. No others are offered.
@@ -229,6 +254,7 @@ def identify(
         fspath(model),
         rule=rule,
         cost=PARAMETERS["cost"].checked(cost),
+        wariness=PARAMETERS["wariness"].checked(wariness),
         grouping=specimens,
         checklist=None if checklist is None else Path(checklist),
         scaling=scaling,

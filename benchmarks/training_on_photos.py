@@ -11,13 +11,8 @@ import time
 from pathlib import Path
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import PredefinedSplit, cross_val_predict
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
-from shortlist.core import LAC, Scores, adaptive_gain, evaluate
-from shortlist.core.heads.folds import assign_folds, linked
+from shortlist.core import LAC, evaluate
 from shortlist.core.rejection.verdicts import Verdict
 from shortlist.data.photos.finding import find_photos
 from shortlist.data.store.workspace import Workspace
@@ -50,12 +45,9 @@ def measure(photos, others, folder, cache):
     verdicts, strange_verdicts = (
         Identification(batch, known_photos).answer(rule, 0.2).verdicts for batch in (new, strange)
     )
-    plain = plain_regression(whole.photos)
     figures = {
         "top-1 error": whole.top_1_error,
         "average-2 error": whole.average_2_error,
-        "top-1 error, plain regression": (plain.label_rank > 1).mean(),
-        "average-2 error, plain regression": adaptive_gain(plain, 2).average_k_error,
         "photos kept out": lac.n_labelled,
         "photos of unknown species": lac.n - lac.n_labelled,
         "lac error": lac.error,
@@ -69,17 +61,6 @@ def measure(photos, others, folder, cache):
         figures[f"wrong if {name}"] = (wrong & given & known).sum() / max((given & known).sum(), 1)
         figures[f"unknown species {name}"] = (given & ~known).sum() / max((~known).sum(), 1)
     return figures
-
-
-def plain_regression(photos):
-    """One scikit-learn model with its defaults, on the same features and folds."""
-    scores = photos.scores
-    folds = assign_folds(photos.labels, linked(scores.groups, scores.draw_keys), 5)
-    model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
-    probs = cross_val_predict(
-        model, photos.features, photos.labels, cv=PredefinedSplit(folds), method="predict_proba"
-    )
-    return Scores(probs, labels=photos.labels)
 
 
 if __name__ == "__main__":

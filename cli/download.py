@@ -4,12 +4,12 @@ import argparse
 
 from shortlist.cli import arguments as shared
 from shortlist.cli.output import report, terminal_progress
-from shortlist.models.catalogue import BACKBONE, BIOCLIP, CARDS
+from shortlist.models.catalogue import BACKBONES, CARDS
 from shortlist.workflows.photos.classifiers import download_model
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    offered = ", ".join([*CARDS, BACKBONE.id, BIOCLIP.id])
+    offered = ", ".join([*CARDS, *BACKBONES])
     parser.add_argument("model", metavar="ID", help=f"a Hugging Face name, such as {offered}")
     shared.add_json(parser)
 

@@ -33,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     shared.add_checklist(parser)
     shared.add_parameter(parser, "cost")
+    shared.add_parameter(parser, "wariness")
     rule_flags.add_rule(parser)
     shared.add_scaling(parser)
     parser.add_argument("--taxonomy", metavar="FILE", help="default: the genera in the names")
@@ -42,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="FILE", help="write a .csv or .xlsx table")
     shared.add_device(parser)
     shared.add_json(parser)
-    parser.set_defaults(cost=PARAMETERS["cost"].start)
+    parser.set_defaults(cost=PARAMETERS["cost"].start, wariness=PARAMETERS["wariness"].start)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -58,6 +59,7 @@ def run(arguments: argparse.Namespace) -> None:
         progress,
         rule=rule_with(kind, given, sys.maxsize) if arguments.rule or given else None,
         cost=arguments.cost,
+        wariness=arguments.wariness,
         grouping=arguments.specimens,
         checklist=arguments.checklist,
         scaling=arguments.scaling,
@@ -88,6 +90,7 @@ def run(arguments: argparse.Namespace) -> None:
         "rule": rule.name,
         "parameters": rule.parameters,
         "cost": arguments.cost,
+        "wariness": arguments.wariness,
         "basis": "expected",
         "model": named.model,
         "device": scored.device,
@@ -107,6 +110,7 @@ def _specimen(answers: Answers, specimen: int) -> dict[str, object]:
         "set": answers.sets.names(specimen),
         "verdict": words.verdict_of(answers, specimen).name.lower(),
         "cautions": words.cautions(identification, specimen),
+        **answers.familiarity_and_group(specimen),
     }
 
 
@@ -117,4 +121,5 @@ def _line(answers: Answers, specimen: int) -> str:
     )
     names = some_of(answers.sets.names(specimen)) or "an empty list"
     answer = f"{identification.specimens.ids[specimen]}: {names} ({verdict.lower()})."
-    return " ".join([answer, *words.cautions(identification, specimen)])
+    more = [words.look_alikes(answers, specimen), *words.cautions(identification, specimen)]
+    return " ".join(filter(None, [answer, *more]))

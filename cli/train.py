@@ -4,13 +4,17 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
+import pandas as pd
+
 from shortlist.cli import arguments as shared
 from shortlist.cli.output import report, terminal_progress
 from shortlist.core.names.class_names import some_of
 from shortlist.data.store.workspace import Workspace
-from shortlist.models.catalogue import BACKBONE
+from shortlist.models.catalogue import BACKBONE, LARGER_BACKBONE
 from shortlist.models.example_photos import COLLECTIONS
 from shortlist.workflows.training import training_jobs
+from shortlist.workflows.training.retraining import change_table
+from shortlist.workflows.training.species_report import species_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--backbone",
         metavar="ID",
-        help=f"a timm, transformers or open_clip model, by name or folder; default: {BACKBONE.id}",
+        help=f"a timm, transformers or open_clip model, by name or folder; default: {BACKBONE.id}; "
+        f"slower and better: {LARGER_BACKBONE.id}",
     )
     parser.add_argument(
         "--determinations", action="store_true", help="add the photos that you named on Identify"
@@ -65,6 +70,10 @@ def run(arguments: argparse.Namespace) -> None:
         "top_1_error": training.top_1_error,
         "average_2_error": training.average_2_error,
         "basis": "held_out",
+        "species": [asdict(species) for species in training.species],
+        "advice": training.advice,
+        "missing_species": training.missing_species,
+        "changes": [asdict(change) for change in training.changes],
         "few_photos": training.few_photos,
         "untested": training.untested,
         "conflicts": training.conflicts,
@@ -78,8 +87,15 @@ def run(arguments: argparse.Namespace) -> None:
     }
     lines = [
         *training.summary,
+        *_columns(species_table(training.species)),
+        *_columns(change_table(training.changes)),
+        *training.advice,
         *(f"{what}: {some_of(items, 3)}" for what, items in training.problems.items() if items),
         *scores.notices,
         f"Wrote {arguments.out}. Choose it on Identify, or give it to score as --model.",
     ]
     report(figures, lines, as_json=arguments.json)
+
+
+def _columns(rows: list[dict[str, object]]) -> list[str]:
+    return ["", *pd.DataFrame(rows).to_string(index=False).splitlines(), ""] if rows else []

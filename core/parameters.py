@@ -155,6 +155,16 @@ PARAMETERS = {
             start=0.2,
         ),
         Parameter(
+            "wariness",
+            "Wariness of missing species",
+            "The share of the least typical photos that are never called one likely species. "
+            "More wariness stops more species that the model lacks, and leaves more to check.",
+            _SHARE,
+            lambda value: 0 <= value < 1,
+            start=0.25,
+            percent=True,
+        ),
+        Parameter(
             "false_alarms",
             "False alarms allowed",
             "The share of the flagged labels that may be right after all.",

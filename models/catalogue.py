@@ -1,6 +1,6 @@
 """The models that Shortlist offers by name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ BACKBONE = ModelCard(
     licence="Apache 2.0",
     megabytes=88,
 )
+LARGER_BACKBONE = replace(BACKBONE, id="facebook/dinov2-base", megabytes=346)
 BIOCLIP = ModelCard(
     id="imageomics/bioclip",
     subject="My checklist, no photos",
@@ -48,3 +49,5 @@ BIOCLIP = ModelCard(
     licence="MIT",
     megabytes=600,
 )
+BACKBONES = (BACKBONE.id, LARGER_BACKBONE.id, BIOCLIP.id)
+"""Those that name no photo by themselves."""

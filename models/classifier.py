@@ -1,6 +1,8 @@
 """Every classifier here is an encoder with heads on top. Importing this module imports torch."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -36,15 +38,17 @@ class Classifier:
         return logits[0] if len(logits) == 1 else logits
 
 
-def load_backbone(name: str, folder: Path, device: str) -> Encoder:
-    loaders = {
+def load_backbone(name: str, folder: Path, device: str, *, layered: bool) -> Encoder:
+    loaders: dict[str, Callable[[Path], network.Network]] = {
         "timm": network.timm_backbone,
-        "transformers": network.transformers_backbone,
+        "transformers": partial(network.transformers_backbone, layered=layered),
         "open_clip": clip_backbone,
     }
     load = loaders[library_of(folder)]
     with explaining_failure(name):
-        encoder = Encoder(load(folder), device, _key("backbone", folder))
+        loaded = load(folder)
+        role = "layers" if loaded.n_layers > 1 else "backbone"
+        encoder = Encoder(loaded, device, _key(role, folder))
         encoder.probe()
     return encoder
 

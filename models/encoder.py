@@ -18,6 +18,7 @@ class Encoder:
     def __init__(self, network: Network, device: str, key: str) -> None:
         self.key = key
         """Equal keys mean equal features for equal photos."""
+        self.n_layers = network.n_layers
         self.device_name = describe_device(device)
         self.batch_size = 8 if device == "cpu" else 64
         """Halved for good whenever the device runs out of memory."""

@@ -10,6 +10,7 @@ import torch
 from PIL import Image
 
 from shortlist.core import InputError
+from shortlist.models import layers
 
 _LOCAL_ONLY = {"local_files_only": True, "trust_remote_code": False}
 
@@ -23,6 +24,8 @@ class Network:
     classes: tuple[str, ...] = ()
     synonyms: tuple[tuple[str, ...], ...] = ()
     """Other names for each class, by which a folder of photos may be called."""
+    n_layers: int = 1
+    """How many layers give an equal part of each vector, the deepest last."""
 
 
 def timm_backbone(folder: Path) -> Network:
@@ -32,10 +35,14 @@ def timm_backbone(folder: Path) -> Network:
     return Network(module, _timm_preprocessing(module))
 
 
-def transformers_backbone(folder: Path) -> Network:
+def transformers_backbone(folder: Path, *, layered: bool = False) -> Network:
+    """`layered` has no effect on any network but DINOv2."""
     module, missing, prepare = _load_transformers("AutoModel", folder)
     if any("pooler" not in key for key in missing):
         raise InputError("some of its weights are missing")
+    if layered and module.config.model_type in layers.MODEL_TYPES:
+        pooled = layers.PooledLayers(module)
+        return Network(pooled, prepare, n_layers=len(pooled.depths))
 
     def vectors_of(output: Any) -> torch.Tensor:
         states: torch.Tensor = output.last_hidden_state

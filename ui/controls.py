@@ -30,6 +30,7 @@ _STOPS: dict[str, tuple[float, ...]] = {
     "penalty": (0.0, *_SMALL[3:], *_hundredths(5, 50, 5)),
     "beta": (0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 7.0, 10.0, 20.0),
     "cost": (0.0, *_SMALL[3:], *_hundredths(5, 100, 5)),
+    "wariness": _hundredths(0, 60, 5),
     "false_alarms": (0.01, 0.02, *_hundredths(5, 95, 5)),
     "rate": _hundredths(0, 100, 1),
 }

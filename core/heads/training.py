@@ -1,21 +1,28 @@
 """Fitting heads on frozen features, and scoring every photo with heads that never saw it."""
 
-import warnings
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from shortlist.core.heads.discriminant import Discriminant, Settings
 from shortlist.core.heads.folds import assign_folds
 from shortlist.core.heads.linear import Heads, LinearHeads
+from shortlist.core.heads.whitening import product
 from shortlist.core.numerics.arrays import Bools, Floats, Ints
-from shortlist.core.scores import validation
+from shortlist.core.rejection.familiarity import Strangers, Trials, familiarity
+from shortlist.core.scores.validation import softmax
 from shortlist.core.taxonomy.taxonomy import Taxonomy
-from shortlist.core.taxonomy.top_down import TopDownHeads
+from shortlist.core.taxonomy.top_down import TopDownHeads, chained
 
 MEMBERS = 5
 FOLDS = 5
-_INVERSE_PENALTY = 4.0
+_SHRINKAGES = (0.5, 0.1, 0.85)
+_ENOUGH_TO_CHOOSE = 600
+_ENOUGH_TO_SCALE = 2000
+_UNTESTED_SCALE = 3.0
+_LARGEST_SCALE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +33,38 @@ class Trained:
     """Probabilities, members × n × C."""
     testable: Bools
     """False where a photo's fold holds all there is of its class, so that it had to be missed."""
+    trials: Trials
+
+
+@dataclass(frozen=True, eq=False)
+class _Photos:
+    features: Floats
+    labels: Ints
+    folds: Ints
+    on_fit: Callable[[], None]
+
+    @property
+    def classes(self) -> list[list[int]]:
+        return [[label] for label in range(self.labels.max() + 1)]
+
+    @property
+    def testable(self) -> Bools:
+        cells = np.unique(self.labels * FOLDS + self.folds)
+        testable: Bools = (np.bincount(cells // FOLDS) > 1)[self.labels]
+        return testable
+
+    def held_in_turn(self) -> Iterator[Bools]:
+        each = (self.folds == fold for fold in range(FOLDS))
+        return (held for held in each if held.any() and not held.all())
+
+    def fit(self, rows: Bools, settings: Settings) -> Discriminant:
+        self.on_fit()
+        return Discriminant(self.features[rows], self.labels[rows], settings)
+
+    def scores(self, fitted: Discriminant, rows: Bools, groups: Sequence[Sequence[int]]) -> Floats:
+        weights, bias = fitted.head(groups)
+        scores: Floats = product(self.features[rows], weights.T) + bias
+        return scores
 
 
 def train(
@@ -33,84 +72,128 @@ def train(
     labels: Ints,
     units: Ints,
     *,
+    n_layers: int = 1,
     taxonomy: Taxonomy | None = None,
     seed: int = 0,
     on_fit: Callable[[int, int], None] = lambda done, total: None,
 ) -> Trained:
-    """An ensemble of linear heads, each on half the features and its own weighting of the units.
+    """An ensemble of discriminants, each on its own half of the features so that they can differ.
 
-    The weights are the Bayesian bootstrap's, which never drop a class's only photo. They alone
-    leave the members agreeing even on species that none has seen; the halves make them differ.
-    With a taxonomy of the classes, each member is a top-down classifier.
+    The features come in equal parts from `n_layers` of a backbone. With a taxonomy of the classes,
+    each member is a top-down classifier.
     """
-    n_classes, rng = int(labels.max()) + 1, np.random.default_rng(seed)
-    folds = assign_folds(labels, units, FOLDS, seed)
-    weights = rng.exponential(size=(MEMBERS, units.max() + 1))[:, units]
-    halves = [rng.permutation(features.shape[1]) % 2 == 0 for _ in range(MEMBERS)]
-    softmaxes = _softmaxes(labels, n_classes, taxonomy)
+    fits, candidates = itertools.count(), _candidates(features.shape[1], n_layers)
+    most_fits = (len(candidates) + MEMBERS + 2) * FOLDS + MEMBERS
+    folds, rng = assign_folds(labels, units, FOLDS, seed), np.random.default_rng(seed)
+    photos = _Photos(features, labels, folds, lambda: on_fit(next(fits), most_fits))
+    settings, plain_scale = _best_of(candidates, photos)
+    members = [_half_of(settings, rng) for _ in range(MEMBERS)]
+    groups, testable = photos.classes, photos.testable
+    if taxonomy is not None:
+        tree = taxonomy.tree
+        groups = [
+            tree.columns([child]).tolist() for at in tree.groups for child in tree.children[at]
+        ]
 
-    def fit(rows: Bools, round_number: int) -> Heads:
-        matrices = np.zeros((MEMBERS, sum(n for _, n in softmaxes), features.shape[1]), np.float32)
-        biases = np.zeros(matrices.shape[:2], np.float32)
-        for member, half in enumerate(halves):
-            parts, seen = [], features[:, half]
-            for targets, width in softmaxes:
-                on_fit(round_number * MEMBERS + member, (FOLDS + 1) * MEMBERS)
-                taught = rows & (targets >= 0)
-                parts.append(
-                    fit_softmax(seen[taught], targets[taught], weights[member, taught], width)
-                )
-            matrices[member][:, half], biases[member] = map(
-                np.concatenate, zip(*parts, strict=True)
-            )
-        return (
-            TopDownHeads(taxonomy, matrices, biases) if taxonomy else LinearHeads(matrices, biases)
-        )
+    def probabilities(logits: Floats) -> Floats:
+        return softmax(logits if taxonomy is None else chained(taxonomy.tree, logits))
 
-    out_of_fold = np.full((MEMBERS, len(labels), n_classes), 1 / n_classes, np.float32)
-    testable = np.zeros(len(labels), bool)
-    for fold in range(FOLDS):
-        held = folds == fold
-        if held.any() and not held.all():
-            out_of_fold[:, held] = validation.softmax(fit(~held, fold).logits(features[held]))
-            testable[held] = np.isin(labels[held], labels[~held])
-    return Trained(fit(np.ones(len(labels), bool), FOLDS), out_of_fold, testable)
+    scores = np.zeros((MEMBERS, len(labels), len(groups)), np.float32)
+    closeness = np.full(len(labels), np.nan, np.float32)
+    for held in photos.held_in_turn():
+        closeness[held] = photos.fit(~held, settings).closeness(features[held])
+        for at, member in enumerate(members):
+            scores[at, held] = photos.scores(photos.fit(~held, member), held, groups)
+    closeness[~testable] = np.nan
+    scale, _ = _best_scale(scores[:, testable], labels[testable], probabilities)
 
-
-def _softmaxes(labels: Ints, n_classes: int, taxonomy: Taxonomy | None) -> list[tuple[Ints, int]]:
-    """For each softmax: every photo's right answer, or −1 if it is not asked; and its width."""
-    if taxonomy is None:
-        return [(labels, n_classes)]
-    tree, softmaxes = taxonomy.tree, list[tuple[Ints, int]]()
-    for group in tree.groups:
-        child_of = np.full(n_classes, -1)
-        for place, child in enumerate(tree.children[group]):
-            child_of[tree.columns([child])] = place
-        softmaxes.append((child_of[labels], len(tree.children[group])))
-    return softmaxes
+    everything = np.ones(len(labels), bool)
+    fitted = [photos.fit(everything, member).head(groups) for member in members]
+    weights, bias = (scale * np.array(part, np.float32) for part in zip(*fitted, strict=True))
+    return Trained(
+        TopDownHeads(taxonomy, weights, bias) if taxonomy else LinearHeads(weights, bias),
+        probabilities(scale * scores),
+        testable,
+        Trials(settings, closeness, _left_out_in_turn(photos, settings, plain_scale)),
+    )
 
 
-def fit_softmax(
-    features: Floats, labels: Ints, weights: Floats, n_classes: int
-) -> tuple[Floats, Floats]:
-    """Logistic regression on standardised features, as weights and biases for the raw ones.
+def _candidates(n_features: int, n_layers: int) -> list[Settings]:
+    """Fine textures need the early layers, while coarse classes do better with the last alone."""
+    starts = sorted({0, n_features - n_features // n_layers})
+    return [
+        Settings(np.arange(n_features) >= start, shrinkage)
+        for start in starts
+        for shrinkage in _SHRINKAGES
+    ]
 
-    A class with no photo gets a bias of −∞, unless none has any.
+
+def _best_of(candidates: list[Settings], photos: _Photos) -> tuple[Settings, float]:
+    """The settings with the least loss out of fold, and the scale that suits them."""
+    folds: list[tuple[Bools, Bools]] = []
+    for held in photos.held_in_turn():
+        if sum(tested.sum() for _, tested in folds) < _ENOUGH_TO_CHOOSE:
+            folds.append((~held, held & photos.testable))
+    if not folds:
+        return candidates[0], _UNTESTED_SCALE
+    labels, results = np.concatenate([photos.labels[tested] for _, tested in folds]), []
+    for settings in candidates:
+        scores = [
+            photos.scores(photos.fit(taught, settings), tested, photos.classes)
+            for taught, tested in folds
+        ]
+        results.append(_best_scale(np.concatenate(scores)[None], labels, softmax))
+    best = min(range(len(results)), key=lambda at: results[at][1])
+    return candidates[best], results[best][0]
+
+
+def _half_of(settings: Settings, rng: np.random.Generator) -> Settings:
+    half = settings.used.copy()
+    half[half] = rng.permutation(half.sum()) % 2 == 0
+    return Settings(half, settings.shrinkage)
+
+
+def _best_scale(
+    scores: Floats, labels: Ints, probabilities: Callable[[Floats], Floats]
+) -> tuple[float, float]:
+    """The inverse temperature at which the members' mean has the least log loss, and that loss.
+
+    As in Platt's method, n right answers are not taken to prove more than (n + 1) / (n + 2).
     """
-    from sklearn.linear_model import LogisticRegression
+    from scipy.optimize import minimize_scalar
 
-    matrix = np.zeros((n_classes, features.shape[1]), np.float32)
-    bias = np.full(n_classes, -np.inf if len(labels) else 0, np.float32)
-    present = np.unique(labels)
-    bias[present] = 0
-    if len(present) > 1:
-        mean, spread = features.mean(axis=0), features.std(axis=0)
-        # A feature that barely varied must not blow up when a new photo moves it.
-        spread = np.maximum(spread, max(0.01 * float(spread.mean()), 1e-6))
-        regression = LogisticRegression(C=_INVERSE_PENALTY, solver="newton-cg")
-        with warnings.catch_warnings(action="ignore"):  # Of line searches at float32's limit.
-            regression.fit((features - mean) / spread, labels, weights)
-        fitted = present[-len(regression.coef_) :]  # Two classes need one row.
-        matrix[fitted] = regression.coef_ / spread
-        bias[fitted] = regression.intercept_ - matrix[fitted] @ mean
-    return matrix, bias
+    if not len(labels):
+        return _UNTESTED_SCALE, 0.0
+    doubt, step = 1 / (len(labels) + 2), len(labels) // _ENOUGH_TO_SCALE + 1
+    scores, labels = scores[:, ::step], labels[::step]
+
+    def loss(log_scale: float) -> float:
+        probs = probabilities(scores.astype(np.float64) * np.exp(log_scale)).mean(axis=0)
+        right = probs[np.arange(len(labels)), labels]
+        logs = np.log(np.maximum([right, 1 - right], 1e-12))
+        return float(-((1 - doubt) * logs[0] + doubt * logs[1]).mean())
+
+    # The loss levels off where probabilities saturate, which would mislead a plain search.
+    grid = np.linspace(-2, np.log(_LARGEST_SCALE), 10)
+    start, width = min(grid, key=loss), grid[1] - grid[0]
+    best = minimize_scalar(loss, bounds=(start - width, start + width), options={"xatol": 0.01})
+    return float(np.exp(best.x)), float(best.fun)
+
+
+def _left_out_in_turn(photos: _Photos, settings: Settings, scale: float) -> Strangers:
+    """Each model lacks every fifth species, and a fold of the rest, which it is calibrated on."""
+    of_strangers, of_known, best_probabilities = (list[Floats]([np.empty(0)]) for _ in range(3))
+    best_names = [np.empty(0, np.int64)]
+    for turn in range(FOLDS):
+        strange = photos.labels % FOLDS == turn
+        taught = ~strange & (photos.folds != turn)
+        known = ~strange & ~taught & photos.testable
+        if strange.any() and known.any() and len(np.unique(photos.labels[taught])) > 1:
+            fitted = photos.fit(taught, settings)
+            of_strangers.append(fitted.closeness(photos.features[strange]))
+            of_known.append(fitted.closeness(photos.features[known]))
+            probs = softmax(scale * photos.scores(fitted, strange, photos.classes))
+            best_names.append(probs.argmax(axis=1))
+            best_probabilities.append(probs.max(axis=1))
+    ranks = familiarity(np.concatenate(of_strangers), np.concatenate(of_known))
+    return Strangers(ranks, np.concatenate(best_names), np.concatenate(best_probabilities))

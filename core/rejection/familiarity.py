@@ -1,68 +1,87 @@
-"""How near a photo is to the reference photos, in a model's feature space."""
+"""Whether a photo may be of a species that the model lacks, though it looks like the others."""
 
-from functools import cached_property
+from dataclasses import dataclass
 
 import numpy as np
 
+from shortlist.core.heads.discriminant import Discriminant, Settings
 from shortlist.core.numerics.arrays import Bools, Floats, Ints
-from shortlist.core.numerics.blocks import row_blocks
-from shortlist.core.rules.conformal import conformal_quantile
+from shortlist.core.parameters import PARAMETERS
 
-FALSE_ALARMS = 0.02
-"""The share of photos like the references that are called unfamiliar."""
-_MOST_PROBES = 4000
+USUAL_WARINESS = float(PARAMETERS["wariness"].start)
+_LEAST_LIKENESS = 0.9
+_MOST_COMPARED = 4000
 
 
-class References:
-    """Distance is 1 − cosine, to the nearest reference.
+@dataclass(frozen=True, eq=False)
+class Strangers:
+    """How training photos fared with a model that lacked their species. That takes three."""
 
-    The limit comes from each reference's distance to those of other specimens, since a new photo
-    has no photo of its own specimen among them.
-
-    >>> references = References(np.array([[1, 0], [1, 0.1], [1, 0.2]]), np.arange(3), np.arange(3))
-    >>> references.unfamiliar(np.array([[1, 0.15], [0, 1]]))
-    array([False,  True])
-    """
-
-    def __init__(self, features: Floats, labels: Ints, specimens: Ints) -> None:
-        self._directions = _unit(features)
-        self._labels, self._specimens = labels, specimens
+    familiarity: Floats
+    best_name: Ints
+    best_probability: Floats
 
     def __len__(self) -> int:
-        return len(self._directions)
+        return len(self.familiarity)
 
-    def distances(self, features: Floats) -> Floats:
-        blocks = row_blocks(len(features), len(self))
-        return np.concatenate([1 - self._cosines(features[rows]).max(axis=1) for rows in blocks])
+    def caught(self, wariness: float) -> float:
+        """The share that is called unfamiliar."""
+        return float(is_strange(self.familiarity, wariness).mean())
 
-    @cached_property
-    def limit(self) -> float:
-        probes = np.arange(0, len(self), len(self) // _MOST_PROBES + 1)
-        apart = np.empty(len(probes))
-        for block in row_blocks(len(probes), len(self)):
-            cosines = self._cosines(self._directions[probes[block]])
-            cosines[self._specimens[probes[block], None] == self._specimens] = -1
-            apart[block] = 1 - cosines.max(axis=1)
-        # With too few references for that quantile, the farthest one sets the limit.
-        return min(conformal_quantile(apart, FALSE_ALARMS), float(apart.max()))
-
-    def unfamiliar(self, features: Floats) -> Bools:
-        return self.distances(features) > self.limit + 1e-6
-
-    def most_similar(self, features: Floats, label: int, count: int) -> list[int]:
-        """The references of one class nearest to any of these photos, one for each specimen."""
-        rows = np.flatnonzero(self._labels == label)
-        nearness = (_unit(features) @ self._directions[rows].T).max(axis=0)
-        ranked = rows[np.argsort(-nearness, kind="stable")]
-        firsts = np.sort(np.unique(self._specimens[ranked], return_index=True)[1])
-        nearest: list[int] = ranked[firsts[:count]].tolist()
-        return nearest
-
-    def _cosines(self, features: Floats) -> Floats:
-        return _unit(features) @ self._directions.T
+    def passed(self, wariness: float, cost: float, well_learnt: Bools) -> float:
+        """The share that is taken for one likely species, and so is named wrongly."""
+        is_sure = (self.best_probability >= 1 - cost) & well_learnt[self.best_name]
+        return float((is_sure & ~is_unusual(self.familiarity, wariness)).mean())
 
 
-def _unit(features: Floats) -> Floats:
-    vectors = np.asarray(features, np.float32)
-    unit: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
-    return unit
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """What training found, and familiarity rests on."""
+
+    settings: Settings
+    closeness: Floats
+    """Each training photo's, out of fold. NaN where it could not be tested."""
+    strangers: Strangers
+
+
+def familiarity(closeness: Floats, known: Floats) -> Floats:
+    """The rank of each closeness among those of held-out photos of known species.
+
+    It is a conformal p-value: such photos fall at or under 10% a tenth of the time, at most.
+
+    >>> familiarity(np.array([0.1, 0.65, 2.0]), known=np.array([0.5, 0.7, 0.6, np.nan]))
+    array([0.25, 0.75, 1.  ])
+    """
+    ordered = np.sort(known[~np.isnan(known)])
+    return (np.searchsorted(ordered, closeness, side="right") + 1) / (len(ordered) + 1)
+
+
+def is_unusual(familiarity: Floats, wariness: float) -> Bools:
+    """Too much so to be one likely species. Of known species' photos, `wariness` of them are."""
+    return familiarity <= wariness
+
+
+def is_strange(familiarity: Floats, wariness: float) -> Bools:
+    """The less familiar half of the unusual ones."""
+    return familiarity <= wariness / 2
+
+
+def look_alike_groups(discriminant: Discriminant, features: Floats) -> Ints:
+    """A number from 1, the largest group first, for photos nearly as alike as one species' are.
+
+    A photo that is like no other gets 0. Only rows within one run of some thousands are compared.
+    """
+    from scipy.cluster.hierarchy import fcluster, linkage
+    from scipy.spatial.distance import squareform
+
+    clusters = -np.arange(len(features))
+    limit = 1 - _LEAST_LIKENESS * discriminant.cosine_within_a_class
+    for start in range(0, len(features) - 1, _MOST_COMPARED):
+        rows = slice(start, start + _MOST_COMPARED)
+        distances = np.maximum(1 - discriminant.cosines_between(features[rows]), 0)
+        tree = linkage(squareform(distances, checks=False), "average")
+        clusters[rows] = start + fcluster(tree, limit, "distance")
+    _, firsts, cluster_of, sizes = np.unique(clusters, True, True, True)
+    numbers = np.lexsort((firsts, -sizes)).argsort() + 1
+    groups: Ints = np.where(sizes > 1, numbers, 0)[cluster_of]
+    return groups

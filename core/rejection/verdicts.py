@@ -9,6 +9,8 @@ from shortlist.core.rejection.reject import Reject
 from shortlist.core.scores.scores import Scores
 
 MOST_SPREAD = 0.2
+ENOUGH_PHOTOS = 5
+"""A name that was learnt from fewer is never the one likely species."""
 
 
 class Verdict(IntEnum):
@@ -34,8 +36,19 @@ def members_disagree(scores: Scores) -> Bools:
     return np.concatenate(spread) > MOST_SPREAD if spread else np.zeros(len(scores), bool)
 
 
-def verdicts(scores: Scores, cost: float, *, disagree: Bools, unfamiliar: Bools) -> Ints:
-    """The gravest that applies. One class is likely where the rejection cost accepts it."""
+def verdicts(
+    scores: Scores,
+    cost: float,
+    *,
+    disagree: Bools,
+    unfamiliar: Bools,
+    unproven: Bools | bool = False,
+) -> Ints:
+    """The gravest that applies. One class is likely where the rejection cost accepts it.
+
+    `unproven` marks best names that are not to be trusted, however probable they seem.
+    """
     rejected = Reject(cost=cost).fit().predict(scores)
     gravest_first = [Verdict.UNFAMILIAR, Verdict.UNSURE, Verdict.AMBIGUOUS]
-    return np.select([unfamiliar, disagree, rejected], gravest_first, Verdict.ONE)
+    unsure = disagree | (unproven & ~rejected)
+    return np.select([unfamiliar, unsure, rejected], gravest_first, Verdict.ONE)

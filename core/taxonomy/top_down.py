@@ -9,6 +9,7 @@ import numpy as np
 from shortlist.core.errors import InputError
 from shortlist.core.numerics.arrays import Floats
 from shortlist.core.taxonomy.taxonomy import Taxonomy
+from shortlist.core.taxonomy.tree import Tree
 
 Branches = Callable[[int], list[tuple[float, int]]]
 """For one sample: a group's children, each after its mass. The root is asked first."""
@@ -47,19 +48,12 @@ class TopDownHeads:
 
     @cached_property
     def _rows(self) -> dict[int, slice]:
-        tree = self.taxonomy.tree
-        ends = np.cumsum([len(tree.children[group]) for group in tree.groups]).tolist()
-        return dict(zip(tree.groups, map(slice, [0, *ends], ends), strict=False))
+        return _rows_of(self.taxonomy.tree)
 
     def logits(self, features: Floats) -> Floats:
         """The classes' log probabilities, members × n × C. It evaluates every node."""
-        tree = self.taxonomy.tree
-        raw = features @ np.swapaxes(self.weights, 1, 2) + self.bias[:, None]
-        logs = np.zeros((*raw.shape[:2], len(tree)), raw.dtype)
-        for group in reversed(tree.groups):
-            within_group = raw[..., self._rows[group]]
-            logs[..., tree.children[group]] = logs[..., [group]] + _log_softmax(within_group)
-        return logs[..., : tree.n_classes]
+        of_nodes = features @ np.swapaxes(self.weights, 1, 2) + self.bias[:, None]
+        return chained(self.taxonomy.tree, of_nodes)
 
     def branches(self, features: Floats) -> Branches:
         """For one sample, evaluating a group only when asked. Masses are the members' mean."""
@@ -82,6 +76,21 @@ class TopDownHeads:
             )
 
         return of
+
+
+def chained(tree: Tree, logits: Floats) -> Floats:
+    """The classes' log probabilities, from a logit for each child of each group."""
+    logs, rows = np.zeros((*logits.shape[:-1], len(tree)), logits.dtype), _rows_of(tree)
+    for group in reversed(tree.groups):
+        logs[..., tree.children[group]] = logs[..., [group]] + _log_softmax(
+            logits[..., rows[group]]
+        )
+    return logs[..., : tree.n_classes]
+
+
+def _rows_of(tree: Tree) -> dict[int, slice]:
+    ends = np.cumsum([len(tree.children[group]) for group in tree.groups]).tolist()
+    return dict(zip(tree.groups, map(slice, [0, *ends], ends), strict=False))
 
 
 def _log_softmax(logits: Floats) -> Floats:

@@ -3,9 +3,10 @@
 import hashlib
 import json
 import shutil
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
@@ -14,19 +15,21 @@ import numpy as np
 from safetensors import SafetensorError
 
 from shortlist.core import InputError, Scores, Taxonomy, TopDownHeads
+from shortlist.core.heads.discriminant import Settings
 from shortlist.core.heads.linear import Heads, LinearHeads
 from shortlist.core.numerics.arrays import Floats, Ints
+from shortlist.core.rejection.familiarity import Strangers, Trials
 from shortlist.data.photos.pictures import PictureFile, Pictures, all_pictures
 from shortlist.data.scores.array_files import write_scores
 from shortlist.data.scores.score_files import read_stored
 from shortlist.data.store.atomic import atomic_file, atomic_folder, recovered
 from shortlist.data.store.tensor_files import read_tensors, write_tensors
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RECORD = "shortlist_model.json"
 FEATURES = "features.safetensors"
 HEADS, _SCORES, _PICTURES = "heads.safetensors", "calibration.npz", "pictures.sqlite"
-_BACKBONE = "backbone"
+_TRIALS, _BACKBONE = "trials.safetensors", "backbone"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,8 @@ class OwnModel:
     heads: Heads
     backbone: str
     """A hub name or a path. A copy inside the folder comes first."""
+    layered: bool = False
+    """Whether its features come from several of the backbone's layers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +51,17 @@ class ReferencePhotos:
     labels: Ints
     """Also for photos that could not be tested, which have none in `scores`."""
     pictures: Pictures
+    trials: Trials | None = None
+    """Only a model's own training photos have them, from format 2 on."""
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """Each class's photos, where copies of a file count once."""
+        distinct = set(
+            zip(self.labels.tolist(), self.scores.draw_keys or self.scores.ids, strict=True)
+        )
+        found = Counter(label for label, _ in distinct)
+        return {name: found[column] for column, name in enumerate(self.scores.classes)}
 
 
 def is_own_model(folder: Path) -> bool:
@@ -55,6 +71,11 @@ def is_own_model(folder: Path) -> bool:
 def made_at(folder: Path) -> int:
     """When the model was written, in nanoseconds; 0 for one that Shortlist did not make."""
     return (folder / RECORD).stat().st_mtime_ns if is_own_model(folder) else 0
+
+
+def format_of(folder: Path) -> int:
+    with _explaining_damage(folder):
+        return int(json.loads((recovered(folder) / RECORD).read_bytes())["format"])
 
 
 def has_training_photos(folder: Path) -> bool:
@@ -67,7 +88,7 @@ def backbone_copy(folder: Path) -> Path | None:
 
 def check_destination(folder: Path) -> None:
     """Only an empty folder, or an earlier model with nothing else beside it, is replaced."""
-    expected = {RECORD, FEATURES, HEADS, _SCORES, _PICTURES, _BACKBONE, ".DS_Store"}
+    expected = {RECORD, FEATURES, HEADS, _SCORES, _PICTURES, _TRIALS, _BACKBONE, ".DS_Store"}
     held = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
     if folder.is_file() or (held and not (RECORD in held and held <= expected)):
         raise InputError(f"{folder} already holds other files. Choose a new folder for the model.")
@@ -82,6 +103,7 @@ def write_model(
     check_destination(folder)
     with atomic_folder(folder, replacing=True) as draft:
         record = {"format": FORMAT_VERSION, "backbone": model.backbone, "classes": model.classes}
+        record["layered"] = model.layered
         record["checksums"] = {path.name: _checksum(path) for path in backbone_files}
         if isinstance(model.heads, TopDownHeads):
             record["top_down"] = model.heads.taxonomy.to_document()
@@ -95,6 +117,27 @@ def write_model(
             write_scores(photos.scores, draft / _SCORES)
             write_tensors(draft / FEATURES, {"features": photos.features, "labels": photos.labels})
             PictureFile(draft / _PICTURES).add(all_pictures(photos.pictures, len(photos.scores)))
+            if photos.trials is not None:
+                _write_trials(draft / _TRIALS, photos.trials)
+
+
+def _write_trials(path: Path, trials: Trials) -> None:
+    strangers = {f"stranger_{name}": values for name, values in vars(trials.strangers).items()}
+    used, shrinkage = np.flatnonzero(trials.settings.used), np.array([trials.settings.shrinkage])
+    settings = {"features_used": used, "shrinkage": shrinkage}
+    write_tensors(path, {"closeness": trials.closeness, **settings, **strangers})
+
+
+def _read_trials(path: Path, photos: ReferencePhotos) -> Trials:
+    of_strangers = [f"stranger_{field.name}" for field in fields(Strangers)]
+    closeness, columns, shrinkage, *strangers = read_tensors(
+        path, "closeness", "features_used", "shrinkage", *of_strangers
+    )
+    if len(closeness) != len(photos.scores):
+        raise ValueError("its trials do not fit its photos")
+    used = np.zeros(photos.features.shape[1], bool)
+    used[columns] = True
+    return Trials(Settings(used, shrinkage.item()), closeness, Strangers(*strangers))
 
 
 def read_model(folder: Path) -> OwnModel:
@@ -113,7 +156,7 @@ def read_model(folder: Path) -> OwnModel:
             heads = TopDownHeads(Taxonomy.from_document(record["top_down"]), weights, bias)
         if heads.logits(np.zeros((1, heads.weights.shape[2]))).shape[2] != len(classes):
             raise ValueError("its heads do not fit its classes")
-        return OwnModel(classes, heads, str(record["backbone"]))
+        return OwnModel(classes, heads, str(record["backbone"]), bool(record.get("layered")))
 
 
 def check_backbone_copy(folder: Path) -> None:
@@ -144,8 +187,11 @@ def read_heads(folder: str | PathLike[str]) -> Heads:
 def read_training_photos(folder: Path) -> ReferencePhotos:
     if not has_training_photos(folder):
         raise InputError(f"{folder} is no model trained on photos. Choose one that is.")
-    scores = read_stored(folder / _SCORES)
-    return read_references(folder, scores, training_pictures(folder))
+    photos = read_references(folder, read_stored(folder / _SCORES), training_pictures(folder))
+    if format_of(folder) == 1:
+        return photos
+    with _explaining_damage(folder):
+        return replace(photos, trials=_read_trials(folder / _TRIALS, photos))
 
 
 def training_pictures(folder: Path) -> PictureFile:

@@ -17,7 +17,7 @@ from shortlist.ui.cards.gallery import grid
 from shortlist.ui.state import resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.audit import comparisons, findings
-from shortlist.workflows.audit.agreement import TwoModels, Votes, aligned
+from shortlist.workflows.audit.agreement import TwoModels, Votes
 from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.audit.documents import Dossier
 from shortlist.workflows.catalogue.datasets import dataset_names
@@ -42,7 +42,7 @@ def other_for(audit: Audit) -> TwoModels | None:
     return None
 
 
-def _pick(audit: Audit, setting: str, label: str) -> None:
+def _pick(audit: Audit, setting: str, kind: type[_Pair], label: str) -> None:
     """Among the stored datasets, or from a file, which becomes one."""
     workspace = resources.workspace()
     names = {key: name for key, name in dataset_names(workspace).items() if key != audit.dataset.id}
@@ -56,7 +56,9 @@ def _pick(audit: Audit, setting: str, label: str) -> None:
             Source(file.name, file.getvalue()), ReadOptions(within=resources.score_limits())
         )
         name = Path(file.name).stem
-        aligned(Dataset("", name, "", scores), audit.dataset)
+        kind(
+            audit, Dataset("", name, "", scores)
+        )  # So that a file that does not fit is not stored.
         view.update({setting: workspace.add_dataset(name, scores, f"Read from {file.name}.")})
         st.session_state[f"{setting} taken"] = file.file_id
         st.rerun()
@@ -64,7 +66,7 @@ def _pick(audit: Audit, setting: str, label: str) -> None:
 
 def show_people(dossier: Dossier) -> None:
     audit, top = dossier.audit, st.container()
-    _pick(audit, "votes", "People’s votes")
+    _pick(audit, "votes", Votes, "People’s votes")
     if (votes := _pair(audit, "votes", Votes)) is None:
         with top:
             layout.headline(
@@ -100,13 +102,13 @@ def show_people(dossier: Dossier) -> None:
 
 def show_models(dossier: Dossier) -> None:
     audit, top = dossier.audit, st.container()
-    _pick(audit, "against", "The other model’s scores")
+    _pick(audit, "against", TwoModels, "The other model’s scores")
     if (pair := _pair(audit, "against", TwoModels)) is None:
         with top:
             layout.headline(
                 "A second model would show which findings belong to the data, and which to the "
                 "model.",
-                "Give its scores for the same samples and classes.",
+                "Give its scores for the same samples. It may know more classes, or fewer.",
             )
         return
     with top:

@@ -8,12 +8,12 @@ import streamlit as st
 from shortlist.data.dataset import Dataset
 from shortlist.data.store.model_folders import has_training_photos
 from shortlist.data.store.workspace import Workspace
-from shortlist.models.catalogue import BACKBONE, BIOCLIP, PLANTS, ModelCard
+from shortlist.models.catalogue import BACKBONE, BIOCLIP, LARGER_BACKBONE, PLANTS, ModelCard
 from shortlist.models.example_photos import COLLECTIONS
 from shortlist.models.hub import is_downloaded
 from shortlist.pages.data import work
 from shortlist.pages.data.photos import photo_source, table_input
-from shortlist.ui import navigation
+from shortlist.ui import layout, navigation
 from shortlist.ui.pickers.checklist_input import checklist_input
 from shortlist.ui.pickers.model_picker import describe, own_models
 from shortlist.ui.state import resources
@@ -22,6 +22,7 @@ from shortlist.workflows.catalogue import new_models
 from shortlist.workflows.catalogue.report import Report
 from shortlist.workflows.runtime.progress import Progress
 from shortlist.workflows.training import training_jobs
+from shortlist.workflows.training.species_report import advice, each_species, species_table
 from shortlist.workflows.training.train import Material
 from shortlist.workflows.wording.formatting import counted
 
@@ -43,6 +44,29 @@ def show(workspace: Workspace, dataset: Dataset | None) -> None:
             else:
                 form(workspace)
             _download_ahead(workspace, card)
+    _each_species()
+
+
+def _each_species() -> None:
+    """The training report's advice again, for any model and at any later time."""
+    if not (trained := _trained_models()):
+        return
+    model = st.selectbox(
+        "See how each species fares in",
+        list(trained),
+        index=None,
+        format_func=trained.__getitem__,
+        placeholder="Choose a model of yours",
+        key="species_of",
+    )
+    if model is not None:
+        species = each_species(resources.known_photos(model).sources[0])
+        work.show_advice(advice(species))
+        layout.table(species_table(species))
+
+
+def _trained_models() -> dict[str, str]:
+    return {model: name for model, name in own_models().items() if has_training_photos(Path(model))}
 
 
 def _download_ahead(workspace: Workspace, card: ModelCard) -> None:
@@ -54,10 +78,7 @@ def _download_ahead(workspace: Workspace, card: ModelCard) -> None:
 
 def _train(workspace: Workspace) -> None:
     source = photo_source("train", "A zip with a folder of photos for each species")
-    trained = {
-        model: name for model, name in own_models().items() if has_training_photos(Path(model))
-    }
-    saved = workspace.determinations.all()
+    trained, saved = _trained_models(), workspace.determinations.all()
     earlier = None
     if trained:
         earlier = st.selectbox(
@@ -70,11 +91,18 @@ def _train(workspace: Workspace) -> None:
         )
     label = f"Add my {counted(len(saved), 'determination')}"
     determinations = saved if saved and st.checkbox(label, key="train_determinations") else []
+    larger = st.checkbox(
+        f"Slower, but more often right ({LARGER_BACKBONE.megabytes} MB)",
+        key="train_larger",
+        disabled=earlier is not None,
+        help="A larger network looks at the photos. It takes about three times as long for each.",
+    )
+    card = LARGER_BACKBONE if larger else BACKBONE
     with st.expander("Labels in a table, and more"):
         table = table_input("train")
         st.caption("Without one, a folder inside a species’ folder is taken as one specimen.")
         backbone = st.text_input(
-            "Backbone", placeholder=BACKBONE.id, key="train_backbone", disabled=earlier is not None
+            "Backbone", placeholder=card.id, key="train_backbone", disabled=earlier is not None
         )
     usual = f"{trained[earlier]}, retrained" if earlier else source[0] if source else "My plants"
     name = (st.text_input("Name", placeholder=usual, key="train_name") or "").strip() or usual
@@ -82,7 +110,7 @@ def _train(workspace: Workspace) -> None:
     def train(progress: Progress) -> Report:
         photos, names_now = source[1]() if source else (), workspace.determinations.names_by_photo()
         material = Material(photos, table, earlier, determinations, names_now)
-        chosen = None if earlier else (backbone or "").strip() or None
+        chosen = None if earlier else (backbone or "").strip() or (card.id if larger else None)
         return training_jobs.add_trained_model(workspace, name, material, chosen, progress)
 
     work.start_button("Train", "Training", train if source or earlier or determinations else None)

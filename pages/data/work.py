@@ -1,6 +1,6 @@
 """The page's one background job, and the report that it ends in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
@@ -45,7 +45,18 @@ def show_outcome() -> None:
             navigation.IDENTIFY.link("Identify photos with it", subject="own", model=model)
         for title, items in job.result.problems.items():
             layout.warn_of(title, items)
+        show_advice(job.result.advice)
+        for title, rows in job.result.tables.items():
+            if rows:
+                with st.expander(title):
+                    layout.table(rows)
     elif job.state == "failed":
         st.error(plain(job.message))
     else:
         st.info("Stopped. Nothing was changed.")
+
+
+def show_advice(advice: Sequence[str]) -> None:
+    if advice:
+        items = "".join(f"\n- {plain(line)}" for line in advice)
+        st.markdown(f"**What to photograph next**\n{items}")

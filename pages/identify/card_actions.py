@@ -1,4 +1,4 @@
-"""What the buttons on a specimen's card do: confirm, rename, undo and remove."""
+"""What the buttons on a specimen's card do: confirm, rename, explain, undo and remove."""
 
 import datetime
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from shortlist.data.store.determinations import Determination, Determined
 from shortlist.pages.identify import person
+from shortlist.pages.identify.heat_dialog import open_heat_dialog
 from shortlist.ui.cards import card_buttons
 from shortlist.ui.cards.card_buttons import Button
 from shortlist.ui.pickers.name_box import ask_for_name
@@ -42,7 +43,12 @@ class CardActions:
                 name = said.names[0]
                 buttons.append(Button(f"✓ All are {name}", partial(self._sign, specimen, name)))
         rows = self.identification.rows[specimen].tolist()
-        buttons += [Button("Another name", partial(self._rename, specimen)), self._removal(rows)]
+        show_heat = partial(open_heat_dialog, self.identification, specimen)
+        buttons += [
+            Button("Another name", partial(self._rename, specimen)),
+            Button("Where it looked", show_heat, "Show which parts of the photo speak for a name."),
+            self._removal(rows),
+        ]
         steps = [saved.id for saved in said.determined] if said else []
         return card_buttons.html((self._identities(rows), steps), *buttons)
 

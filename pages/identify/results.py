@@ -65,12 +65,13 @@ def show(model: str, batch: ScoredPhotos, photos: Scores) -> None:
             )
         with slider_area:
             cost = _sliders(chosen, identification)
+            wariness = _wariness(identification, cost)
 
     rule = rule_picker.at_current_settings(
         chosen, identification.photos.n_classes, identification.taxonomy
     )
     answers, saved = (
-        identification.answer(rule, cost, keep_top=keep_top),
+        identification.answer(rule, cost, wariness, keep_top=keep_top),
         determinations.load(workspace),
     )
     determined, actions = (
@@ -153,6 +154,14 @@ def _sliders(rule: type[Rule], identification: Identification) -> float:
     return cost
 
 
+def _wariness(identification: Identification, cost: float) -> float:
+    if identification.familiarity is None:
+        return view.parameter("wariness")
+    wariness = controls.slider("wariness")
+    st.caption(words.wariness_effect(identification, cost, wariness))
+    return wariness
+
+
 def _search(answers: Answers, determined: Mapping[int, Said]) -> list[int]:
     shown = list(range(len(answers.sets)))
     if len(shown) < 2:
@@ -162,12 +171,18 @@ def _search(answers: Answers, determined: Mapping[int, Said]) -> list[int]:
     by_name, by_verdict = st.columns([2, 1])
     options = {"": "Any species"} | {name: name for name in names if name}
     name = controls.choice(by_name.selectbox, "Every specimen that might be", "species", options)
-    wanted = controls.choice(by_verdict.selectbox, "Show", "verdict", _FILTERS)
+    groups = {f"group-{group}": title for group, title in words.group_titles(answers).items()}
+    filters = _FILTERS | ({"groups": "Look-alikes, by group"} if groups else {}) | groups
+    wanted = controls.choice(by_verdict.selectbox, "Show", "verdict", filters)
     if name:
         shown = might_be(answers, name, determined)
     if wanted == "open":
         settled = {specimen for specimen, said in determined.items() if said.agreed}
         shown = [specimen for specimen in shown if specimen not in settled]
+    elif wanted == "groups":
+        shown = sorted(filter(answers.groups.item, shown), key=answers.groups.item)
+    elif wanted in groups:
+        shown = [specimen for specimen in shown if f"group-{answers.groups[specimen]}" == wanted]
     elif wanted:
         shown = [
             specimen for specimen in shown if answers.verdicts[specimen] == Verdict[wanted.upper()]

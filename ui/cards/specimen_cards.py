@@ -45,6 +45,7 @@ def specimen_html(
         verdict=verdict.name.lower(),
         title=words.TITLES[verdict],
         next_step=words.next_step(answers, specimen),
+        look_alikes=words.look_alikes(answers, specimen),
         cautions=words.cautions(identification, specimen),
         jpeg=None if pooled else identification.batch.pictures[rows[0]],
         photos=[_photo_html(answers, row, photo_buttons(row)) for row in pooled],
@@ -71,7 +72,7 @@ def _photo_html(answers: Answers, row: int, buttons: Markup) -> Markup:
             for column in members[:_NAMES_PER_PHOTO]
         ],
         n_more=len(members) - _NAMES_PER_PHOTO,
-        unfamiliar=answers.identification.unfamiliar_photos[row],
+        unfamiliar=answers.identification.other_kind_photos[row],
         buttons=buttons,
     )
 

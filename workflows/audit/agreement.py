@@ -1,17 +1,15 @@
 """A model's scores beside people's votes, or beside another model's, for the same samples."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from shortlist.core import RULES, InputError, Regrouping, Rule, Scores, doubts
-from shortlist.core.names.matching import matching_columns
-from shortlist.core.numerics.arrays import Floats, frozen
+from shortlist.core import RULES, InputError, Rule, doubts
+from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.core.numerics.intervals import Interval, paired_interval
-from shortlist.core.steps.ensembles import matching_rows
 from shortlist.data.dataset import Dataset
+from shortlist.workflows.audit.alignment import aligned, on_common_ground
 from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.fitting.rule_choice import rule_with
 from shortlist.workflows.studies.holdout import Holdout
@@ -20,54 +18,6 @@ ALLOWED_ERROR = 0.05
 QUEUE_COMPARED = 100
 _CLEAR = 0.8
 _BINS = 10
-
-
-def aligned(other: Dataset, dataset: Dataset) -> Dataset:
-    """The other's scores, with this dataset's rows, classes, ids and labels.
-
-    Their notices say only how the two were paired.
-    """
-    ours, theirs = dataset.scores, other.scores
-    try:
-        for step in dataset.origin.steps if dataset.origin else ():
-            theirs = _regrouped_alike(theirs, step)
-        columns = list(matching_columns(theirs.classes, ours.classes, need_names=False))
-        rows, on_pairing = matching_rows(theirs, ours)
-    except InputError as error:
-        raise InputError(f"{other.name} does not match {dataset.name}. {error}") from error
-    theirs, labels = theirs.take(rows), ours.labels
-    if theirs.labels is not None and labels is not None:
-        clash = theirs.labelled & ours.labelled & (np.argsort(columns)[theirs.labels] != labels)
-        if 2 * clash.sum() > ours.labelled.sum():
-            raise InputError(
-                f"Most labels of {other.name} differ from those of {dataset.name}, so they are "
-                "not the same samples in the same order. Give both the same ids."
-            )
-    names = None if labels is None else np.array([*ours.classes, ""])[labels]
-    described: dict[str, Any] = {
-        "classes": ours.classes,
-        "labels": names if len(set(ours.classes)) == ours.n_classes else labels,
-        "ids": ours.ids,
-        "groups": ours.groups,
-        "notices": on_pairing,
-    }
-    if theirs.cut_short:
-        lengths, listed, probs = theirs.to_lists()
-        scores = Scores.from_lists(lengths, np.argsort(columns)[listed], probs, **described)
-    else:
-        scores = Scores(
-            frozen(theirs.to_dense()[:, columns]), out_of_fold=theirs.out_of_fold, **described
-        )
-    return replace(other, scores=scores, pictures={}, all_labels=None)
-
-
-def _regrouped_alike(scores: Scores, step: Regrouping) -> Scores:
-    """Scores over the classes from before a merge are merged too."""
-    if scores.n_classes != len(step.classes):
-        return scores
-    order = matching_columns(step.classes, scores.classes, need_names=False)
-    targets = tuple(step.targets[column] for column in order)
-    return Regrouping(scores.classes, targets, step.names).apply(scores)
 
 
 @dataclass(frozen=True)
@@ -141,7 +91,17 @@ class Votes:
 
 class TwoModels:
     def __init__(self, audit: Audit, other: Dataset) -> None:
-        self.first, self.second = audit, Audit(aligned(other, audit.dataset))
+        self.first = audit
+        self.rows: Ints = np.arange(len(audit.scores))
+        """The audited dataset's, for the samples that are compared."""
+        try:
+            other = aligned(other, audit.dataset)
+        except InputError:
+            if (common := on_common_ground(audit.dataset, other)) is None:
+                raise
+            first, other, self.rows = common
+            self.first = Audit(first)
+        self.second = Audit(other)
 
     @cached_property
     def same_best_name(self) -> np.ndarray:
@@ -166,6 +126,5 @@ class TwoModels:
             return []
         agreed = self.same_best_name & (self.first.scores.label_rank > 1)
         theirs = set(second.rows[:QUEUE_COMPARED].tolist())
-        return [
-            row for row in first.rows[:QUEUE_COMPARED].tolist() if row in theirs and agreed[row]
-        ]
+        ours = first.rows[:QUEUE_COMPARED].tolist()
+        return [int(self.rows[row]) for row in ours if row in theirs and agreed[row]]

@@ -10,7 +10,7 @@ from shortlist.data.store.model_folders import (
     read_training_photos,
 )
 from shortlist.data.store.workspace import Workspace
-from shortlist.models.catalogue import BACKBONE, BIOCLIP
+from shortlist.models.catalogue import BACKBONES
 from shortlist.models.hub import short_name
 from shortlist.workflows.catalogue.report import Report
 from shortlist.workflows.photos.classifiers import download_model
@@ -59,6 +59,6 @@ def remember_model(workspace: Workspace, model: str) -> None:
 
 def add_model(workspace: Workspace, model: str, progress: Progress) -> Report:
     download_model(model, progress)
-    if model not in (BACKBONE.id, BIOCLIP.id):  # Neither names a photo by itself.
+    if model not in BACKBONES:
         remember_model(workspace, model)
     return Report(f"Downloaded {model}. It now works without a connection.")

@@ -11,3 +11,6 @@ class Report:
     problems: Mapping[str, Sequence[object]] = field(default_factory=dict)
     """What was left out, under a heading each."""
     model: str | None = None
+    advice: Sequence[str] = ()
+    tables: Mapping[str, Sequence[Mapping[str, object]]] = field(default_factory=dict)
+    """Under a title each."""

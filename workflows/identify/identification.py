@@ -23,47 +23,17 @@ from shortlist.core import (
     Taxonomy,
 )
 from shortlist.core.numerics.arrays import Bools, Floats, Ints
-from shortlist.core.numerics.intervals import Interval, share, share_interval
-from shortlist.core.rejection.verdicts import Verdict, members_disagree, verdicts
+from shortlist.core.rejection.familiarity import USUAL_WARINESS, look_alike_groups
+from shortlist.core.rejection.verdicts import Verdict
 from shortlist.core.steps.pooling import distinct_photos, specimens_of
 from shortlist.workflows.fitting.checklists import calibration_under
 from shortlist.workflows.fitting.preparation import prepared
 from shortlist.workflows.fitting.rule_choice import MIN_PHOTOS_TO_FIT
+from shortlist.workflows.identify.judging import Samples, TrackRecord
 from shortlist.workflows.identify.known_photos import KnownPhotos
 from shortlist.workflows.photos.scoring import ScoredPhotos, joined
 
 _TAXA_IN_SHORT = 2
-
-
-@dataclass(frozen=True, eq=False)
-class _Samples:
-    """Photos or specimens, with what scaling would otherwise lose of their members."""
-
-    scores: Scores
-    disagree: Bools
-
-    @staticmethod
-    def of_photos(scores: Scores) -> _Samples:
-        return _Samples(scores, members_disagree(scores))
-
-    def pooled(self) -> _Samples:
-        pooled = Pooling().apply(self.scores)
-        unscaled = self.scores.unscaled
-        members = pooled if unscaled is self.scores else Pooling().apply(unscaled)
-        return _Samples(pooled, members_disagree(members))
-
-    def take(self, rows: Bools) -> _Samples:
-        return _Samples(self.scores.take(rows), self.disagree[rows])
-
-
-@dataclass(frozen=True)
-class TrackRecord:
-    """How often “one likely species” was wrong on the calibration photos or specimens."""
-
-    n: int
-    error: float
-    interval: Interval
-    pooled: bool
 
 
 class Identification:
@@ -94,9 +64,14 @@ class Identification:
             except InputError as error:
                 self.scaling_error = error
         self.calibration = calibration
-        self._held_out = None if held_out is None else _Samples.of_photos(held_out)
+        well_learnt = known_photos.well_learnt(photos.classes)
+        self._held_out: Samples | None = None
         """For the track record, which photos that fitted the scaling would flatter."""
-        self._photos = _Samples.of_photos(photos)
+        if held_out is not None:
+            familiarity = known_photos.familiarity_of_calibration(held_out)
+            self._held_out = Samples.of_photos(held_out, familiarity, well_learnt)
+        familiarity = known_photos.familiarity_of(batch)
+        self._photos = Samples.of_photos(photos, familiarity, well_learnt)
         self._specimens = self._photos.pooled() if any(specimens) else self._photos
         self.taxonomy = taxonomy.over(photos.classes) if taxonomy else None
         self.rows = specimens_of(photos)
@@ -111,6 +86,15 @@ class Identification:
     def specimens(self) -> Scores:
         return self._specimens.scores
 
+    @property
+    def members_disagree(self) -> Bools:
+        return self._specimens.disagree
+
+    @property
+    def familiarity(self) -> Floats | None:
+        """Each specimen's, from 0 to 1. It is low for a species that the model lacks."""
+        return self._specimens.familiarity if self.known_photos.gives_familiarity else None
+
     @cached_property
     def pooled_calibration(self) -> Scores | None:
         """The calibration specimens that have several photos, if there are enough of them."""
@@ -119,7 +103,7 @@ class Identification:
         return prepared(self.calibration, pool=True).take(usable)
 
     @cached_property
-    def _pooled_held_out(self) -> _Samples | None:
+    def _pooled_held_out(self) -> Samples | None:
         if self._held_out is None or (usable := self._to_pool(self._held_out.scores)) is None:
             return None
         return self._held_out.pooled().take(usable)
@@ -144,14 +128,15 @@ class Identification:
         return ~np.isin(self.specimens.top(1)[0][:, 0], self.calibration.labels)
 
     @cached_property
-    def unfamiliar_photos(self) -> Bools:
+    def other_kind_photos(self) -> Bools:
+        """Those that are unlike every reference photo."""
         if (references := self.known_photos.references) is None:
             return np.zeros(len(self.photos), bool)
         return references.unfamiliar(self.batch.features)
 
     @cached_property
-    def unfamiliar_share(self) -> Floats:
-        return np.array([self.unfamiliar_photos[rows].mean() for rows in self.rows])
+    def other_kind_share(self) -> Floats:
+        return np.array([self.other_kind_photos[rows].mean() for rows in self.rows])
 
     @cached_property
     def photos_disagree(self) -> Bools:
@@ -179,7 +164,9 @@ class Identification:
         rows = references.most_similar(self.batch.features[self.rows[specimen]], label, count)
         return [jpeg for row in rows if (jpeg := self.known_photos.reference_picture(row))]
 
-    def answer(self, rule: Rule, cost: float, *, keep_top: bool = True) -> Answers:
+    def answer(
+        self, rule: Rule, cost: float, wariness: float = USUAL_WARINESS, *, keep_top: bool = True
+    ) -> Answers:
         """Fit on the model's own calibration photos or, without any, on these. Never on others."""
         fitted = rule.fit(self.photos if self.calibration is None else self.calibration)
         of_photos = fitted.predict(self.photos)
@@ -194,15 +181,22 @@ class Identification:
             sets = Sets.from_indices(self.specimens, mixed).annotated(notes=notes)
         if keep_top:
             sets, of_photos = sets.keep_top(), of_photos.keep_top()
-        found = verdicts(
-            self.specimens,
-            cost,
-            disagree=self._specimens.disagree,
-            unfamiliar=self.unfamiliar_share >= 0.5,
+        found = self._specimens.verdicts(cost, wariness, self.other_kind_share >= 0.5)
+        passed = self.strangers_passed(cost, wariness)
+        single, several = (
+            samples.track_record(cost, wariness, passed, pooled=pooled) if samples else None
+            for samples, pooled in ((self._held_out, False), (self._pooled_held_out, True))
         )
-        single = _track_record(self._held_out, cost, pooled=False)
-        several = _track_record(self._pooled_held_out, cost, pooled=True) or single
-        return Answers(self, rule, cost, sets, of_photos, found, (single, several))
+        records = single, several or single
+        return Answers(self, rule, cost, wariness, sets, of_photos, found, records)
+
+    def strangers_passed(self, cost: float, wariness: float) -> float | None:
+        """The share of photos of missing species that would be called one likely species."""
+        if (strangers := self.known_photos.strangers) is None:
+            return None
+        if self.checklist is not None:  # With fewer rivals, any of them might seem sure.
+            return strangers.passed(wariness, 1, np.ones(self.unrestricted.n_classes, bool))
+        return strangers.passed(wariness, cost, self._photos.well_learnt)
 
 
 @dataclass(frozen=True, eq=False)
@@ -210,6 +204,7 @@ class Answers:
     identification: Identification
     rule: Rule
     cost: float
+    wariness: float
     sets: Sets
     """A list for each specimen."""
     photo_sets: Sets
@@ -220,6 +215,32 @@ class Answers:
         if self.identification.best_is_untested[specimen]:
             return None
         return self._records[int(self.identification.is_pooled[specimen])]
+
+    def is_unfamiliar(self, specimen: int) -> bool:
+        """Also if only some of its photos are of another kind."""
+        partly = self.identification.other_kind_share[specimen] > 0
+        return bool(partly or self.verdicts[specimen] == Verdict.UNFAMILIAR)
+
+    @cached_property
+    def groups(self) -> Ints:
+        """A number from 1 that doubtful specimens share if they look alike, and otherwise 0."""
+        identification, groups = self.identification, np.zeros(len(self.verdicts), np.intp)
+        doubtful = np.flatnonzero(self.verdicts != Verdict.ONE).tolist()
+        if doubtful and (discriminant := identification.known_photos.discriminant):
+            doubtful.sort(key=identification.best_names.__getitem__)
+            of_photos = identification.batch.features
+            features = np.stack([of_photos[identification.rows[at]].mean(0) for at in doubtful])
+            groups[doubtful] = look_alike_groups(discriminant, features)
+        return groups
+
+    def familiarity_and_group(self, specimen: int) -> dict[str, float | None]:
+        """As files and JSON give them. Empty for a model that has neither."""
+        if (familiarity := self.identification.familiarity) is None:
+            return {}
+        return {
+            "familiarity": round(float(familiarity[specimen]), 6),
+            "group": int(self.groups[specimen]) or None,
+        }
 
     def in_short(self, specimen: int) -> tuple[Ints, float] | None:
         """The narrowest answer of two taxa that the rejection cost accepts, and its mass.
@@ -241,7 +262,7 @@ class Answers:
         identification = self.identification
         return (
             self.rule.family == "guarantee"
-            and not identification.unfamiliar_share[specimen]
+            and not self.is_unfamiliar(specimen)
             and not identification.best_is_untested[specimen]
             and (
                 not identification.is_pooled[specimen]
@@ -252,15 +273,3 @@ class Answers:
 
 def _has_several_photos(scores: Scores) -> Bools:
     return np.array([len(distinct_photos(scores, rows)) > 1 for rows in specimens_of(scores)])
-
-
-def _track_record(samples: _Samples | None, cost: float, *, pooled: bool) -> TrackRecord | None:
-    if samples is None:
-        return None
-    scores = samples.scores
-    found = verdicts(scores, cost, disagree=samples.disagree, unfamiliar=np.zeros(1, bool))
-    wrong = (scores.label_rank > 1)[scores.labelled & (found == Verdict.ONE)]
-    error, interval = share(wrong), share_interval(wrong)
-    if error is None or interval is None:
-        return None
-    return TrackRecord(len(wrong), error, interval, pooled)

@@ -1,5 +1,6 @@
 """What is known of a model from labelled photos: its calibration scores and reference photos."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -7,8 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from shortlist.core import InputError, Scores
+from shortlist.core.heads.discriminant import Discriminant
 from shortlist.core.heads.folds import linked
-from shortlist.core.rejection.familiarity import References
+from shortlist.core.numerics.arrays import Bools, Floats
+from shortlist.core.rejection.familiarity import Strangers, familiarity
+from shortlist.core.rejection.references import References
+from shortlist.core.rejection.verdicts import ENOUGH_PHOTOS
 from shortlist.data.dataset import Dataset
 from shortlist.data.store.model_folders import (
     ReferencePhotos,
@@ -17,6 +22,7 @@ from shortlist.data.store.model_folders import (
 )
 from shortlist.data.store.workspace import Workspace
 from shortlist.workflows.fitting.rule_choice import MIN_PHOTOS_TO_FIT
+from shortlist.workflows.photos.scoring import ScoredPhotos
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +51,61 @@ class KnownPhotos:
             np.concatenate([source.labels for source in self.sources]),
             linked(groups, digests),
         )
+
+    @property
+    def _training(self) -> ReferencePhotos | None:
+        return self.sources[0] if self.trained_on else None
+
+    @cached_property
+    def learnt_from(self) -> dict[str, int]:
+        """How many different photos taught each name. Empty for a model not trained here."""
+        return {} if self._training is None else self._training.counts
+
+    def well_learnt(self, names: Sequence[str]) -> Bools:
+        return np.array([self.learnt_from.get(name, np.inf) >= ENOUGH_PHOTOS for name in names])
+
+    @cached_property
+    def discriminant(self) -> Discriminant | None:
+        """Fitted again, since that is quick and it would be as large as the features to store."""
+        if (training := self._training) is None or training.trials is None:
+            return None
+        return Discriminant(training.features, training.labels, training.trials.settings)
+
+    @property
+    def strangers(self) -> Strangers | None:
+        trials = self._training and self._training.trials
+        return trials.strangers if trials and len(trials.strangers) else None
+
+    @cached_property
+    def _calibration_closeness(self) -> dict[str, float]:
+        """By digest, for the held-out photos of known species."""
+        if self.discriminant is None:
+            return {}
+        source = self.sources[-1]
+        closeness = (
+            source.trials.closeness
+            if source.trials
+            else self.discriminant.closeness(source.features)
+        )
+        rows = zip(source.scores.draw_keys or (), closeness, source.scores.labelled, strict=False)
+        return {digest: float(value) for digest, value, labelled in rows if labelled}
+
+    @property
+    def gives_familiarity(self) -> bool:
+        return bool(self._calibration_closeness)
+
+    def familiarity_of(self, batch: ScoredPhotos) -> Floats:
+        """1 for every photo, if the model cannot tell."""
+        if self.discriminant is None:
+            return np.ones(len(batch.required_scores()))
+        return self._ranked(self.discriminant.closeness(batch.features))
+
+    def familiarity_of_calibration(self, scores: Scores) -> Floats:
+        digests = scores.draw_keys or scores.ids
+        return self._ranked(np.array([self._calibration_closeness.get(d, np.inf) for d in digests]))
+
+    def _ranked(self, closeness: Floats) -> Floats:
+        return familiarity(closeness, np.fromiter(self._calibration_closeness.values(), float))
 
     def reference_picture(self, row: int) -> bytes | None:
         for source in self.sources:

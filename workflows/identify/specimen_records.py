@@ -62,6 +62,7 @@ def specimen_rows(
             "model": model,
             "rule": f"{rule.name} ({settings})",
         }
+        row |= answers.familiarity_and_group(specimen)
         if identification.taxonomy is not None:
             short = answers.in_short(specimen)
             row["taxa"] = identification.taxonomy.describe(listed)

@@ -3,9 +3,10 @@
 import numpy as np
 
 from shortlist.core import evaluate
-from shortlist.core.rejection.verdicts import Verdict
+from shortlist.core.rejection.verdicts import ENOUGH_PHOTOS, Verdict
 from shortlist.data.photos.pictures import damage_to
 from shortlist.workflows.identify.identification import Answers, Identification
+from shortlist.workflows.identify.judging import ONE_STRANGER_IN
 from shortlist.workflows.wording.formatting import counted, percent
 from shortlist.workflows.wording.sentences import sets_sentence
 
@@ -24,25 +25,93 @@ def verdict_of(answers: Answers, specimen: int) -> Verdict:
 def next_step(answers: Answers, specimen: int) -> str:
     verdict = verdict_of(answers, specimen)
     if verdict == Verdict.UNFAMILIAR:
-        return (
-            "It looks unlike every reference photo, so no promise holds. Photograph it as those "
-            "were, or ask an expert: it may be a species that the model lacks."
-        )
+        return _why_unfamiliar(answers.identification, specimen)
     if verdict == Verdict.UNSURE:
-        return "The model’s members disagree with one another. Ask an expert."
+        return _why_unsure(answers, specimen)
     if verdict == Verdict.AMBIGUOUS:
         has_members = answers.identification.unrestricted.n_members > 1
         opening = "The model’s members agree that several" if has_members else "Several"
         return f"{opening} species fit. Look at the plant, or photograph another organ."
-    if (record := answers.track_record(specimen)) is None:
-        return "Check it before you confirm: how often such answers are wrong is not known."
-    unit = "specimen" if record.pooled else "single photo"
-    if not answers.identification.is_pooled[specimen]:
-        unit = "photo"
+    return _track_record(answers, specimen)
+
+
+def _why_unfamiliar(identification: Identification, specimen: int) -> str:
+    if identification.other_kind_share[specimen] >= 0.5:
+        return (
+            "Another kind of photo: it looks unlike every reference photo, so no promise holds. "
+            "Photograph it as those were, or ask an expert."
+        )
     return (
-        f"Such answers were wrong for {percent(record.error)} of "
-        f"{counted(record.n, f'held-out {unit}')} (95% interval "
-        f"{' to '.join(map(percent, record.interval))}). Compare it, then confirm."
+        "Perhaps a species that the model lacks: it is the right kind of photo, but fits none of "
+        "the known species well. Compare it closely, or ask an expert."
+    )
+
+
+def _why_unsure(answers: Answers, specimen: int) -> str:
+    identification = answers.identification
+    if identification.members_disagree[specimen]:
+        return "The model’s members disagree with one another. Ask an expert."
+    name = identification.best_names[specimen]
+    if (count := identification.known_photos.learnt_from.get(name, ENOUGH_PHOTOS)) < ENOUGH_PHOTOS:
+        return (
+            f"The best name was learnt from only {counted(count, 'photo')}, which is too few to "
+            "trust. Check it, and add more photos of it."
+        )
+    return (
+        "One name leads, but the photo is not typical of it. It could be a look-alike that the "
+        "model lacks, so compare it closely."
+    )
+
+
+def _track_record(answers: Answers, specimen: int) -> str:
+    identification = answers.identification
+    count = identification.known_photos.learnt_from.get(identification.best_names[specimen])
+    learnt = f"Learnt from {counted(count, 'photo')}. " if count else ""
+    if (record := answers.track_record(specimen)) is None:
+        return (
+            f"{learnt}Check it before you confirm: how often such answers are wrong is not known."
+        )
+    unit = "specimen" if record.pooled else "single photo"
+    if not identification.is_pooled[specimen]:
+        unit = "photo"
+    otherwise = "More will be if you bring species that it lacks."
+    if record.error_with_strangers is not None:
+        otherwise = (
+            f"If 1 plant in {ONE_STRANGER_IN} is a species that it lacks, expect about "
+            f"{percent(record.error_with_strangers, 0)}."
+        )
+    return (
+        f"{learnt}For species that the model knows, such answers were wrong for "
+        f"{percent(record.error)} of {counted(record.n, f'held-out {unit}')} (95% interval "
+        f"{' to '.join(map(percent, record.interval))}). {otherwise} Compare it, then confirm."
+    )
+
+
+def look_alikes(answers: Answers, specimen: int) -> str:
+    if not (group := answers.groups[specimen]):
+        return ""
+    others = counted(int((answers.groups == group).sum()) - 1, "other doubtful specimen")
+    return f"Group {group}: it looks like {others}."
+
+
+def group_titles(answers: Answers) -> dict[int, str]:
+    sizes = np.bincount(answers.groups)
+    unfamiliar = np.bincount(answers.groups, answers.verdicts == Verdict.UNFAMILIAR).astype(int)
+    return {
+        group: f"Group {group}: {sizes[group]:,}" + f", {count:,} unfamiliar" * bool(count)
+        for group, count in enumerate(unfamiliar.tolist())
+        if group
+    }
+
+
+def wariness_effect(identification: Identification, cost: float, wariness: float) -> str:
+    effect = f"Of known species’ photos, about {percent(wariness / 2, 0)} are called unfamiliar."
+    if (strangers := identification.known_photos.strangers) is None:
+        return effect
+    return (
+        f"{effect} Of species left out in training, {percent(strangers.caught(wariness), 0)} were, "
+        f"and {percent(identification.strangers_passed(cost, wariness), 0)} passed as one likely "
+        "species."
     )
 
 
@@ -50,7 +119,7 @@ def promise(answers: Answers, specimen: int) -> str:
     """About the list. Empty under a rule that guarantees nothing anyway."""
     if answers.rule.family != "guarantee":
         return ""
-    if answers.identification.unfamiliar_share[specimen]:
+    if answers.is_unfamiliar(specimen):
         return "No guarantee holds for an unfamiliar photo."
     if answers.identification.best_is_untested[specimen]:
         return "No guarantee: no calibration photo is of this species."
@@ -71,7 +140,7 @@ def cautions(identification: Identification, specimen: int) -> list[str]:
     found = []
     if identification.photos_disagree[specimen]:
         found.append("The photos disagree on the best name. Check that they show one plant.")
-    if 0 < identification.unfamiliar_share[specimen] < 0.5:
+    if 0 < identification.other_kind_share[specimen] < 0.5:
         found.append("Some of the photos are unfamiliar. Leave them out.")
     if identification.excluded[0][specimen] > 0.5:
         found.append("The model favours species that are not on the checklist.")
@@ -91,6 +160,13 @@ def missing_checks(identification: Identification) -> list[str]:
         missing.append(
             "No check for “unfamiliar”: this model has no reference photos, so it names anything. "
             "Calibrate it with labelled photos."
+        )
+    elif identification.familiarity is None:
+        remedy = "Train it again, with several photos of each species"
+        if not identification.known_photos.trained_on:
+            remedy = "Train a model on your photos"
+        missing.append(
+            f"No check for look-alike species that this model lacks. {remedy}, to get that check."
         )
     missing += filter(
         None, (damage_to(source.pictures) for source in identification.known_photos.sources)

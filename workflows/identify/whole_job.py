@@ -65,6 +65,7 @@ def identify_photos(
     *,
     rule: Rule | None,
     cost: float,
+    wariness: float,
     grouping: str,
     checklist: Path | None,
     scaling: str | None,
@@ -107,7 +108,7 @@ def identify_photos(
         kind = stand_in_for(kind)
     settings, n_classes = rule.parameters if rule else {}, identification.photos.n_classes
     rule = rule_with(kind, settings, n_classes, identification.taxonomy)
-    answers = identification.answer(rule, cost, keep_top=keep_top)
+    answers = identification.answer(rule, cost, wariness, keep_top=keep_top)
     return Named(
         workspace,
         model,

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from shortlist.core import LinearHeads
-from shortlist.core.heads.training import fit_softmax
+from shortlist.core.heads.logistic import fit_softmax
 from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.core.scores import validation
 

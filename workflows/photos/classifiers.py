@@ -63,14 +63,18 @@ def load_classifier(model: str, device: str = "auto", progress: Progress = SILEN
         return _pretrained(hub.canonical_name(model), folder, choose_device(device), _saved(folder))
 
 
-def load_encoder(backbone: str, device: str = "auto", progress: Progress = SILENT) -> Encoder:
+def load_encoder(
+    backbone: str, device: str = "auto", progress: Progress = SILENT, *, layered: bool = True
+) -> Encoder:
+    """A trained model's backbone gives the features that the model was trained on."""
     folder = download_model(backbone, progress)
     if is_own_model(folder):
         check_backbone_copy(folder)
-        return load_encoder(backbone_of(str(folder)), device, progress)
+        layered = read_model(folder).layered
+        return load_encoder(backbone_of(str(folder)), device, progress, layered=layered)
     progress.step("Loading the model")
     with LOADING:
-        return _backbone(backbone, folder, choose_device(device), _saved(folder))
+        return _backbone(backbone, folder, choose_device(device), _saved(folder), layered)
 
 
 def _saved(folder: Path) -> int:
@@ -85,7 +89,7 @@ def _pretrained(name: str, folder: Path, device: str, saved_at: int) -> Classifi
 
 
 @lru_cache(maxsize=2)
-def _backbone(name: str, folder: Path, device: str, saved_at: int) -> Encoder:
+def _backbone(name: str, folder: Path, device: str, saved_at: int, layered: bool) -> Encoder:
     from shortlist.models.classifier import load_backbone
 
-    return load_backbone(name, folder, device)
+    return load_backbone(name, folder, device, layered=layered)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -26,11 +27,16 @@ from shortlist.workflows.photos.features import encode_photos
 from shortlist.workflows.photos.folder_labels import Labelling
 from shortlist.workflows.photos.labelling import label_photos, one_spelling
 from shortlist.workflows.runtime.progress import SILENT, Progress
+from shortlist.workflows.training.retraining import Change, changes_since
 from shortlist.workflows.training.training_report import Omissions, Training
 
 _OUT_OF_FOLD = (
     "Each photo was scored by a model trained without it (out of fold). A guarantee calibrated on "
     "these scores is approximate for the final model, which saw every photo."
+)
+_EARLIER_FEATURES = (
+    "An earlier release looked at these photos. Training on the original files instead may give a "
+    "better model, since DINOv2 is now read at four depths."
 )
 _FROM_A_DETERMINATION = re.compile(r"determination [0-9a-f]{6}/")
 TaxonomyOf = Callable[[Sequence[str]], Taxonomy]
@@ -85,6 +91,9 @@ def train_model(
     source = hub.canonical_name(material.earlier_model or backbone or BACKBONE.id)
     encoder = classifiers.load_encoder(source, device, progress)
 
+    if material.earlier_model and model_folders.format_of(Path(material.earlier_model)) == 1:
+        given.notices.append(_EARLIER_FEATURES)
+
     labelled = [at for at, label in enumerate(given.labels) if label]
     encoded, unreadable = encode_photos(
         [photos[at] for at in labelled], encoder, progress, cache_folder=cache_folder
@@ -97,9 +106,10 @@ def train_model(
     examples = _with_later_labels(examples, fresh, material.determinations)
     _need_two_species([example.label for example in examples], unreadable)
 
-    model, references = _fitted(examples, top_down, progress)
+    model, references = _fitted(examples, encoder.n_layers, top_down, progress)
     if isinstance(model.heads, TopDownHeads):
         given.notices.extend([*model.heads.taxonomy.notices, *model.heads.taxonomy.notes])
+    changes = _changes(material.earlier_model, out, references)
     if out is not None:
         progress.step("Saving the model")
         name, files = _backbone_to_keep(source)
@@ -109,7 +119,16 @@ def train_model(
     ]
     grouped = 2 * sum(bool(example.specimen) for example in examples) > len(examples)
     omissions = Omissions(unreadable, unlabelled, given.rows_without_photo, given.notices, grouped)
-    return Training(references, omissions, encoder.device_name)
+    return Training(references, omissions, encoder.device_name, changes)
+
+
+def _changes(earlier: str | None, out: Path | None, photos: ReferencePhotos) -> list[Change]:
+    """Since the model that gave its photos, or else the one that is about to be replaced."""
+    if earlier:
+        return changes_since(Path(earlier), photos, same_features=True)
+    with suppress(InputError):  # Training over a damaged model is how it is repaired.
+        return changes_since(out, photos, same_features=False) if out else []
+    return []
 
 
 def _photos_to_read(material: Material) -> tuple[list[Photo], Labelling]:
@@ -186,7 +205,7 @@ def _need_two_species(labels: Sequence[str], unreadable: Sequence[Unreadable] = 
 
 
 def _fitted(
-    examples: list[_Example], top_down: TaxonomyOf | None, progress: Progress
+    examples: list[_Example], n_layers: int, top_down: TaxonomyOf | None, progress: Progress
 ) -> tuple[OwnModel, ReferencePhotos]:
     classes, labels = np.unique_inverse(one_spelling([example.label for example in examples]))
     features = np.stack([example.features for example in examples])
@@ -195,6 +214,7 @@ def _fitted(
         features,
         labels,
         units,
+        n_layers=n_layers,
         taxonomy=top_down(classes.tolist()) if top_down else None,
         on_fit=lambda done, total: progress.step("Learning", done, total),
     )
@@ -209,8 +229,8 @@ def _fitted(
         out_of_fold=True,
     )
     pictures = {row: example.picture for row, example in enumerate(examples) if example.picture}
-    model = OwnModel(scores.classes, trained.heads, "")
-    return model, ReferencePhotos(scores, features, labels, pictures)
+    model = OwnModel(scores.classes, trained.heads, "", layered=n_layers > 1)
+    return model, ReferencePhotos(scores, features, labels, pictures, trained.trials)
 
 
 def _specimens(examples: list[_Example]) -> list[str]:

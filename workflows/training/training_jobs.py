@@ -16,6 +16,8 @@ from shortlist.workflows.catalogue.new_models import add_out_of_fold, register_m
 from shortlist.workflows.catalogue.report import Report
 from shortlist.workflows.runtime.progress import SILENT, Progress
 from shortlist.workflows.studies.taxonomies import load_taxonomy, placed
+from shortlist.workflows.training.retraining import change_table
+from shortlist.workflows.training.species_report import species_table
 from shortlist.workflows.training.train import Material, TaxonomyOf, train_model
 from shortlist.workflows.training.training_report import Training
 from shortlist.workflows.training.zero_shot import zero_shot_model
@@ -29,7 +31,12 @@ def add_trained_model(
         material, folder, progress, backbone=backbone, cache_folder=workspace.feature_cache
     )
     dataset_id = register_model(workspace, name, folder, training.photos)
-    return Report(" ".join(training.summary), dataset_id, training.problems, str(folder))
+    tables = {
+        "Every species": species_table(training.species),
+        "The earlier model and the new one, on the same photos": change_table(training.changes),
+    }
+    summary = " ".join(training.summary)
+    return Report(summary, dataset_id, training.problems, str(folder), training.advice, tables)
 
 
 def add_checklist_model(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -13,8 +14,13 @@ from shortlist.core import (
 )
 from shortlist.core.names.class_names import some_of
 from shortlist.core.names.species import differing_in_authority
+from shortlist.core.parameters import PARAMETERS
+from shortlist.core.rejection.familiarity import USUAL_WARINESS
+from shortlist.core.rejection.verdicts import ENOUGH_PHOTOS
 from shortlist.data.store.model_folders import ReferencePhotos
 from shortlist.workflows.photos.decoding import Unreadable
+from shortlist.workflows.training.retraining import Change, change_sentence
+from shortlist.workflows.training.species_report import Species, advice, each_species
 from shortlist.workflows.wording.formatting import counted, percent
 
 FEW_PHOTOS = 2
@@ -34,6 +40,8 @@ class Training:
     photos: ReferencePhotos
     omissions: Omissions
     device: str
+    changes: Sequence[Change] = ()
+    """Since an earlier model, if there was one."""
 
     @property
     def scores(self) -> Scores:
@@ -46,6 +54,27 @@ class Training:
     @property
     def average_2_error(self) -> float | None:
         return evaluate(AverageK(2).fit(self.scores).predict(self.scores), self.scores).error
+
+    @cached_property
+    def species(self) -> list[Species]:
+        return each_species(self.photos)
+
+    @property
+    def advice(self) -> list[str]:
+        return advice(self.species)
+
+    @property
+    def missing_species(self) -> dict[str, float] | None:
+        """How the photos of species that were left out in turn fared, at the usual settings."""
+        if self.photos.trials is None or not len(strangers := self.photos.trials.strangers):
+            return None
+        well_learnt = np.array([*self.photos.counts.values()]) >= ENOUGH_PHOTOS
+        cost = float(PARAMETERS["cost"].start)
+        return {
+            "n": len(strangers),
+            "unfamiliar": strangers.caught(USUAL_WARINESS),
+            "one": strangers.passed(USUAL_WARINESS, cost, well_learnt),
+        }
 
     @property
     def few_photos(self) -> dict[str, int]:
@@ -85,6 +114,14 @@ class Training:
                 "That is too optimistic if several photos show one plant: then give each plant a "
                 "folder inside its species’ folder, or a specimen column in a table."
             )
+        if missing := self.missing_species:
+            lines.append(
+                f"When species were left out in turn, {percent(missing['unfamiliar'], 0)} of their "
+                f"photos were called unfamiliar, and {percent(missing['one'], 0)} passed as one "
+                "likely species."
+            )
+        if self.changes:
+            lines.append(change_sentence(self.changes))
         return lines + self.omissions.notices
 
     @property

@@ -8,8 +8,9 @@ from sklearn.preprocessing import StandardScaler
 
 from shortlist.core import Scores
 from shortlist.core.heads.folds import assign_folds
-from shortlist.core.heads.training import fit_softmax, train
-from shortlist.core.rejection.familiarity import FALSE_ALARMS, References
+from shortlist.core.heads.logistic import fit_softmax
+from shortlist.core.heads.training import train
+from shortlist.core.rejection.references import FALSE_ALARMS, References
 from shortlist.core.rejection.verdicts import Verdict, members_disagree, verdicts
 
 
@@ -38,7 +39,7 @@ def test_folds_keep_a_unit_whole_and_spread_a_class(seed):
 def test_repeats_of_a_specimen_do_not_flatter_the_scores():
     rng = np.random.default_rng(0)
     units = np.arange(300) // 5
-    labels, features = rng.integers(2, size=60)[units], rng.normal(size=(60, 80))[units]
+    labels, features = rng.integers(2, size=60)[units], rng.normal(size=(60, 200))[units]
 
     def error(units):
         return (train(features, labels, units).out_of_fold.mean(0).argmax(1) != labels).mean()

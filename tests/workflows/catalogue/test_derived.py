@@ -9,7 +9,8 @@ from shortlist.data import read_scores, write_scores
 from shortlist.data.dataset import Dataset
 from shortlist.data.store.reviews import Decision
 from shortlist.workflows.audit import comparisons, findings
-from shortlist.workflows.audit.agreement import TwoModels, aligned
+from shortlist.workflows.audit.agreement import TwoModels
+from shortlist.workflows.audit.alignment import aligned
 from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.audit.documents import corrected_labels_csv
 from shortlist.workflows.catalogue.derived import add_combined, add_merged

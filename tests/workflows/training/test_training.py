@@ -216,7 +216,7 @@ def test_a_model_made_in_the_workspace_moves_exports_and_is_deleted(
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
-        ("shortlist_model.json", '{"format": 2}', "Upgrade Shortlist"),
+        ("shortlist_model.json", '{"format": 3}', "Upgrade Shortlist"),
         ("shortlist_model.json", '{"format": 1, "classes": ["a"], "backbone": ""}', "damaged"),
         ("heads.safetensors", "cut", "damaged"),
     ],

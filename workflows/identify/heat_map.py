@@ -1,0 +1,77 @@
+"""Where a model looked: cover each part of a photo in turn, and see which names lose by it."""
+
+from __future__ import annotations
+
+import itertools
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image, ImageOps, ImageStat
+
+from shortlist.core.numerics.arrays import Floats
+
+if TYPE_CHECKING:
+    from shortlist.models.classifier import Classifier
+
+_CELLS = 8
+_COVER = 2
+"""A cover's side, in cells. Covers overlap, since a smaller one would seldom change the answer."""
+_CORNERS = list(itertools.product(range(_CELLS - _COVER + 1), repeat=2))
+
+
+class HeatMaps:
+    """For every name at once. It needs only a classifier's answers, so any model will do."""
+
+    def __init__(self, photo: Image.Image, classifier: Classifier) -> None:
+        self._photo, encoder = photo, classifier.encoder
+        versions = itertools.chain([photo], (_covered(photo, *corner) for corner in _CORNERS))
+        features = encoder.features([encoder.prepare(version) for version in versions])
+        self._log_probs = log_probabilities(classifier, features)
+
+    def heat(self, column: int) -> Floats:
+        """For each cell, how far the name's log odds fall, on average, when it is covered."""
+        odds = log_odds(self._log_probs, column)
+        total, count = np.zeros((2, _CELLS, _CELLS))
+        for (top, left), covered_odds in zip(_CORNERS, odds[1:], strict=True):
+            cells = slice(top, top + _COVER), slice(left, left + _COVER)
+            total[cells] += odds[0] - covered_odds
+            count[cells] += 1
+        heat: Floats = total / count
+        return heat
+
+    def probabilities(self, column: int) -> tuple[float, float]:
+        """The name's own for the whole photo, and its lowest under any one cover."""
+        probs = np.exp(self._log_probs[:, column])
+        return float(probs[0]), float(probs.min())
+
+    def picture(self, column: int) -> Image.Image:
+        heat = np.maximum(self.heat(column), 0)
+        levels = Image.fromarray((255 * heat / max(heat.max(), 1e-6)).astype(np.uint8))
+        levels = levels.resize(self._photo.size, Image.Resampling.BICUBIC)
+        colours = ImageOps.colorize(levels, black="#10104a", mid="#c0356b", white="#ffee40")
+        return Image.blend(self._photo.convert("L").convert("RGB"), colours, 0.6)
+
+
+def log_probabilities(classifier: Classifier, features: Floats) -> Floats:
+    """Of the members' mean. Probabilities would round to 0 and 1, and hide what a cover does."""
+    logits = classifier.logits_from(features).astype(np.float64)
+    members = logits.reshape(-1, *logits.shape[-2:])
+    members -= np.logaddexp.reduce(members, axis=2, keepdims=True)
+    logs: Floats = np.logaddexp.reduce(members, axis=0) - np.log(len(members))
+    return logs
+
+
+def log_odds(log_probs: Floats, column: int) -> Floats:
+    odds: Floats = log_probs[:, column] - np.logaddexp.reduce(np.delete(log_probs, column, 1), 1)
+    return odds
+
+
+def mean_colour(photo: Image.Image) -> tuple[int, ...]:
+    return tuple(round(level) for level in ImageStat.Stat(photo).mean)
+
+
+def _covered(photo: Image.Image, top: int, left: int) -> Image.Image:
+    corners = np.array([left, top, left + _COVER, top + _COVER]) * (photo.size * 2) // _CELLS
+    covered = photo.copy()
+    covered.paste(mean_colour(photo), tuple(corners.tolist()))
+    return covered
