@@ -77,15 +77,19 @@ class Discriminant:
         weights[:, self._used] = rows
         return weights, np.where(list(map(len, members)), -rows @ self._centre, _ABSENT)
 
-    def closeness(self, features: Floats) -> Floats:
-        """The cosine to the nearest class plus its lead over the next, over that class's usual."""
+    def cosine_and_lead(self, features: Floats) -> Floats:
+        """Each photo's cosine to the nearest class, and its lead over the next, as two columns.
+
+        Both are divided by the cosine that is usual for that class's own photos.
+        """
         parts = []
         for rows in row_blocks(*features.shape):
             photos = self._standardised(features[rows])
             squared_lengths = (self._whitening.solve(photos) * photos).sum(axis=1, keepdims=True)
             cosines = product(photos, self._directions.T) / np.sqrt(squared_lengths.clip(_TINY))
             top_two, usual = np.sort(cosines)[:, -2:], self._usual_cosines[cosines.argmax(axis=1)]
-            parts.append((2 * top_two[:, -1] - top_two[:, 0]) / usual)
+            best = top_two[:, -1]
+            parts.append(np.column_stack([best, best - top_two[:, 0]]) / usual[:, None])
         return np.concatenate(parts)
 
     def cosines_between(self, features: Floats) -> Floats:

@@ -11,7 +11,7 @@ from shortlist.core.heads.folds import assign_folds
 from shortlist.core.heads.linear import Heads, LinearHeads
 from shortlist.core.heads.whitening import product
 from shortlist.core.numerics.arrays import Bools, Floats, Ints
-from shortlist.core.rejection.familiarity import Strangers, Trials, familiarity
+from shortlist.core.rejection.familiarity import Strangers, Trials, closeness_of, familiarity
 from shortlist.core.scores.validation import softmax
 from shortlist.core.taxonomy.taxonomy import Taxonomy
 from shortlist.core.taxonomy.top_down import TopDownHeads, chained
@@ -19,6 +19,7 @@ from shortlist.core.taxonomy.top_down import TopDownHeads, chained
 MEMBERS = 5
 FOLDS = 5
 _SHRINKAGES = (0.5, 0.1, 0.85)
+_LEAD_WEIGHTS = (0.0, 0.5, 1.0)
 _ENOUGH_TO_CHOOSE = 600
 _ENOUGH_TO_SCALE = 2000
 _UNTESTED_SCALE = 3.0
@@ -87,6 +88,7 @@ def train(
     folds, rng = assign_folds(labels, units, FOLDS, seed), np.random.default_rng(seed)
     photos = _Photos(features, labels, folds, lambda: on_fit(next(fits), most_fits))
     settings, plain_scale = _best_of(candidates, photos)
+    lead_weight, strangers = _left_out_in_turn(photos, settings, plain_scale)
     members = [_half_of(settings, rng) for _ in range(MEMBERS)]
     groups, testable = photos.classes, photos.testable
     if taxonomy is not None:
@@ -101,7 +103,8 @@ def train(
     scores = np.zeros((MEMBERS, len(labels), len(groups)), np.float32)
     closeness = np.full(len(labels), np.nan, np.float32)
     for held in photos.held_in_turn():
-        closeness[held] = photos.fit(~held, settings).closeness(features[held])
+        cosine_and_lead = photos.fit(~held, settings).cosine_and_lead(features[held])
+        closeness[held] = closeness_of(cosine_and_lead, lead_weight)
         for at, member in enumerate(members):
             scores[at, held] = photos.scores(photos.fit(~held, member), held, groups)
     closeness[~testable] = np.nan
@@ -114,7 +117,7 @@ def train(
         TopDownHeads(taxonomy, weights, bias) if taxonomy else LinearHeads(weights, bias),
         probabilities(scale * scores),
         testable,
-        Trials(settings, closeness, _left_out_in_turn(photos, settings, plain_scale)),
+        Trials(settings, lead_weight, closeness, strangers),
     )
 
 
@@ -180,20 +183,28 @@ def _best_scale(
     return float(np.exp(best.x)), float(best.fun)
 
 
-def _left_out_in_turn(photos: _Photos, settings: Settings, scale: float) -> Strangers:
-    """Each model lacks every fifth species, and a fold of the rest, which it is calibrated on."""
-    of_strangers, of_known, best_probabilities = (list[Floats]([np.empty(0)]) for _ in range(3))
-    best_names = [np.empty(0, np.int64)]
+def _left_out_in_turn(photos: _Photos, settings: Settings, scale: float) -> tuple[float, Strangers]:
+    """Each model lacks every fifth species, and a fold of the rest, which it is calibrated on.
+
+    Also gives the weight of the lead that tells the two apart best. Among many species the lead
+    helps. Among a few it would make every photo of two look-alikes unfamiliar.
+    """
+    turns = []
     for turn in range(FOLDS):
         strange = photos.labels % FOLDS == turn
         taught = ~strange & (photos.folds != turn)
         known = ~strange & ~taught & photos.testable
         if strange.any() and known.any() and len(np.unique(photos.labels[taught])) > 1:
             fitted = photos.fit(taught, settings)
-            of_strangers.append(fitted.closeness(photos.features[strange]))
-            of_known.append(fitted.closeness(photos.features[known]))
             probs = softmax(scale * photos.scores(fitted, strange, photos.classes))
-            best_names.append(probs.argmax(axis=1))
-            best_probabilities.append(probs.max(axis=1))
-    ranks = familiarity(np.concatenate(of_strangers), np.concatenate(of_known))
-    return Strangers(ranks, np.concatenate(best_names), np.concatenate(best_probabilities))
+            fits = (fitted.cosine_and_lead(photos.features[rows]) for rows in (strange, known))
+            turns.append((*fits, probs.argmax(axis=1), probs.max(axis=1)))
+    if not turns:
+        return 0.0, Strangers(np.empty(0), np.empty(0, np.int64), np.empty(0))
+    of_strangers, of_known, *best = map(np.concatenate, zip(*turns, strict=True))
+    ranks = {
+        weight: familiarity(closeness_of(of_strangers, weight), closeness_of(of_known, weight))
+        for weight in _LEAD_WEIGHTS
+    }
+    weight = min(ranks, key=lambda weight: ranks[weight].mean())
+    return weight, Strangers(ranks[weight], *best)

@@ -39,9 +39,15 @@ class Trials:
     """What training found, and familiarity rests on."""
 
     settings: Settings
+    lead_weight: float
     closeness: Floats
     """Each training photo's, out of fold. NaN where it could not be tested."""
     strangers: Strangers
+
+
+def closeness_of(cosine_and_lead: Floats, lead_weight: float) -> Floats:
+    closeness: Floats = cosine_and_lead[:, 0] + lead_weight * cosine_and_lead[:, 1]
+    return closeness
 
 
 def familiarity(closeness: Floats, known: Floats) -> Floats:

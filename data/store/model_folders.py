@@ -123,21 +123,25 @@ def write_model(
 
 def _write_trials(path: Path, trials: Trials) -> None:
     strangers = {f"stranger_{name}": values for name, values in vars(trials.strangers).items()}
-    used, shrinkage = np.flatnonzero(trials.settings.used), np.array([trials.settings.shrinkage])
-    settings = {"features_used": used, "shrinkage": shrinkage}
+    settings = {
+        "features_used": np.flatnonzero(trials.settings.used),
+        "shrinkage": np.array([trials.settings.shrinkage]),
+        "lead_weight": np.array([trials.lead_weight]),
+    }
     write_tensors(path, {"closeness": trials.closeness, **settings, **strangers})
 
 
 def _read_trials(path: Path, photos: ReferencePhotos) -> Trials:
     of_strangers = [f"stranger_{field.name}" for field in fields(Strangers)]
-    closeness, columns, shrinkage, *strangers = read_tensors(
-        path, "closeness", "features_used", "shrinkage", *of_strangers
+    closeness, columns, shrinkage, lead_weight, *strangers = read_tensors(
+        path, "closeness", "features_used", "shrinkage", "lead_weight", *of_strangers
     )
     if len(closeness) != len(photos.scores):
         raise ValueError("its trials do not fit its photos")
     used = np.zeros(photos.features.shape[1], bool)
     used[columns] = True
-    return Trials(Settings(used, shrinkage.item()), closeness, Strangers(*strangers))
+    settings = Settings(used, shrinkage.item())
+    return Trials(settings, lead_weight.item(), closeness, Strangers(*strangers))
 
 
 def read_model(folder: Path) -> OwnModel:

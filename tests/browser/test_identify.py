@@ -1,10 +1,12 @@
 import csv
+import io
 import json
 
 import openpyxl
 from driving import give_name, go_to, headline, idle, nudge, sign, upload
-from media import flora, picture, plant, write_files, zipped
+from media import FLORA, encoded, flora, picture, plant, write_files, zipped
 from mock_hub import mock_hub
+from PIL import Image
 from playwright.sync_api import expect
 
 from shortlist.cli.main import main
@@ -179,3 +181,39 @@ def test_the_page_and_the_command_give_the_same_answers_on_the_leaves(
         with page.expect_download() as download:
             page.get_by_role("button", name="Download the lists (CSV)").click()
         assert download.value.path().read_bytes() == (tmp_path / "command.csv").read_bytes()
+
+
+def test_wariness_groups_and_the_heat_map_on_a_phone(
+    open_page, start_server, workspace, flora_model, tmp_path
+):
+    workspace.add_model(flora_model)
+    mixed = Image.blend(*(Image.open(io.BytesIO(plant(name, 0))) for name in list(FLORA)[:2]), 0.5)
+    photos = {f"odd {n}.png": encoded(mixed.point(lambda v, n=n: v + n)) for n in range(3)}
+    photos |= {f"oak {seed}.jpg": plant("Quercus alba", seed) for seed in range(100, 108)}
+    with start_server(folder=tmp_path) as url:
+        page = open_page(f"{url}identify?subject=own&wariness=0", width=390)
+        expect(page.get_by_text("Add a photo to get")).to_be_visible()
+        idle(page)
+        upload(page, *photos.items())
+        expect(page.locator(".sl-card")).to_have_count(11)
+        green = page.locator(".sl-one")
+        expect(green.first).to_contain_text("If 1 plant in 4 is a species that it lacks")
+        idle(page)
+        before = green.count()
+        nudge(page, "wariness", "End")
+        expect(page.get_by_text("about 30% are called unfamiliar")).to_be_visible()
+        assert green.count() < before
+
+        nudge(page, "wariness", "Home")
+        page.get_by_role("combobox", name="Show").click()
+        page.get_by_role("option", name="Group 1").click()
+        expect(page.locator(".sl-id")).to_have_text([f"odd {n}.png" for n in range(3)])
+        idle(page)
+        page.get_by_role("button", name="Where it looked").first.dblclick()
+        heat_map = page.get_by_role("dialog").locator("img").nth(1)
+        expect(heat_map).to_be_visible()
+        first = heat_map.get_attribute("src")
+        page.get_by_role("combobox", name="For the name").click()
+        page.get_by_role("option").nth(1).click()
+        expect(heat_map).not_to_have_attribute("src", first)
+        assert page.get_by_role("dialog").evaluate("box => box.scrollWidth <= box.clientWidth")

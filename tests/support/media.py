@@ -82,6 +82,21 @@ def save_timm_model(folder, names):
     return folder
 
 
+def save_dinov2_model(folder):
+    """A tiny random DINOv2 of eight layers."""
+    import torch
+    import transformers
+
+    torch.manual_seed(0)
+    config = transformers.Dinov2Config(
+        hidden_size=16, num_hidden_layers=8, num_attention_heads=2, image_size=32, patch_size=8
+    )
+    transformers.Dinov2Model(config).save_pretrained(folder)
+    sizes = {"size": {"shortest_edge": 32}, "crop_size": {"height": 32, "width": 32}}
+    transformers.BitImageProcessor(**sizes).save_pretrained(folder)
+    return folder
+
+
 def save_clip_model(folder, weights="open_clip_model.safetensors"):
     """A tiny random CLIP, saved as BioCLIP is."""
     import open_clip

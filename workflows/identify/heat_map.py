@@ -13,10 +13,8 @@ from shortlist.core.numerics.arrays import Floats
 if TYPE_CHECKING:
     from shortlist.models.classifier import Classifier
 
-_CELLS = 8
-_COVER = 2
-"""A cover's side, in cells. Covers overlap, since a smaller one would seldom change the answer."""
-_CORNERS = list(itertools.product(range(_CELLS - _COVER + 1), repeat=2))
+_CELLS = 7
+"""Along each side. A cover hides two by two of them, as a smaller one seldom changes the answer."""
 
 
 class HeatMaps:
@@ -24,19 +22,16 @@ class HeatMaps:
 
     def __init__(self, photo: Image.Image, classifier: Classifier) -> None:
         self._photo, encoder = photo, classifier.encoder
-        versions = itertools.chain([photo], (_covered(photo, *corner) for corner in _CORNERS))
+        crossings = itertools.product(range(_CELLS + 1), repeat=2)
+        versions = itertools.chain([photo], (_covered(photo, *at) for at in crossings))
         features = encoder.features([encoder.prepare(version) for version in versions])
         self._log_probs = log_probabilities(classifier, features)
 
     def heat(self, column: int) -> Floats:
         """For each cell, how far the name's log odds fall, on average, when it is covered."""
         odds = log_odds(self._log_probs, column)
-        total, count = np.zeros((2, _CELLS, _CELLS))
-        for (top, left), covered_odds in zip(_CORNERS, odds[1:], strict=True):
-            cells = slice(top, top + _COVER), slice(left, left + _COVER)
-            total[cells] += odds[0] - covered_odds
-            count[cells] += 1
-        heat: Floats = total / count
+        falls = (odds[0] - odds[1:]).reshape(_CELLS + 1, _CELLS + 1)
+        heat: Floats = (falls[:-1, :-1] + falls[:-1, 1:] + falls[1:, :-1] + falls[1:, 1:]) / 4
         return heat
 
     def probabilities(self, column: int) -> tuple[float, float]:
@@ -70,8 +65,9 @@ def mean_colour(photo: Image.Image) -> tuple[int, ...]:
     return tuple(round(level) for level in ImageStat.Stat(photo).mean)
 
 
-def _covered(photo: Image.Image, top: int, left: int) -> Image.Image:
-    corners = np.array([left, top, left + _COVER, top + _COVER]) * (photo.size * 2) // _CELLS
+def _covered(photo: Image.Image, row: int, column: int) -> Image.Image:
+    """Without the cells that meet at one crossing of the grid, which may be on its edge."""
+    corners = np.array([column - 1, row - 1, column + 1, row + 1]) * (photo.size * 2) // _CELLS
     covered = photo.copy()
     covered.paste(mean_colour(photo), tuple(corners.tolist()))
     return covered

@@ -11,7 +11,7 @@ from shortlist.core import InputError, Scores
 from shortlist.core.heads.discriminant import Discriminant
 from shortlist.core.heads.folds import linked
 from shortlist.core.numerics.arrays import Bools, Floats
-from shortlist.core.rejection.familiarity import Strangers, familiarity
+from shortlist.core.rejection.familiarity import Strangers, Trials, closeness_of, familiarity
 from shortlist.core.rejection.references import References
 from shortlist.core.rejection.verdicts import ENOUGH_PHOTOS
 from shortlist.data.dataset import Dataset
@@ -52,41 +52,42 @@ class KnownPhotos:
             linked(groups, digests),
         )
 
-    @property
-    def _training(self) -> ReferencePhotos | None:
-        return self.sources[0] if self.trained_on else None
-
     @cached_property
     def learnt_from(self) -> dict[str, int]:
         """How many different photos taught each name. Empty for a model not trained here."""
-        return {} if self._training is None else self._training.counts
+        return self.sources[0].counts if self.trained_on else {}
 
     def well_learnt(self, names: Sequence[str]) -> Bools:
         return np.array([self.learnt_from.get(name, np.inf) >= ENOUGH_PHOTOS for name in names])
 
-    @cached_property
-    def discriminant(self) -> Discriminant | None:
-        """Fitted again, since that is quick and it would be as large as the features to store."""
-        if (training := self._training) is None or training.trials is None:
-            return None
-        return Discriminant(training.features, training.labels, training.trials.settings)
+    @property
+    def _trials(self) -> Trials | None:
+        return self.sources[0].trials if self.sources else None
 
     @property
     def strangers(self) -> Strangers | None:
-        trials = self._training and self._training.trials
-        return trials.strangers if trials and len(trials.strangers) else None
+        return self._trials.strangers if self._trials and len(self._trials.strangers) else None
+
+    @cached_property
+    def discriminant(self) -> Discriminant | None:
+        """Fitted again, since that is quick and it would be as large as the features to store."""
+        if self._trials is None:
+            return None
+        training = self.sources[0]
+        return Discriminant(training.features, training.labels, self._trials.settings)
+
+    def _closeness(self, features: Floats) -> Floats:
+        if self.discriminant is None or self._trials is None:
+            return np.full(len(features), np.nan)
+        return closeness_of(self.discriminant.cosine_and_lead(features), self._trials.lead_weight)
 
     @cached_property
     def _calibration_closeness(self) -> dict[str, float]:
         """By digest, for the held-out photos of known species."""
-        if self.discriminant is None:
+        if self._trials is None:
             return {}
         source = self.sources[-1]
-        closeness = (
-            source.trials.closeness
-            if source.trials
-            else self.discriminant.closeness(source.features)
-        )
+        closeness = source.trials.closeness if source.trials else self._closeness(source.features)
         rows = zip(source.scores.draw_keys or (), closeness, source.scores.labelled, strict=False)
         return {digest: float(value) for digest, value, labelled in rows if labelled}
 
@@ -96,9 +97,9 @@ class KnownPhotos:
 
     def familiarity_of(self, batch: ScoredPhotos) -> Floats:
         """1 for every photo, if the model cannot tell."""
-        if self.discriminant is None:
+        if not self.gives_familiarity:
             return np.ones(len(batch.required_scores()))
-        return self._ranked(self.discriminant.closeness(batch.features))
+        return self._ranked(self._closeness(batch.features))
 
     def familiarity_of_calibration(self, scores: Scores) -> Floats:
         digests = scores.draw_keys or scores.ids

@@ -134,6 +134,18 @@ def test_a_model_folder_in_format_1_keeps_opening():
     assert photos.pictures.get(0) == b"jpeg"
 
 
+def test_a_format_2_model_keeps_opening():
+    folder = Path(__file__).with_name("model_format_2")
+    model, photos = read_model(folder), read_training_photos(folder)
+    assert (model.classes, model.layered) == (("ash", "elm"), True)
+    assert model.heads.logits(photos.features).tolist() == [[[1, 1], [0, 3]]]
+    trials = photos.trials
+    assert (trials.settings.used.tolist(), trials.settings.shrinkage) == ([False, True], 0.5)
+    assert trials.lead_weight == 1
+    np.testing.assert_array_equal(trials.closeness, [1.5, np.nan])
+    assert [values.tolist() for values in vars(trials.strangers).values()] == [[0.25], [1], [0.75]]
+
+
 @pytest.fixture
 def stocked(workspace):
     """One item of each kind, by kind."""

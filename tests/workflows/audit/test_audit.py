@@ -235,6 +235,23 @@ def test_a_second_model_is_matched_by_id_and_name_or_refused():
         TwoModels(audit, dataset(Scores(probs, classes=list("abc"), labels=np.roll(labels, 1))))
 
 
+def test_a_retrained_model_is_compared_on_the_samples_that_both_have():
+    labels = np.array(list("ab") * 10 + ["c"] * 5)
+    probs = 0.97 * (labels[:, None] == list("abc")) + 0.01
+    probs[7] = [0.98, 0.01, 0.01]
+    ids = [f"{row}.jpg" for row in range(25)]
+    new = Scores(probs[::-1], classes=list("abc"), labels=labels[::-1], ids=ids[::-1])
+    old = probs[:20, :2] / probs[:20, :2].sum(axis=1, keepdims=True)
+    old = Scores(old, classes=list("ab"), labels=labels[:20], ids=ids[:20])
+    pair = TwoModels(Audit(dataset(new)), dataset(old, "old"))
+    assert pair.second.scores.notices[0] == "They are compared on the 20 samples that both have."
+    assert [new.ids[row] for row in pair.doubted_by_both] == ["7.jpg"]
+    assert comparisons.both_say(pair, pair.doubted_by_both[0]).startswith("Both say a:")
+    for unrelated in ({"classes": list("xy"), "ids": ids[:20]}, {"classes": list("ab")}):
+        with pytest.raises(InputError, match="does not match"):
+            TwoModels(Audit(dataset(new)), dataset(Scores(old.to_dense(), **unrelated)))
+
+
 def test_ordered_classes_on_the_command_line(command, tmp_path):
     probs = np.eye(4)[[2] * 20 + [1] * 10]
     write_scores(
