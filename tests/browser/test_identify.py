@@ -205,8 +205,13 @@ def test_wariness_groups_and_the_heat_map_on_a_phone(
         assert green.count() < before
 
         nudge(page, "wariness", "Home")
-        page.get_by_role("combobox", name="Show").click()
-        page.get_by_role("option", name="Group 1").click()
+        show = page.get_by_role("combobox", name="Show")
+        # Scrolling closes an open list, so the page is moved first.
+        show.evaluate("box => box.scrollIntoView({block: 'center'})")
+        idle(page)
+        show.click()
+        show.fill("Group")
+        page.get_by_role("option", name="Group 1: 3 of 3 unfamiliar").click()
         expect(page.locator(".sl-id")).to_have_text([f"odd {n}.png" for n in range(3)])
         idle(page)
         page.get_by_role("button", name="Where it looked").first.dblclick()

@@ -98,8 +98,9 @@ def group_titles(answers: Answers) -> dict[int, str]:
     sizes = np.bincount(answers.groups)
     unfamiliar = np.bincount(answers.groups, answers.verdicts == Verdict.UNFAMILIAR).astype(int)
     return {
-        group: f"Group {group}: {sizes[group]:,}" + f", {count:,} unfamiliar" * bool(count)
-        for group, count in enumerate(unfamiliar.tolist())
+        group: f"Group {group}: "
+        + (f"{count:,} of {size:,} unfamiliar" if count else counted(size, "specimen"))
+        for group, (size, count) in enumerate(zip(sizes.tolist(), unfamiliar.tolist(), strict=True))
         if group
     }
 
