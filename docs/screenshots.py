@@ -38,7 +38,7 @@ def write_practice_files():
     labelled = {f"{name}/{n}.jpg": drawn_leaf(name, n) for name in SHAPES for n in range(1, 21)}
     write_zip("labelled-leaves.zip", labelled)
 
-    found = ["Salix alba", "Quercus petraea", "Acer rubrum", "Quercus robur", "Ulmus minor"]
+    found = ["Betula pendula", "Quercus petraea", "Acer rubrum", "Quercus robur", "Ulmus minor"]
     new = {f"K{n}.jpg": drawn_leaf(name, 100 + n) for n, name in enumerate(found, start=1)}
     write_zip("new-leaves.zip", new)
 

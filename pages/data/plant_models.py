@@ -90,10 +90,12 @@ def _train(workspace: Workspace) -> None:
             key="train_earlier",
         )
     label = f"Add my {counted(len(saved), 'determination')}"
-    determinations = saved if saved and st.checkbox(label, key="train_determinations") else []
+    with_saved = saved and st.checkbox(label, key="train_determinations", wrap=True)
+    determinations = saved if with_saved else []
     larger = st.checkbox(
         f"Slower, but more often right ({LARGER_BACKBONE.megabytes} MB)",
         key="train_larger",
+        wrap=True,
         disabled=earlier is not None,
         help="A larger network looks at the photos. It takes about three times as long for each.",
     )

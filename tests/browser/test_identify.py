@@ -98,6 +98,8 @@ def test_from_a_zip_to_a_model_a_confirmed_name_and_an_export(
     with start_server(folder=tmp_path) as url:
         page = open_page(url)
         page.get_by_text("Train on my own flora").click()
+        label = page.get_by_text("Slower, but more often right")
+        assert label.evaluate("text => getComputedStyle(text).whiteSpace") != "nowrap"
         (tmp_path / "valley.zip").write_bytes(zipped(flora()))
         page.locator(".st-key-train_zip input").set_input_files(tmp_path / "valley.zip")
         page.get_by_text("Labels in a table, and more").click()

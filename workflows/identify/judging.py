@@ -77,7 +77,8 @@ class Samples:
         if error is None or interval is None:
             return None
         mixed = None
-        if strangers_passed is not None:
+        # That none passed in a small trial is no reason to tell anyone that none will.
+        if strangers_passed:
             known_passed = (ONE_STRANGER_IN - 1) * len(wrong) / int(labelled.sum())
             mixed = (known_passed * error + strangers_passed) / (known_passed + strangers_passed)
         return TrackRecord(len(wrong), error, interval, pooled, mixed)

@@ -104,3 +104,5 @@ def test_the_second_figure_mixes_three_known_plants_with_one_stranger():
     record = samples.track_record(0.2, 0.25, strangers_passed=0.3, pooled=False)
     assert (record.n, record.error) == (10, 0.1)
     assert record.error_with_strangers == pytest.approx((15 + 30) / (150 + 30))
+    none_passed = samples.track_record(0.2, 0.25, strangers_passed=0, pooled=False)
+    assert none_passed.error_with_strangers is None
