@@ -99,7 +99,7 @@ def test_from_a_zip_to_a_model_a_confirmed_name_and_an_export(
         page = open_page(url)
         page.get_by_text("Train on my own flora").click()
         label = page.get_by_text("Slower, but more often right")
-        assert label.evaluate("text => getComputedStyle(text).whiteSpace") != "nowrap"
+        expect(label).not_to_have_css("white-space", "nowrap")
         (tmp_path / "valley.zip").write_bytes(zipped(flora()))
         page.locator(".st-key-train_zip input").set_input_files(tmp_path / "valley.zip")
         page.get_by_text("Labels in a table, and more").click()
