@@ -95,6 +95,21 @@ def test_a_double_click_neither_undoes_a_confirmation_nor_closes_a_dialog(identi
     expect(identify.get_by_role("textbox", name="Determined by")).to_have_value("Me")
 
 
+def test_a_second_click_that_comes_after_the_dialog_leaves_it_open(identify):
+    # The shield's 900 ms are stretched, so that the dialog opens within them on any machine.
+    identify.evaluate(
+        "later => { window.setTimeout = (act, ms) => later(act, ms === 900 ? 60_000 : ms) }",
+        identify.evaluate_handle("() => setTimeout.bind(window)"),
+    )
+    confirm, dialog = identify.get_by_role("button", name="Confirm"), identify.get_by_role("dialog")
+    confirm.first.scroll_into_view_if_needed()
+    box = confirm.first.bounding_box()
+    for _ in range(2):
+        identify.mouse.click(box["x"] + 20, box["y"] + box["height"] / 2)
+        settled(identify)
+        expect(dialog).to_be_visible()
+
+
 def test_the_name_box_takes_the_best_match_and_a_new_name_only_when_chosen(identify, workspace):
     identify.get_by_role("textbox", name="Determined by").fill("Me")
     dialog = identify.get_by_role("dialog")

@@ -10,6 +10,8 @@ let mount, send;
 const SHIELDED = ".sl-buttons button, button[kind^=primary]";
 const SHIELD_MS = 900;
 const shield = document.createElement("div");
+// An open dialog makes all else inert, so that clicks pass through it, unless it has this mark.
+shield.dataset.reactAriaTopLayer = "true";
 let lowering;
 
 function raiseShield(button) {
