@@ -3,24 +3,22 @@
 from shortlist.core.audit.merges import Merge, suggest_merges
 from shortlist.core.audit.suspects import LabelCheck, check_labels
 from shortlist.core.errors import InputError
+from shortlist.core.field.adaptation import Adaptation, adapt
+from shortlist.core.field.counts import Count, count_classes
+from shortlist.core.field.shift import Excess, Shift, check_shift
 from shortlist.core.heads.linear import LinearHeads
 from shortlist.core.heads.many_classes import SVPANNS, SVPHF, SVPFull
-from shortlist.core.measures.breakdown import Group, by_class, by_size
+from shortlist.core.measures.breakdown import Group, by_class, by_frequency, by_size
 from shortlist.core.measures.evaluation import Evaluation, evaluate
 from shortlist.core.measures.gain import Gain, GainCurve, adaptive_gain, gain_curve
 from shortlist.core.measures.heterogeneity import Dispersion, Overlap, dispersion, overlap
 from shortlist.core.measures.reliability import Reliability, reliability
 from shortlist.core.rejection.criteria import CRITERIA, doubts
-from shortlist.core.rejection.reject import (
-    FittedReject,
-    Reject,
-    RejectCurve,
-    RejectEvaluation,
-    evaluate_rejection,
-    reject_curve,
-)
+from shortlist.core.rejection.curve import RejectCurve, reject_curve
+from shortlist.core.rejection.evaluation import RejectEvaluation, evaluate_rejection
+from shortlist.core.rejection.reject import FittedReject, Reject
 from shortlist.core.rules.base import FittedRule, Rule, make_rule
-from shortlist.core.rules.conformal import APS, LAC, RAPS, SAPS, Classwise, conformal_curve
+from shortlist.core.rules.conformal import APS, LAC, RAPS, SAPS, conformal_curve
 from shortlist.core.rules.error import AverageError, HybridError, PlantNet, PointwiseError
 from shortlist.core.rules.hierarchical import (
     Hierarchical,
@@ -28,6 +26,7 @@ from shortlist.core.rules.hierarchical import (
     HierarchicalError,
     HierarchicalUtility,
 )
+from shortlist.core.rules.long_tail import Classwise, Clustered, Prevalence
 from shortlist.core.rules.registry import RULES
 from shortlist.core.rules.size import AverageK, HybridSize, Threshold, TopK
 from shortlist.core.rules.utility import MeanUtility, Utility, mean_utility
@@ -54,12 +53,16 @@ __all__ = [
     "SAPS",
     "SVPANNS",
     "SVPHF",
+    "Adaptation",
     "AverageError",
     "AverageK",
     "Classwise",
+    "Clustered",
+    "Count",
     "Dispersion",
     "EntropySplit",
     "Evaluation",
+    "Excess",
     "FittedReject",
     "FittedRule",
     "Gain",
@@ -80,6 +83,7 @@ __all__ = [
     "PlantNet",
     "PointwiseError",
     "Pooling",
+    "Prevalence",
     "Regrouping",
     "Reject",
     "RejectCurve",
@@ -90,17 +94,22 @@ __all__ = [
     "Scaling",
     "Scores",
     "Sets",
+    "Shift",
     "Taxonomy",
     "Threshold",
     "TopDownHeads",
     "TopK",
     "Utility",
+    "adapt",
     "adaptive_gain",
     "by_class",
+    "by_frequency",
     "by_size",
     "check_labels",
+    "check_shift",
     "combine",
     "conformal_curve",
+    "count_classes",
     "dispersion",
     "doubts",
     "evaluate",

@@ -182,5 +182,23 @@ PARAMETERS = {
             start=0.1,
             percent=True,
         ),
+        Parameter(
+            "selective_error",
+            "Wrong answers allowed",
+            "The most that may be wrong, as a share of the samples that are answered.",
+            "a share above 0 and under 1 (0.02 for 2%)",
+            lambda value: 1e-9 <= value < 1,
+            start=0.02,
+            percent=True,
+        ),
+        Parameter(
+            "confidence",
+            "Confidence",
+            "How sure it must be that the promise holds. More confidence answers fewer samples.",
+            "a share from 0.5 up to, but not including, 1 (0.9 for 90%)",
+            lambda value: 0.5 <= value <= 1 - 1e-9,
+            start=0.9,
+            percent=True,
+        ),
     )
 }

@@ -16,6 +16,7 @@ from shortlist.core.numerics.arrays import Bools, Floats, Ints, frozen
 from shortlist.core.numerics.blocks import how_many, row_blocks
 from shortlist.core.results import frame
 from shortlist.core.scores import validation
+from shortlist.core.scores.entries import Entries, entries_reaching
 from shortlist.core.scores.scores import Scores
 
 if TYPE_CHECKING:
@@ -67,7 +68,8 @@ class Sets(ABC):
         if ((columns < 0) | (columns >= scores.n_classes)).any():
             raise InputError(f"A set may hold only columns from 0 to {scores.n_classes - 1}.")
         rows = np.repeat(np.arange(len(scores)), [len(members) for members in lists])
-        return _ListedSets(scores, rows, columns)
+        probs = scores.take(rows).prob_of(columns) if len(rows) else np.empty(0)
+        return _ListedSets(scores, Entries.ordered(rows, columns, probs))
 
     @staticmethod
     def from_thresholds(scores: Scores, thresholds: ArrayLike) -> Sets:
@@ -75,12 +77,10 @@ class Sets(ABC):
         levels = np.array(thresholds, dtype=np.float64)
         if levels.shape != (scores.n_classes,):
             raise InputError(f"Give {scores.n_classes} thresholds, one for each class.")
-        if scores.cut_short:
-            lengths, columns, probs = scores.to_lists()
-            rows, kept = np.repeat(np.arange(len(scores)), lengths), probs >= levels[columns]
-            return _ListedSets(scores, rows[kept], columns[kept])
         if (levels == levels[0]).all() and levels[0] == scores.precision.type(levels[0]):
-            return _PrefixSets(scores, scores.count_at_least(levels[0]))
+            return Sets.from_sizes(scores, scores.count_at_least(levels[0]))
+        if (entries := entries_reaching(scores, levels)) is not None:
+            return _ListedSets(scores, entries)
         return _ThresholdSets(scores, levels, with_top=False)
 
     @property
@@ -208,11 +208,13 @@ class _PrefixSets(Sets):
 class _ListedSets(Sets):
     """Distinct (row, column) pairs, for sets that skip a more probable class."""
 
-    def __init__(self, scores: Scores, rows: Ints, columns: Ints) -> None:
-        super().__init__(scores, np.bincount(rows, minlength=len(scores)))
-        probs = scores.take(rows).prob_of(columns) if len(rows) else np.empty(0)
-        order = np.lexsort((columns, -probs, rows))
-        self._rows, self._columns, self._probs = rows[order], frozen(columns[order]), probs[order]
+    def __init__(self, scores: Scores, entries: Entries) -> None:
+        super().__init__(scores, np.bincount(entries.rows, minlength=len(scores)))
+        self._rows, self._columns, self._probs = (
+            entries.rows,
+            frozen(entries.columns),
+            entries.probs,
+        )
         self._ends = self.sizes.cumsum()
 
     @cached_property
@@ -230,13 +232,24 @@ class _ListedSets(Sets):
         return np.bincount(self._rows[self._columns == wanted], minlength=len(self)) > 0
 
     def _with_top(self) -> Sets:
-        best = self.scores.top(1)[0][:, 0]
+        best = self.scores.best
         lacking = np.flatnonzero(~self.contains(best) & (best >= 0))
+        starts = (self._ends - self.sizes)[lacking]
         return _ListedSets(
             self.scores,
-            np.concatenate([self._rows, lacking]),
-            np.concatenate([self._columns, best[lacking]]),
+            Entries(
+                np.insert(self._rows, starts, lacking),
+                np.insert(self._columns, starts, best[lacking]),
+                np.insert(self._probs, starts, self.scores.ordered(1)[lacking]),
+            ),
         )
+
+    def _take(self, rows: Ints) -> Sets:
+        sizes = self.sizes[rows]
+        owners = np.repeat(np.arange(len(rows)), sizes)
+        places = np.arange(len(owners)) + (self._ends[rows] - sizes.cumsum())[owners]
+        entries = Entries(owners, self._columns[places], self._probs[places])
+        return _ListedSets(self.scores.take(rows), entries)
 
 
 class _ThresholdSets(Sets):
@@ -279,7 +292,7 @@ class _ThresholdSets(Sets):
     def contains(self, columns: Ints | int) -> Bools:
         columns = np.broadcast_to(columns, len(self))
         reached = self.scores.prob_of(columns) >= self._levels[columns]
-        return reached | (self.scores.rank_of(columns) == 1) if self._has_top else reached
+        return reached | (columns == self.scores.best) if self._has_top else reached
 
     def _with_top(self) -> Sets:
         return _ThresholdSets(self.scores, self._levels, with_top=True)

@@ -92,11 +92,15 @@ class Discriminant:
             parts.append(np.column_stack([best, best - top_two[:, 0]]) / usual[:, None])
         return np.concatenate(parts)
 
-    def cosines_between(self, features: Floats) -> Floats:
-        photos = self._standardised(features)
-        products = self._whitening.solve(photos) @ photos.T
-        lengths = np.sqrt(np.maximum(products.diagonal(), _TINY))
-        cosines: Floats = products / np.outer(lengths, lengths)
+    def cosines_between(self, features: Floats, others: Floats | None = None) -> Floats:
+        def whitened(given: Floats) -> tuple[Floats, Floats]:
+            photos = self._standardised(given)
+            solved = self._whitening.solve(photos)
+            lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", solved, photos), _TINY))[:, None]
+            return solved / lengths, photos / lengths
+
+        solved, photos = whitened(features)
+        cosines: Floats = solved @ (photos if others is None else whitened(others)[1]).T
         return cosines
 
     @property

@@ -1,4 +1,4 @@
-"""Error by class and by set size: where an average hides a broken promise."""
+"""Error by class, by how common it is and by set size: where an average hides a broken promise."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,22 +6,25 @@ from typing import Any
 
 import numpy as np
 
+from shortlist.core.names.matching import matching_columns
 from shortlist.core.numerics.arrays import Ints
 from shortlist.core.numerics.intervals import Interval, wilson
 from shortlist.core.results import Result, Results
+from shortlist.core.scores.scores import Scores
 from shortlist.core.sets import Sets
 
 _SINGLE_SIZES = 10
+FREQUENCIES = ("common", "middling", "rare")
 
 
 @dataclass(frozen=True, repr=False)
 class Group(Result):
-    """The figures for one class or one list length, as `by_class` and `by_size` return them.
+    """The figures for some of the samples, as `by_class`, `by_frequency` and `by_size` give them.
 
     They are None, never zero, for a group with no labelled sample.
 
     Attributes:
-        name: The class, or the list lengths.
+        name: The class, how common the classes are, or the list lengths.
         n_labelled: The number of labelled samples in the group.
         error: The share of them that were missed.
         error_interval: Its 95% interval.
@@ -62,6 +65,44 @@ def by_class(sets: Sets, labels: Iterable[Any] | None = None) -> Results[Group]:
     sets = sets.with_labels(labels)
     known, classes = sets.scores.labels, sets.scores.classes
     return _groups(sets, np.zeros(len(sets), int) if known is None else known, classes)
+
+
+def by_frequency(
+    sets: Sets, labels: Iterable[Any] | None = None, *, calibration: Scores | None = None
+) -> Results[Group]:
+    """Measure the sets for the commonest third of the classes, the middle third and the rarest.
+
+    Args:
+        sets: The sets.
+        labels: A class name or column number for each sample, if the scores have no labels of their
+            own.
+        calibration: The scores whose labels say how common each class is. By default, the sets'.
+
+    Returns:
+        A list with a `Group` for "common", "middling" and "rare". It also has `to_frame()`.
+
+    Examples:
+        >>> sets = TopK(1).fit().predict([[0.5, 0.3, 0.2]] * 6)
+        >>> [(group.name, group.error) for group in by_frequency(sets, [0, 0, 0, 1, 1, 2])]
+        [('common', 0.0), ('middling', 1.0), ('rare', 1.0)]
+    """
+    scores = (sets := sets.with_labels(labels)).scores
+    if scores.labels is None:
+        return _groups(sets, np.zeros(len(sets), int), FREQUENCIES)
+    return _groups(sets, frequency_bands(scores, calibration)[scores.labels], FREQUENCIES)
+
+
+def frequency_bands(scores: Scores, calibration: Scores | None) -> Ints:
+    """Each class's place in `FREQUENCIES`; −1 for one that is no sample's label."""
+    own = known = scores.label_counts
+    if calibration is not None:
+        order = matching_columns(calibration.classes, scores.classes, need_names=False)
+        known = calibration.label_counts[order]
+    present = np.flatnonzero(own + known)
+    bands = np.full(scores.n_classes, -1)
+    commonest_first = present[np.lexsort((-own[present], -known[present]))]
+    bands[commonest_first] = (np.arange(len(present)) + 0.5) * len(FREQUENCIES) // len(present)
+    return bands
 
 
 def by_size(sets: Sets, labels: Iterable[Any] | None = None) -> Results[Group]:

@@ -91,3 +91,17 @@ def look_alike_groups(discriminant: Discriminant, features: Floats) -> Ints:
     numbers = np.lexsort((firsts, -sizes)).argsort() + 1
     groups: Ints = np.where(sizes > 1, numbers, 0)[cluster_of]
     return groups
+
+
+def likeness_to(
+    discriminant: Discriminant | None, features: Floats, examples: Floats
+) -> tuple[Floats, Bools]:
+    """Each photo's mean cosine to the examples, and whether that would put it in their group.
+
+    Without a discriminant there is an order, but nothing to say how alike one species' photos are.
+    """
+    if discriminant is None:
+        lengths = np.outer(np.linalg.norm(features, axis=1), np.linalg.norm(examples, axis=1))
+        return (features @ examples.T / lengths).mean(axis=1), np.zeros(len(features), bool)
+    likeness = discriminant.cosines_between(features, examples).mean(axis=1)
+    return likeness, likeness >= _LEAST_LIKENESS * discriminant.cosine_within_a_class

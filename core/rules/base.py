@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import MISSING, dataclass, fields, replace
+from dataclasses import MISSING, dataclass, field, fields, replace
 from types import MappingProxyType
 from typing import Any, ClassVar, Literal
 
 from shortlist.core.errors import InputError
+from shortlist.core.field.shift import Shift, saved_tally, shift_from, tally
 from shortlist.core.names.matching import matching_columns
 from shortlist.core.numerics.exact import count_to_cover
 from shortlist.core.parameters import PARAMETERS, Parameter
@@ -18,7 +19,7 @@ from shortlist.core.scores.scores import Scores, ScoresLike, Step, as_scores
 from shortlist.core.sets import Sets
 from shortlist.core.steps import saving
 from shortlist.core.steps.regrouping import input_classes
-from shortlist.core.steps.scaling import scaled_to_fit_on
+from shortlist.core.steps.scaling import check_scaled_apart, scaled_to_fit_on
 from shortlist.core.taxonomy.taxonomy import Taxonomy
 
 Needs = Literal["nothing", "scores", "labels"]
@@ -63,14 +64,14 @@ class Rule(ABC):
 
     @classmethod
     def parameter_names(cls) -> tuple[str, ...]:
-        return tuple(field.name for field in fields(cls) if not field.kw_only)
+        return tuple(each.name for each in fields(cls) if not each.kw_only)
 
     @classmethod
     def parameter(cls, name: str) -> Parameter:
         known = next(
             (reworded for reworded in cls.own_parameters if reworded.name == name), PARAMETERS[name]
         )
-        default = next(field.default for field in fields(cls) if field.name == name)
+        default = next(each.default for each in fields(cls) if each.name == name)
         return known if default is MISSING else replace(known, start=default)
 
     @property
@@ -110,17 +111,15 @@ class Rule(ABC):
                 "Add labels, or use pointwise-error, which needs none."
             )
         seen = None if self.needs == "nothing" else scores.seen
-        if self.family == "guarantee" and scores.scaled_on_itself:
-            raise InputError(
-                "These rows also fitted the scaling, which voids the guarantee. Fit the two on "
-                "separate rows, as fit(scores, scaling=...) does."
-            )
+        if self.family == "guarantee":
+            check_scaled_apart(scores)
         if scaling is not None:
             scores = scaled_to_fit_on(scores, scaling, apart=self.needs == "labels", seed=seed)
         cut = self._learn(scores, seed)
         if self.needs == "labels" and scores.cut_short:
             cut = replace(cut, notes=(*cut.notes, *self._beyond_the_lists(scores)))
-        return FittedRule(self, cut, scores.classes, scores.steps, seen)
+        best_names = tally(scores, labelled_only=self.needs == "labels") if seen else None
+        return FittedRule(self, cut, scores.classes, scores.steps, seen, best_names)
 
     def _beyond_the_lists(self, scores: Scores) -> list[str]:
         n, listed = int(scores.labelled.sum()), int((scores.label_prob > 0).sum())
@@ -162,6 +161,7 @@ class FittedRule:
     classes: tuple[str, ...] | None = None
     steps: tuple[Step, ...] = ()
     _seen: FittedRows | None = None
+    _best_names: tuple[int, ...] | None = field(default=None, compare=False)
 
     def __repr__(self) -> str:
         learnt = "" if self.threshold is None else f", threshold {self.threshold:.4g}"
@@ -175,7 +175,7 @@ class FittedRule:
 
     @property
     def classes_without_guarantee(self) -> tuple[str, ...]:
-        """Under the class-wise rule, those with too few samples for a threshold of their own."""
+        """Under `Classwise` or `Clustered`, those with too few samples for a threshold to fit."""
         return self._cut.unguaranteed
 
     @property
@@ -194,9 +194,7 @@ class FittedRule:
         Returns:
             The sets.
         """
-        cut, scores = self._cut, as_scores(scores, classes=input_classes(self.steps, self.classes))
-        if self.steps or self.rule.needs != "nothing":
-            scores = scores.through(self.steps)
+        cut, scores = self._cut, self._prepared(scores)
         order = matching_columns(self.classes, scores.classes, need_names=bool(cut.by_class))
         if cut.by_class:
             cut = replace(cut, by_class=tuple(cut.by_class[column] for column in order))
@@ -210,6 +208,23 @@ class FittedRule:
             ],
         )
 
+    def check_shift(self, scores: ScoresLike) -> Shift | None:
+        """Test whether these scores hold another mix of classes than the cut was set on.
+
+        Args:
+            scores: The scores, as `predict` takes them.
+
+        Returns:
+            The result, or None if the rule learns no cut or was saved without its counts.
+        """
+        if self._best_names is None:
+            return None
+        return shift_from(self._best_names, self.classes, self._prepared(scores))
+
+    def _prepared(self, scores: ScoresLike) -> Scores:
+        scores = as_scores(scores, classes=input_classes(self.steps, self.classes))
+        return scores.through(self.steps) if self.steps or self.rule.needs != "nothing" else scores
+
     def to_json(self) -> str:
         """The rule as text, with what it learnt, its classes and its steps."""
         rule, learnt = self.rule, None
@@ -217,6 +232,7 @@ class FittedRule:
             raise InputError("A function cannot be saved as JSON. Use one of the named utilities.")
         if self._seen is not None:
             learnt = self._cut.to_document() | self._seen.to_document()
+            learnt["best_names"] = self._best_names
         document = {"rule": rule.name, "parameters": rule.parameters, "learnt": learnt}
         if taxonomy := getattr(rule, "taxonomy", None):
             document["taxonomy"] = taxonomy.to_document()
@@ -236,7 +252,8 @@ class FittedRule:
             cut = Cut.from_document(learnt)
             if cut.by_class and len(cut.by_class) != len(classes or ()):
                 raise ValueError("its thresholds do not match its classes")
-            return FittedRule(rule, cut, classes, steps, FittedRows.from_document(learnt))
+            seen = FittedRows.from_document(learnt)
+            return FittedRule(rule, cut, classes, steps, seen, saved_tally(learnt, classes))
 
 
 def register(*rules: type[Rule]) -> Mapping[str, type[Rule]]:
@@ -247,8 +264,8 @@ def register(*rules: type[Rule]) -> Mapping[str, type[Rule]]:
 
 def defaults_of(rule: type[Rule]) -> dict[str, Any]:
     """The parameters that a rule can do without, and their values."""
-    given = (field for field in fields(rule) if field.default is not MISSING and not field.kw_only)
-    return {field.name: field.default for field in given}
+    given = (each for each in fields(rule) if each.default is not MISSING and not each.kw_only)
+    return {each.name: each.default for each in given}
 
 
 def make_rule(name: str, /, *, taxonomy: Taxonomy | None = None, **parameters: object) -> Rule:

@@ -10,7 +10,6 @@ import numpy as np
 
 from shortlist.core.errors import InputError
 from shortlist.core.memo import remembered
-from shortlist.core.names.class_names import some_of
 from shortlist.core.numerics.arrays import Floats, Ints, frozen
 from shortlist.core.numerics.blocks import map_blocks
 from shortlist.core.numerics.exact import count_to_cover
@@ -40,7 +39,8 @@ def conformal_quantile(label_scores: Floats, mean_error: float) -> float:
     return float(np.partition(label_scores, rank - 1)[rank - 1])
 
 
-def _least_probability(label_probs: Floats, mean_error: float) -> float:
+def least_kept(label_probs: Floats, mean_error: float) -> float:
+    """The conformal threshold on values of which more is better. Zero keeps every class."""
     return max(0.0, -conformal_quantile(-label_probs, mean_error))
 
 
@@ -57,7 +57,7 @@ def shortfall(n: int, mean_error: float, kept: str = "Every class is kept") -> t
 
 
 @dataclass(frozen=True)
-class _Conformal(Rule):
+class Conformal(Rule):
     mean_error: float
 
     needs = "labels"
@@ -78,7 +78,7 @@ class _Conformal(Rule):
 
 
 @dataclass(frozen=True)
-class LAC(_Conformal):
+class LAC(Conformal):
     """Guarantee the share of misses, with the shortest lists on average.
 
     This is split conformal prediction with the score −p. The guarantee holds on average, for
@@ -99,7 +99,7 @@ class LAC(_Conformal):
 
     def _learn(self, scores: Scores, seed: int) -> Cut:
         label_probs = scores.label_prob[scores.labelled]
-        threshold = _least_probability(label_probs, self.mean_error)
+        threshold = least_kept(label_probs, self.mean_error)
         return Cut(threshold, notes=self._why_long(scores))
 
     def _sets(self, scores: Scores, cut: Cut) -> Sets:
@@ -110,7 +110,7 @@ class LAC(_Conformal):
 
 
 @dataclass(frozen=True)
-class _ByRank(_Conformal):
+class _ByRank(Conformal):
     """A score that never falls with rank, so that sets are prefixes."""
 
     @abstractmethod
@@ -264,62 +264,6 @@ def _penalties_in(room: Floats, penalty: float, slack: float, scores: Scores) ->
     most = scores.n_classes + 1
     whole: Ints = np.floor(np.clip(times, -most, most)).astype(np.intp)
     return whole
-
-
-@dataclass(frozen=True)
-class Classwise(_Conformal):
-    """Guarantee the share of misses for each class on its own, at the price of longer lists.
-
-    This is `LAC` with a threshold for each class. Classes with too few samples share one, since on
-    their own each would be in every list. `FittedRule.classes_without_guarantee` names them.
-
-    Args:
-        mean_error: The share of each class's samples that may be missed.
-
-    Examples:
-        >>> probs, labels = [[0.7, 0.2, 0.1]] * 100, [0] * 70 + [1] * 20 + [2] * 10
-        >>> Classwise(0.05).fit(probs, labels).classes_without_guarantee
-        ('2',)
-    """
-
-    name = "classwise"
-    title = "Class-wise"
-    goal = "The guarantee for each class on its own, at the price of longer lists."
-
-    def _learn(self, scores: Scores, seed: int) -> Cut:
-        labels = np.asarray(scores.labels)[scores.labelled]
-        label_probs = scores.label_prob[scores.labelled]
-        counts = np.bincount(labels, minlength=scores.n_classes)
-        rare = counts < samples_needed(self.mean_error)
-        pooled = label_probs[rare[labels]]
-        shared = _least_probability(pooled, self.mean_error)
-        # Each class's labels from the most probable down, and the one that its quantile takes.
-        falling = label_probs[_by_class_then_falling(scores)]
-        distinct, which = np.unique(counts, return_inverse=True)
-        ranks = np.array([count_to_cover(n + 1, self.mean_error) for n in distinct.tolist()])[which]
-        quantiles = falling.take(counts.cumsum() - counts + ranks - 1, mode="clip")
-        thresholds = tuple(np.where(rare, shared, quantiles).tolist())
-        names = tuple(scores.classes[column] for column in np.flatnonzero(rare))
-        notes: tuple[str, ...] = ()
-        if names:
-            notes = (
-                f"{len(names):,} of the {scores.n_classes:,} classes have too few labelled samples "
-                "for a guarantee of their own, and share one threshold: "
-                f"{some_of(names)}.",
-                *shortfall(len(pooled), self.mean_error, "Those classes are in every list"),
-            )
-        if scores.cut_short and min(thresholds) == 0:
-            notes += ("Some classes are too often missing from the candidate lists to guarantee.",)
-        return Cut(shared, by_class=thresholds, unguaranteed=names, notes=notes)
-
-    def _sets(self, scores: Scores, cut: Cut) -> Sets:
-        return Sets.from_thresholds(scores, cut.by_class)
-
-
-@remembered(1)
-def _by_class_then_falling(scores: Scores) -> Ints:
-    labelled = scores.labelled
-    return frozen(np.lexsort((-scores.label_prob[labelled], np.asarray(scores.labels)[labelled])))
 
 
 def conformal_curve(

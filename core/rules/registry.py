@@ -1,7 +1,7 @@
 """The list of rules. Sliders, command-line flags and the shared tests all come from it."""
 
 from shortlist.core.rules.base import register
-from shortlist.core.rules.conformal import APS, LAC, RAPS, SAPS, Classwise
+from shortlist.core.rules.conformal import APS, LAC, RAPS, SAPS
 from shortlist.core.rules.error import AverageError, HybridError, PlantNet, PointwiseError
 from shortlist.core.rules.hierarchical import (
     Hierarchical,
@@ -9,6 +9,7 @@ from shortlist.core.rules.hierarchical import (
     HierarchicalError,
     HierarchicalUtility,
 )
+from shortlist.core.rules.long_tail import Classwise, Clustered, Prevalence
 from shortlist.core.rules.size import AverageK, HybridSize, Threshold, TopK
 from shortlist.core.rules.utility import Utility
 
@@ -26,6 +27,8 @@ RULES = register(
     RAPS,
     SAPS,
     Classwise,
+    Prevalence,
+    Clustered,
     Utility,
     Hierarchical,
     HierarchicalError,

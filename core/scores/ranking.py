@@ -31,6 +31,11 @@ class Ranking(Samples):
         """
         return self._storage.top_columns(self._rows, min(k, self.n_classes)), self.top_probs(k)
 
+    @cached_property
+    def best(self) -> Ints:
+        """The column of each row's best class; −1 for an empty candidate list."""
+        return frozen(self._storage.top_columns(self._rows, 1)[:, 0])
+
     def top_probs(self, k: int) -> Floats:
         """p(1)…p(k) for each row, without the cost of finding their columns."""
         return self._storage.ranked(self._rows, slice(k))
@@ -107,6 +112,16 @@ class Ranking(Samples):
         for block in row_blocks(len(self), depth):
             sums[:depth] += self.take(block).top_probs(depth).sum(axis=0, dtype=np.float64)
         return frozen(sums / len(self))
+
+    @cached_property
+    def mean_by_class(self) -> Floats:
+        """The mean over rows of each class's probability."""
+        if self.cut_short:
+            _, columns, probs = self.to_lists()
+            return frozen(np.bincount(columns, probs, self.n_classes) / len(self))
+        sums = [block.sum(axis=0, dtype=np.float64) for block in self.blocks()]
+        means: Floats = np.sum(sums, axis=0) / len(self)
+        return frozen(means)
 
     @cached_property
     def support(self) -> Ints:

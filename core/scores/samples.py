@@ -75,6 +75,22 @@ class Samples(ABC):
     def labelled(self) -> Bools:
         return frozen(np.zeros(len(self), bool) if self.labels is None else self.labels >= 0)
 
+    @cached_property
+    def label_counts(self) -> Ints:
+        """How many samples have each class as their label."""
+        labels = np.empty(0, np.intp) if self.labels is None else self.labels[self.labelled]
+        return frozen(np.bincount(labels, minlength=self.n_classes))
+
+    @cached_property
+    def independent(self) -> Bools:
+        """The first row of each specimen. A test must not take its other photos for evidence."""
+        if self.groups is None:
+            return frozen(np.ones(len(self), bool))
+        named = np.array(self.groups)
+        first: Bools = named == ""
+        first[np.unique(named, return_index=True)[1]] = True
+        return frozen(first)
+
     @property
     def label_names(self) -> list[str | None]:
         """Each sample's label as a class name; None where it is missing."""

@@ -161,6 +161,8 @@ class DenseStorage:
         columns = np.empty((len(rows), k), dtype=np.intp)
         if k == 0:
             return columns
+        if k == 1 and len(rows):  # It needs no sort.
+            return self._by_pass(rows, lambda block, _: block.argmax(axis=1))[:, None]
         lasts = self._sorted[rows, k - 1][:, None]
 
         def find(block: slice) -> None:

@@ -180,6 +180,14 @@ def scaled_to_fit_on(scores: Scores, method: str, *, apart: bool, seed: int = 0)
     return fit_scaling(for_scaling, method).apply(for_rule)
 
 
+def check_scaled_apart(scores: Scores) -> None:
+    if scores.scaled_on_itself:
+        raise InputError(
+            "These rows also fitted the scaling, which voids the guarantee. Fit the two on "
+            "separate rows, as fit(scores, scaling=...) does."
+        )
+
+
 def _log_probs(scores: Scores) -> Iterator[tuple[slice, Floats]]:
     floor = math.log(LEAST_PROBABILITY)
     for rows in row_blocks(len(scores), scores.n_classes):

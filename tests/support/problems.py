@@ -28,6 +28,21 @@ def problem(kind, seed, n, classes):
     return probs, Scores(probs, labels=drawn_labels(rng, probs))
 
 
+def look_alikes(seed, n, shares, usual=None, sharpness=1):
+    """Gaussian classes on a line, of which the last two are close. The model expects `usual`."""
+    rng, width = np.random.default_rng(seed), len(shares)
+    centres = np.append(5.0 * np.arange(width - 1), 5 * (width - 2) + 1.2)
+    labels = rng.choice(width, n, p=np.divide(shares, np.sum(shares)))
+    points = centres[labels] + rng.normal(size=n)
+    logits = np.log(shares if usual is None else usual) - (points[:, None] - centres) ** 2 / 2
+    return Scores(logits=sharpness * logits, labels=labels, classes=list("abcdefghij"[:width]))
+
+
+def reordered(scores, order):
+    names = np.array(scores.classes)[order]
+    return Scores(scores.to_dense()[:, order], classes=names, labels=scores.label_names)
+
+
 class EveryAssignment:
     """Every way to give each of a few rows any subset of its classes."""
 
