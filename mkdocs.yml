@@ -50,6 +50,8 @@ nav:
   - Guides:
       - dashboard.md
       - plants.md
+      - surveys.md
+      - field-data.md
       - audit.md
       - taxonomy.md
       - teaching.md

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from shortlist.core import Rule, Scores, Sets
+from shortlist.core import Count, Rule, Scores, Sets, Shift
 from shortlist.core.numerics.arrays import Floats
 from shortlist.core.parameters import PARAMETERS
-from shortlist.core.results import Result
+from shortlist.core.results import Result, Results
 from shortlist.data.photos.finding import find_photos
 from shortlist.data.source import Source
 from shortlist.data.store.workspace import Workspace
@@ -160,7 +160,7 @@ def train(
 
 
 class IdentifiedPhotos:
-    """What `identify` found. Each attribute has an entry for each specimen, but for `notes`.
+    """What `identify` found. Each attribute has an entry for each specimen, but the last two.
 
     Attributes:
         ids: Each photo's path or, where photos are pooled, the specimen's name.
@@ -172,6 +172,8 @@ class IdentifiedPhotos:
         cautions: Anything else that the person should know, such as photos that disagree.
         sets: The lists of names.
         notes: Sentences on checks that this model cannot make, and on names that it lacks.
+        shift: Whether the batch has another mix of species than the model's calibration photos.
+            None without those, or with fewer than ten specimens.
 
     Examples:
         >>> found = shortlist.identify("new", "flora")
@@ -193,6 +195,7 @@ class IdentifiedPhotos:
         self.sets: Sets = answers.sets
         unknown = [f"The model does not know {name}." for name in named.unmatched_names]
         self.notes = [*named.notes, *unknown]
+        self.shift: Shift | None = identification.shift
 
     def __repr__(self) -> str:
         return f"<{words.tally(self._named.answers)}>"
@@ -200,6 +203,10 @@ class IdentifiedPhotos:
     def to_frame(self) -> pd.DataFrame:
         """A pandas table with the columns of the Identify page's download."""
         return pd.DataFrame(self._named.rows())
+
+    def counts(self) -> Results[Count]:
+        """Each species' count, as `count_classes` gives it, without the unfamiliar specimens."""
+        return Results(self._named.answers.counts)
 
     def save(self, path: Place) -> None:
         """Write that table as `.csv`, or as `.xlsx` with a second sheet in Darwin Core."""
@@ -218,6 +225,7 @@ def identify(
     scaling: str | None = None,
     taxonomy: Place | None = None,
     keep_top: bool = True,
+    adapt: bool = False,
     device: str = "auto",
 ) -> IdentifiedPhotos:
     """Name photos as the Identify page does, with a list and a verdict for each specimen.
@@ -238,6 +246,8 @@ def identify(
         scaling: "temperature", "vector" or "matrix", to correct the probabilities first.
         taxonomy: A taxonomy file. By default, the genera in the names.
         keep_top: Whether to add the best name to a list that would be empty.
+        adapt: Whether to allow for this batch's own mix of species. It takes 30 specimens, and the
+            rule `LAC`, which is then the default.
         device: "cpu", "cuda" or "mps". By default, the fastest that there is.
 
     Returns:
@@ -260,6 +270,7 @@ def identify(
         scaling=scaling,
         taxonomy=None if taxonomy is None else fspath(taxonomy),
         keep_top=keep_top,
+        adapt=adapt,
         device=device,
     )
     _warn_of(named.answers.identification.batch.unreadable)

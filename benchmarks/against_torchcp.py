@@ -1,8 +1,9 @@
-"""Check LAC and APS against TorchCP on labelled score files. docs/measurements.md has the results.
+"""Check three rules against TorchCP on labelled score files. docs/measurements.md has the results.
 
 Rules are fitted on the even rows and applied to the odd rows. TorchCP draws APS's random numbers
 its own way, so APS is compared twice: row by row with Shortlist's draws put in their place, and
-on average over each library's own draws.
+on average over each library's own draws. The clustered rule is compared on average, since each
+library splits the calibration rows its own way.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from unittest import mock
 import numpy as np
 import torch
 
-from shortlist.core import APS, LAC
+from shortlist.core import APS, LAC, Clustered
 from shortlist.data import read_scores
 
 ERRORS = (0.1, 0.05, 0.02)
@@ -63,6 +64,53 @@ def compare(path):
         print("|", " | ".join(map(str, cells)), "|")
 
 
+def compare_clustered(path):
+    """The placed classes are also measured alone, since TorchCP puts the rest in every set."""
+    from torchcp.classification import predictor, score
+
+    scores = read_scores(path)
+    calibration, test = scores.take(slice(0, None, 2)), scores.take(slice(1, None, 2))
+    first, second = (torch.tensor(part.to_dense()) for part in (calibration, test))
+    # With few classes, TorchCP would ask for more clusters than classes, and then form none.
+    k = "auto" if scores.n_classes > 20 else scores.n_classes - 1
+    for error in (0.2, 0.1):
+        found = {"ours": [], "theirs": []}
+        for seed in SEEDS:
+            torch.manual_seed(seed)
+            peer = predictor.ClusteredPredictor(score.LAC(score_type="identity"), num_clusters=k)
+            peer.calculate_threshold(first, torch.tensor(calibration.labels), error)
+            fitted = Clustered(error).fit(calibration, seed=seed)
+            ours = ~np.isin(scores.classes, fitted.classes_without_guarantee)
+            for name, mask, placed in (
+                ("ours", fitted.predict(test).to_mask(), ours),
+                (
+                    "theirs",
+                    peer.predict_with_logits(second).numpy() > 0,
+                    peer.cluster_assignments.numpy() >= 0,
+                ),
+            ):
+                missed = ~mask[np.arange(len(test)), test.labels]
+                errors = np.bincount(test.labels, missed) / test.label_counts
+                found[name].append(
+                    [
+                        placed.sum(),
+                        errors[placed].sum(),
+                        mask[:, placed].sum(axis=1).mean(),
+                        mask.sum(axis=1).mean(),
+                        missed.mean(),
+                    ]
+                )
+        cells = [path.name, f"{error:.0%}"]
+        for n_placed, errors, placed_size, size, missed in (
+            np.mean(rows, 0) for rows in found.values()
+        ):
+            cells += [
+                f"{n_placed:.1f}: {placed_size:.3f}, {errors / n_placed:.2%}",
+                f"{size:.3f}, {missed:.2%}",
+            ]
+        print("|", " | ".join(cells), "|")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
@@ -73,5 +121,10 @@ if __name__ == "__main__":
         "| File | ε | Rows | LAC rows that differ | APS, same draws | APS size, error | TorchCP |"
     )
     print("| --- " * 7 + "|")
-    for file in parser.parse_args().files:
+    files = parser.parse_args().files
+    for file in files:
         compare(file)
+    print("\n| File | ε | Placed: size, error | All | TorchCP's placed | All |")
+    print("| --- " * 6 + "|")
+    for file in files:
+        compare_clustered(file)

@@ -12,10 +12,12 @@ import numpy as np
 import speed_of_dashboard
 import speed_of_engine
 import speed_of_photos
+import speed_of_surveys
 import use_of_memory
 
 PARTS = {
     "engine": speed_of_engine.run,
+    "field": speed_of_engine.run_field_data,
     "memory": use_of_memory.run,
     "photos": speed_of_photos.run,
     "start": speed_of_dashboard.run_start,
@@ -24,6 +26,7 @@ PARTS = {
         speed_of_dashboard.run_redraws, pages=speed_of_dashboard.LESSON_PAGES, limit=10
     ),
     "students": speed_of_dashboard.run_students,
+    "surveys": speed_of_surveys.run,
 }
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from unittest import mock
 import numpy as np
 from measuring import seconds, show
 
-from shortlist.core import APS, LAC, RULES, Scores, conformal_curve
+from shortlist.core import APS, LAC, RULES, Prevalence, Scores, check_shift, conformal_curve
 from shortlist.workflows.studies.compare import dial_of, turned_to
 
 CURVE = np.linspace(0.01, 0.505, 100).round(3).tolist()
@@ -78,6 +78,20 @@ def slider_seconds(rule, calibration, test):
     return median(times[1:])
 
 
+def run_field_data(workload):
+    """On all the rows, each beside one plain pass over them."""
+    probs, labels = (np.load(workload)[key] for key in ("probs", "labels"))
+    calibration, whole = halves(probs, labels)[0], Scores(probs, labels=labels)
+    plain = seconds(lambda: (probs >= probs.mean(axis=0)).sum(axis=1))
+    slider = slider_seconds(Prevalence(0.1), calibration, whole)
+    test = seconds(lambda: check_shift(calibration.take(slice(None)), whole.take(slice(None))))
+    for job, ours, target in (
+        ("A new slider value, prevalence", slider, 0.05),
+        ("Shift test", test, 1),
+    ):
+        show(f"{job} ({ours / plain:.2g} plain passes)", ours, target, "s", at_most=1)
+
+
 def run(workload):
     probs, labels = (np.load(workload)[key] for key in ("probs", "labels"))
     calibration, test = halves(probs, labels)
@@ -104,7 +118,8 @@ def run(workload):
 
     lac = slider_seconds(LAC(0.1), calibration, test)
     for name, kind in RULES.items():
-        if not kind.taxonomic and name not in ("lac", "classwise"):  # Those sets are no prefixes.
+        # The last three rules' sets are no prefixes.
+        if not kind.taxonomic and name not in ("lac", "classwise", "prevalence", "clustered"):
             rule = kind(
                 **{
                     parameter: kind.parameter(parameter).start

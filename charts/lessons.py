@@ -166,6 +166,12 @@ def digits_html(examples: Sequence[tuple[Floats, str]]) -> str:
     return f'<div class="sl-digits">{figures}</div>'
 
 
+def warning_html(warned: int, batches: int) -> str:
+    """A box for each batch, marked if the shift test warned of it."""
+    boxes = '<div class="popped">Warning</div>' * warned + "<div>Quiet</div>" * (batches - warned)
+    return f'<div class="sl-queue"><b>The test, on each batch:</b>{boxes}</div>'
+
+
 def search_html(taxonomy: Taxonomy, masses: Floats, step: SearchStep, narration: str) -> str:
     """A balanced tree as rows of boxes, each as wide as its species, and the queue under it."""
     tree = taxonomy.tree

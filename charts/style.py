@@ -48,6 +48,8 @@ _MARKERS = {
     "raps": _HOURGLASS,
     "saps": _BOW_TIE,
     "classwise": _BAR,
+    "prevalence": "M-.35,-1.2L.35,-1.2L.35,1.2L-.35,1.2Z",
+    "clustered": "M-1.1,-1L1.1,-1L1.1,-.35L.35,-.35L.35,1.1L-.35,1.1L-.35,-.35L-1.1,-.35Z",
     "utility": "M0,-1.1L1.05,-.35L.65,.9L-.65,.9L-1.05,-.35Z",
 }
 

@@ -40,6 +40,14 @@ def add_checklist(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--checklist", type=Path, metavar="FILE", help="allow only these species")
 
 
+def add_adapt(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--adapt",
+        action="store_true",
+        help="allow for this batch's own mix of classes, under the lac rule",
+    )
+
+
 def add_parameter(parser: argparse._ActionsContainer, name: str, *, required: bool = False) -> None:
     parameter = PARAMETERS[name]
 

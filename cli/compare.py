@@ -11,7 +11,7 @@ from shortlist.workflows.fitting.rule_choice import rule_with
 from shortlist.workflows.studies.compare import error_of, matched, settings_of
 from shortlist.workflows.studies.holdout import Holdout
 from shortlist.workflows.wording.formatting import with_interval
-from shortlist.workflows.wording.sentences import basis_note, comparison_sentence
+from shortlist.workflows.wording.sentences import basis_note, by_band, comparison_sentence
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,18 +37,20 @@ def run(arguments: argparse.Namespace) -> None:
     lines = [
         comparison_sentence(entries, on, target),
         basis_note(first.basis, first.n_labelled),
-        f"\n{'rule':<17}{'set to':<36}{'size':>8}  error",
+        f"\n{'rule':<17}{'set to':<36}{'size':>8}  {'error':<25}common / middling / rare",
     ]
     for entry in entries:
         error = with_interval(error_of(entry.result), entry.result.error_interval)
         lines.append(
             f"{entry.rule.name:<17}{settings_of(entry.rule):<36}{entry.result.mean_size:>8.2f}  "
-            f"{error}{'' if entry.reaches_target else '  cannot reach the target'}"
+            f"{error:<25}{by_band(entry.by_frequency)}"
+            f"{'' if entry.reaches_target else '  cannot reach the target'}"
         )
     rows = [
         {"rule": e.rule.name, "parameters": e.rule.parameters, "reaches_target": e.reaches_target}
         | asdict(e.result)
         | utility_figures(e.utility)
+        | {"by_frequency": [asdict(group) for group in e.by_frequency]}
         for e in entries
     ]
     figures = {"matched_on": on, "target": target, "basis": first.basis, "rules": rows}

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli import reading, rule_flags
-from shortlist.cli.output import report, terminal_progress
+from shortlist.cli.output import mix_figures, report, shift_figures, terminal_progress
+from shortlist.core import LAC
 from shortlist.core.names.class_names import some_of
 from shortlist.core.parameters import PARAMETERS
 from shortlist.data.store.workspace import Workspace
@@ -36,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_parameter(parser, "wariness")
     rule_flags.add_rule(parser)
     shared.add_scaling(parser)
+    shared.add_adapt(parser)
     parser.add_argument("--taxonomy", metavar="FILE", help="default: the genera in the names")
     parser.add_argument(
         "--allow-empty", action="store_true", help="do not keep the best name in an empty list"
@@ -47,7 +49,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    kind = rule_flags.rule_named(arguments.rule or USUAL_RULE.name, arguments)
+    kind = rule_flags.rule_named(
+        arguments.rule or (LAC if arguments.adapt else USUAL_RULE).name, arguments
+    )
     given = rule_flags.given(arguments)
     if arguments.out:
         shared.check_output(arguments.out, arguments, *WRITERS)
@@ -65,6 +69,7 @@ def run(arguments: argparse.Namespace) -> None:
         scaling=arguments.scaling,
         taxonomy=arguments.taxonomy,
         keep_top=not arguments.allow_empty,
+        adapt=arguments.adapt,
         device=arguments.device,
     )
     progress.step("")
@@ -83,6 +88,7 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.out:
         named.save(arguments.out)
         lines.append(f"Wrote {arguments.out}.")
+    adapter = identification.adapter
     figures = {
         "n": len(specimens),
         "n_photos": len(scored.photos),
@@ -97,6 +103,8 @@ def run(arguments: argparse.Namespace) -> None:
         "notes": named.notes,
         "unmatched_names": unmatched,
         "unreadable": [asdict(skipped) for skipped in scored.unreadable],
+        **shift_figures(identification.shift),
+        **mix_figures(identification.photos.classes, adapter.shares if adapter else None),
     }
     report(figures, lines, as_json=arguments.json)
 

@@ -3,9 +3,11 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 
-from shortlist.core import InputError, MeanUtility, Scaling
+from shortlist.core import InputError, MeanUtility, Scaling, Shift
+from shortlist.core.numerics.arrays import Floats
 from shortlist.workflows.runtime.progress import Progress
 
 
@@ -50,6 +52,21 @@ def utility_figures(earned: MeanUtility) -> dict[str, object]:
         "mean_utility_interval": earned.interval,
         "expected_utility": earned.expected,
     }
+
+
+def shift_figures(shift: Shift | None) -> dict[str, object]:
+    return {
+        "shift_p_value": shift and shift.p_value,
+        "shifted": shift and shift.shifted,
+        "over_represented": shift and [asdict(each) for each in shift.over_represented],
+    }
+
+
+def mix_figures(classes: Sequence[str], shares: Floats | None) -> dict[str, object]:
+    if shares is None:
+        return {"adapted": False, "mix": None}
+    pairs = zip(classes, shares.tolist(), strict=True)
+    return {"adapted": True, "mix": [{"name": name, "share": share} for name, share in pairs]}
 
 
 def tell(notices: Iterable[str], about: str = "") -> None:

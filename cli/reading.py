@@ -81,9 +81,12 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_calibration(parser: argparse.ArgumentParser) -> None:
+def add_calibration(parser: argparse.ArgumentParser, *, required: bool = False) -> None:
     parser.add_argument(
-        "--calibration", metavar="INPUT", help="fit on these scores, and not on INPUT itself"
+        "--calibration",
+        required=required,
+        metavar="INPUT",
+        help="fit on these scores, and not on INPUT itself",
     )
     parser.add_argument("--calibration-labels", type=Path, metavar="FILE", help="their labels")
 

@@ -7,19 +7,32 @@ from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli import reading, rule_flags
-from shortlist.cli.output import report, scaling_figures, utility_figures
+from shortlist.cli.output import (
+    mix_figures,
+    report,
+    scaling_figures,
+    shift_figures,
+    utility_figures,
+)
 from shortlist.core import (
+    Adaptation,
     FittedRule,
     InputError,
     Rule,
     Scores,
+    Sets,
+    Shift,
     Utility,
+    adapt,
     by_class,
+    by_frequency,
     by_size,
+    check_shift,
     evaluate,
     make_rule,
     mean_utility,
 )
+from shortlist.core.field.adaptation import check_adaptable
 from shortlist.core.names.class_names import some_of
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rules.base import defaults_of
@@ -30,7 +43,7 @@ from shortlist.data.source import Source
 from shortlist.data.store.atomic import atomic_file
 from shortlist.workflows.fitting.checklists import match_checklist
 from shortlist.workflows.fitting.preparation import prepared
-from shortlist.workflows.wording import sentences
+from shortlist.workflows.wording import batches, sentences
 from shortlist.workflows.wording.formatting import counted, percent, with_interval
 
 # These also choose the reward that any rule's sets are measured by.
@@ -45,10 +58,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     reading.add_calibration(parser)
     shared.add_scaling(parser)
     shared.add_checklist(parser)
+    shared.add_adapt(parser)
     parser.add_argument("--pool", action="store_true", help="one set for each specimen (group)")
     parser.add_argument("--seed", type=_seed, metavar="N", help="for random draws; default: 0")
     parser.add_argument("--keep-top", action="store_true", help="never leave a set empty")
-    parser.add_argument("--breakdown", action="store_true", help="add error by class and by size")
+    parser.add_argument(
+        "--breakdown", action="store_true", help="add the error of each class and size"
+    )
     parser.add_argument("--out", type=Path, metavar="FILE.csv", help="write every sample's set")
     parser.add_argument("--save-rule", type=Path, metavar="FILE.json", help="save the fitted rule")
     shared.add_json(parser)
@@ -60,31 +76,20 @@ def run(arguments: argparse.Namespace) -> None:
         if path:
             shared.check_output(path, arguments, suffix)
     scores, taxonomy = reading.input_with_taxonomy(arguments)
-    approximate = False
+    calibration = None
     unmatched: list[str] = []
     if isinstance(source, TaxonomicRule):
         source = replace(source, taxonomy=taxonomy or reading.taxonomy_for(scores, None))
     if isinstance(source, Rule):
-        calibration = reading.calibration_scores(arguments, otherwise=scores)
-        approximate = calibration is not scores and calibration.out_of_fold
-        match = arguments.checklist and match_checklist(
-            scores.classes, reading.checklist_in(arguments.checklist)
-        )
-        unmatched = match.unmatched if match else []
-        if arguments.pool:
-            _need_specimens(calibration, scores, source)
-        seed = arguments.seed or 0
-        calibration = prepared(
-            calibration,
-            checklist=match.step if match else None,
-            scaling=arguments.scaling,
-            apart=source.needs == "labels",
-            pool=arguments.pool,
-            seed=seed,
-        )
-        source = source.fit(calibration, seed=seed)
+        calibration, unmatched = _calibration(arguments, scores, source)
+        source = source.fit(calibration, seed=arguments.seed or 0)
     fitted, rule = source, source.rule
-    sets = fitted.predict(scores)
+    other = calibration if arguments.calibration else None
+    adaptation = adapt(rule, other, scores) if other and arguments.adapt else None
+    sets = adaptation.sets if adaptation else fitted.predict(scores)
+    shift = fitted.check_shift(scores) if other or arguments.load_rule else None
+    if other and not shift:  # The rule learns no cut.
+        shift = check_shift(other, scores)
     if arguments.keep_top:
         sets = sets.keep_top()
     if isinstance(rule, TaxonomicRule):
@@ -102,9 +107,11 @@ def run(arguments: argparse.Namespace) -> None:
         f"{rule.title} ({settings}) on {counted(result.n, 'sample')}.",
         sentences.sets_sentence(result),
         sentences.basis_note(result.basis, result.n_labelled, result.error_interval),
-        *sentences.guarantee_notes(rule, sets, approximate=approximate),
+        *_promise(rule, sets, other, shift, adaptation),
         *sets.notes,
     ]
+    if arguments.load_rule and rule.needs != "nothing" and shift is None:
+        lines.append(batches.UNTESTED)
     if unmatched:
         lines.append(f"On the checklist, but not among the classes: {some_of(unmatched)}.")
     if earned.measured is not None:
@@ -112,13 +119,16 @@ def run(arguments: argparse.Namespace) -> None:
         lines.append(f"Mean utility ({reward.utility}): {earned.measured:.4f}")
     if result.empty_rate:
         lines.append(f"{percent(result.empty_rate)} are empty; --keep-top fills them.")
+    threshold = None if adaptation else fitted.threshold
     figures = {
         "rule": rule.name,
         "parameters": rule.parameters,
-        "fitted_threshold": None if fitted.threshold == math.inf else fitted.threshold,
+        "fitted_threshold": None if threshold == math.inf else threshold,
         **scaling_figures(fitted.steps),
         **asdict(result),
         **utility_figures(earned),
+        **shift_figures(shift),
+        **mix_figures(sets.scores.classes, adaptation.shares if adaptation else None),
         "classes_without_guarantee": fitted.classes_without_guarantee,
         "notes": sets.notes,
         "notices": scores.notices,
@@ -131,7 +141,9 @@ def run(arguments: argparse.Namespace) -> None:
         figures |= {"unplaced": taxonomy.unplaced, "taxonomy_learnt": taxonomy.learnt}
         lines.append(f"They take {counted(sum(nodes) / len(nodes), 'node')} on average.")
     if arguments.breakdown:
-        for name, groups in (("class", by_class(sets)), ("size", by_size(sets))):
+        frequency = by_frequency(sets, calibration=other)
+        breakdowns = {"class": by_class(sets), "frequency": frequency, "size": by_size(sets)}
+        for name, groups in breakdowns.items():
             figures[f"by_{name}"] = [asdict(group) for group in groups]
             lines.append(f"\nError by {name}:")
             lines += [f"  {g.name}: {with_interval(g.error, g.error_interval)}" for g in groups]
@@ -140,6 +152,44 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.save_rule:
         lines.append(_written(arguments.save_rule, fitted.to_json()))
     report(figures, lines, as_json=arguments.json)
+
+
+def _promise(
+    rule: Rule,
+    sets: Sets,
+    calibration: Scores | None,
+    shift: Shift | None,
+    adapted: Adaptation | None,
+) -> list[str]:
+    if adapted:
+        return [batches.adapted_note(adapted.classes, adapted.shares, adapted.n_renamed)]
+    approximate = bool(calibration and calibration.out_of_fold)
+    otherwise = ", or use --rule lac with --adapt" if calibration else ""
+    return [
+        *sentences.guarantee_notes(rule, sets, approximate=approximate),
+        *batches.shift_warning(shift, f"{batches.RECALIBRATE}{otherwise}."),
+    ]
+
+
+def _calibration(
+    arguments: argparse.Namespace, scores: Scores, rule: Rule
+) -> tuple[Scores, list[str]]:
+    """The scores to fit on, and the checklist's names that are not among the classes."""
+    calibration = reading.calibration_scores(arguments, otherwise=scores)
+    match = arguments.checklist and match_checklist(
+        scores.classes, reading.checklist_in(arguments.checklist)
+    )
+    if arguments.pool:
+        _need_specimens(calibration, scores, rule)
+    calibration = prepared(
+        calibration,
+        checklist=match.step if match else None,
+        scaling=arguments.scaling,
+        apart=rule.needs == "labels",
+        pool=arguments.pool,
+        seed=arguments.seed or 0,
+    )
+    return calibration, match.unmatched if match else []
 
 
 def _need_specimens(calibration: Scores, scores: Scores, rule: Rule) -> None:
@@ -162,6 +212,12 @@ def _rule(arguments: argparse.Namespace) -> Rule:
     values = rule_flags.given(arguments, rule.parameter_names())
     if missing := [n for n in rule.parameter_names() if n not in values | defaults_of(rule)]:
         raise InputError(f"--rule {rule.name} needs {rule_flags.flags(missing)}.")
+    if arguments.adapt:
+        check_adaptable(rule)
+        if not arguments.calibration:
+            raise InputError("--adapt weighs other, labelled scores. Give them with --calibration.")
+        if arguments.save_rule:
+            raise InputError("An adapted cut is for this batch alone. Leave out --save-rule.")
     return make_rule(rule.name, **values)
 
 
@@ -169,7 +225,7 @@ def _saved(arguments: argparse.Namespace) -> FittedRule:
     fixed = rule_flags.given(
         arguments, (*rule_flags.PARAMETERS, "calibration", "scaling", "seed", "checklist", "rank")
     )
-    fixed |= {"pool": True} if arguments.pool else {}
+    fixed |= {name: True for name in ("pool", "adapt") if getattr(arguments, name)}
     if extra := tuple(name for name in fixed if name not in _REWARD):
         raise InputError(f"A saved rule is already fitted. Leave out {rule_flags.flags(extra)}.")
     fitted = read_rule(Source.at(arguments.load_rule))

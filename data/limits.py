@@ -35,3 +35,9 @@ CLASSROOM = ScoreLimits(500_000_000, 50_000_000, 100_000_000, 10_000_000)
 def check(amount: int, limit: float, what: str, remedy: str) -> None:
     if amount > limit:
         raise InputError(f"It has {amount:,} {what}, and the limit is {limit:,}. {remedy}")
+
+
+def checked_name(typed: str) -> str:
+    if not 0 < len(name := typed.strip()) <= TYPED_CHARACTERS:
+        raise InputError(f"Give a name of 1 to {TYPED_CHARACTERS} characters.")
+    return name

@@ -14,6 +14,7 @@ from pathlib import Path
 import installation
 from drawn_leaves import SHAPES, drawn_leaf
 from driving import go_to, headline, idle, sign, upload
+from media import zipped
 from playwright.sync_api import expect, sync_playwright
 
 PICTURES, PRACTICE = Path(__file__).with_name("pictures"), Path(__file__).with_name("practice")
@@ -87,6 +88,18 @@ def botanist(page):
     page.get_by_role("button", name="Another name").nth(1).click()
     page.get_by_role("dialog").get_by_role("textbox").press_sequentially("Q. pet")
     photograph(page, "name-box")
+    page.keyboard.press("Escape")
+    page.get_by_test_id("stTopNavLink").get_by_text("Surveys").click()
+    day = {
+        f"{('Fen', 'Old wood')[n % 2]}/IMG_{n:04}.jpg": drawn_leaf(list(SHAPES)[n % 5], 200 + n)
+        for n in range(50)
+    }
+    idle(page)
+    upload(page, ("day.zip", zipped(day)))
+    idle(page)
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator(".sl-sheet")).to_be_visible()
+    photograph(page, "survey", 760)
 
 
 def teacher(page):

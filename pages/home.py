@@ -34,6 +34,7 @@ with botanist:
     st.markdown("**I have photos to name**")
     st.write("Get a short list of species for each photo, and a spreadsheet to take away.")
     navigation.IDENTIFY.link("Identify photos")
+    navigation.SURVEYS.link("Record a day’s survey")
     navigation.DATA.link("Train on my own flora", tab="plants")
 with teacher:
     st.markdown("**I am teaching uncertainty**")

@@ -1,5 +1,7 @@
 """When to refuse to answer, what refusing buys, and which measure of doubt does it best."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
@@ -19,10 +21,16 @@ from shortlist.ui import controls, layout
 from shortlist.ui.cards.gallery import gallery
 from shortlist.ui.pickers.scaling_picker import scaled_holdout
 from shortlist.ui.state import resources
+from shortlist.ui.text import plain
 from shortlist.workflows.studies import refusal, sensitivity
 from shortlist.workflows.studies.holdout import Holdout
 from shortlist.workflows.wording.formatting import counted, interval_note, percent, three_digits
-from shortlist.workflows.wording.sentences import basis_note, ranking_sentence, reject_sentence
+from shortlist.workflows.wording.sentences import (
+    answers_promise,
+    basis_note,
+    ranking_sentence,
+    reject_sentence,
+)
 
 
 def pick_criterion(scores: Scores) -> str:
@@ -34,19 +42,22 @@ def pick_criterion(scores: Scores) -> str:
 
 
 def pick_limit(scores: Scores, criterion: str) -> Reject:
-    ways = {"cost": "At a cost", "rate": "A fixed share"}
-    way_column, slider_column = st.columns([1, 2], gap="large")
+    ways = {"cost": "At a cost", "rate": "A fixed share", "selective_error": "To keep a promise"}
+    way_column, slider_column = st.columns(2, gap="large")
     with way_column:
         if scores.labels is None and not CRITERIA[criterion].is_chance_of_error:
             del ways["cost"]
+        if scores.labels is None:
+            del ways["selective_error"]
         by = controls.segments("Reject", "by", ways)
         if "cost" not in ways:
             st.caption("At a cost, this measure of doubt needs labels to set its cut.")
-    with slider_column:
-        setting = controls.slider(by)
-    if by == "cost":
-        return Reject(cost=setting, criterion=criterion)
-    return Reject(rate=setting, criterion=criterion)
+        if "selective_error" not in ways:
+            st.caption("A promise on the answers needs labels. Add a label column to the file.")
+    with slider_column.container(horizontal=True, gap="medium"):
+        names = (by, "confidence") if by == "selective_error" else (by,)
+        settings: dict[str, Any] = {name: controls.slider(name) for name in names}
+    return Reject(criterion=criterion, **settings)
 
 
 def trade_off(dataset: Dataset, holdout: Holdout, criterion: str) -> None:
@@ -60,6 +71,10 @@ def trade_off(dataset: Dataset, holdout: Holdout, criterion: str) -> None:
             reject_sentence(result),
             basis_note(result.basis, result.n_labelled, result.selective_error_interval),
         )
+        for sentence in answers_promise(fitted):
+            (st.warning if fitted.notes else st.success)(plain(sentence))
+        if fitted.notes:
+            st.caption("This page measures on half the samples, so it needs twice as many in all.")
 
     measured = result.error is not None
     kind = "" if measured else " (expected)"
@@ -113,8 +128,9 @@ def trade_off(dataset: Dataset, holdout: Holdout, criterion: str) -> None:
 
     scores, rejected = holdout.scores, fitted.predict(holdout.scores)
     if not rejected.any():
+        remedy = "Lower the cost" if rule.rate is None else "Raise the share"
         st.info(
-            f"Nothing is rejected. {'Lower the cost' if rule.rate is None else 'Raise the share'}."
+            f"Nothing is rejected. {'Allow fewer wrong answers' if rule.confidence else remedy}."
         )
         return
     layout.section(
@@ -212,7 +228,9 @@ with st.expander("How this is computed"):
         "a cut. Confidence, $1 - p_{(1)}$, and fusion estimate the chance of error, so at a cost "
         "$\\lambda$ their cut is $\\lambda$. The others take the cut of least risk on half the "
         "samples, and are measured on the other half, as is everything under a scaling. At a fixed "
-        "share, the cut is the lowest that rejects no more than that. Risk is the share answered "
+        "share, the cut is the lowest that rejects no more than that. For a promise, cuts are "
+        "tried from strict to loose on half the samples, and the loosest that passes a binomial "
+        "test is measured on the other half. Risk is the share answered "
         "and wrong, plus $\\lambda$ times the share rejected. With $e$ the error when nothing is "
         "rejected, the best possible area is $e^2/2$ and chance gives $e/2$."
     )

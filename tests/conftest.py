@@ -10,12 +10,16 @@ import installation
 import numpy as np
 import pytest
 from drawn_leaves import SHAPES, drawn_leaf
+from field_day import SITES, with_exif
 from media import FLORA, SPECIES, plant, save_timm_model, write_files
 
 from shortlist.data.photos.finding import find_photos
 from shortlist.data.store.workspace import Workspace
 from shortlist.models.catalogue import OBJECTS
 from shortlist.models.hub import is_downloaded
+from shortlist.workflows.surveys.originals import add_path
+from shortlist.workflows.surveys.suggesting import bring_up_to_date
+from shortlist.workflows.surveys.survey import Survey
 from shortlist.workflows.training.train import Material, train_model
 
 NO_REAL_DATA = "an extra, on real data: set SHORTLIST_TEST_DATA to its folder"
@@ -147,3 +151,23 @@ def installed_command(wheel, tmp_path_factory):
     scripts = installation.environment_with_requirements(tmp_path_factory.mktemp("environment"))
     installation.install(scripts, wheel)
     return scripts / "shortlist"
+
+
+@pytest.fixture
+def day(tmp_path):
+    """Each of the three species twice, at each of three sites."""
+    files = {
+        f"{site}/{name} {copy}.jpg": with_exif(plant(name, 100 + 2 * at + copy), position=position)
+        for at, (site, position) in enumerate(SITES.items())
+        for name in FLORA
+        for copy in range(2)
+    }
+    return write_files(tmp_path / "day", files)
+
+
+@pytest.fixture
+def survey(workspace, flora_model, day):
+    new = Survey(workspace, workspace.add_survey("May", flora_model, "A. Botanist"))
+    add_path(new.files, day)
+    bring_up_to_date(new)
+    return new.reopened()

@@ -9,6 +9,7 @@ from drawn_leaves import SHAPES, drawn_leaf
 from media import picture, zipped
 
 from shortlist.core import Scores, adaptive_gain, reliability
+from shortlist.data import read_scores
 from shortlist.data.photos.finding import find_photos, uploaded_photos
 from shortlist.models.catalogue import BACKBONE
 
@@ -53,3 +54,14 @@ def test_the_workload_is_calibrated_and_unevenly_ambiguous(workload):
     assert reliability(scores).ece < 0.01
     assert gain.top_k_error == pytest.approx(gain.expected_top_k_error, abs=0.01)
     assert gain.gain_interval[0] > 0.01
+
+
+def test_the_guarantees_on_field_data(trees):
+    measure = runpy.run_path(BENCHMARKS / "field_data.py")["measure"]
+    figures = measure(read_scores(trees[0]), draws=5)
+    assert figures["long-tailed model, prevalence: mean over classes"] < 0.115
+    assert figures["shift: 200 from a tenth"] == 1
+    assert figures["hardest, adapted: error"] < 0.12 < figures["hardest, lac: error"]
+    assert figures["promise, tested: answered"] > 0.7 * figures["promise, untested: answered"]
+    assert figures["counts, hardest: covered"] > 0.9
+    assert figures["counts, hardest: error of count"] < figures["counts, hardest: error of named"]

@@ -33,6 +33,8 @@ _STOPS: dict[str, tuple[float, ...]] = {
     "wariness": _hundredths(0, 60, 5),
     "false_alarms": (0.01, 0.02, *_hundredths(5, 95, 5)),
     "rate": _hundredths(0, 100, 1),
+    "selective_error": _ERRORS[3:-4],
+    "confidence": (0.5, 0.8, 0.9, 0.95, 0.99),
 }
 
 
@@ -124,7 +126,9 @@ def tabs(options: Mapping[str, str], *, keep_page: bool = False) -> str:
     def open_tab(tab: str) -> None:
         view.update({"tab": tab, "page": view.get("page") if keep_page else None})
 
-    return segments("View", "tab", options, on_input=open_tab, label_visibility="collapsed")
+    return segments(
+        "View", "tab", options, on_input=open_tab, label_visibility="collapsed", wrap=True
+    )
 
 
 def switch(label: str, name: str, *, usually: bool = False, **more: Any) -> bool:

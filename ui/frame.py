@@ -13,7 +13,7 @@ from shortlist.ui.text import plain
 from shortlist.workflows.catalogue.datasets import dataset_names
 from shortlist.workflows.wording.formatting import counted
 
-_STYLES = Path(__file__).with_name("styles") / "dashboard.css"
+_STYLES = Path(__file__).with_name("styles")
 
 
 def show_current_page() -> None:
@@ -23,14 +23,15 @@ def show_current_page() -> None:
     chosen = st.navigation(st.session_state["menu"], position="top")
     page = next(page for page in navigation.PAGES if page.url == chosen.url_path)
     st.set_page_config(page_title=f"{page.title} · Shortlist")
-    st.html(_STYLES)
+    st.html(_STYLES / "dashboard.css")
+    st.html(_STYLES / "reviewing.css")
     # Input belongs to the page that it was given on, so it is taken before the view turns.
     binding.take_input()
     card_buttons.take_presses()
     for problem in view.sync(page.url, page.settings):
         messages.warn(problem)
-    # Identify judges photos by their own model alone, and lessons bring their own data.
-    if page not in (navigation.IDENTIFY, navigation.LEARN):
+    # Photos are judged by their own model alone, and lessons bring their own data.
+    if page not in (navigation.IDENTIFY, navigation.SURVEYS, navigation.LEARN):
         with st.sidebar:
             _dataset_picker()
     with st.container():

@@ -33,6 +33,11 @@ def notes(sentences: Iterable[str]) -> None:
         st.info(plain(sentence))
 
 
+def warnings(sentences: Iterable[str]) -> None:
+    for sentence in sentences:
+        st.warning(plain(sentence))
+
+
 def table(rows: Iterable[Mapping[str, object]]) -> None:
     """As one piece of HTML: `st.table` takes a millisecond in the browser for each cell."""
     rows = list(rows)

@@ -33,6 +33,9 @@ class Page:
         icon = f":material/{self.icon}:"
         st.page_link(self.for_streamlit(), label=label, icon=icon, query_params=query)
 
+    def go(self, **settings: str) -> None:
+        st.switch_page(self.for_streamlit(), query_params=view.carried() | settings)
+
 
 HOME = Page("home.py", "Home", "home", "")
 IDENTIFY = Page(
@@ -40,7 +43,14 @@ IDENTIFY = Page(
     "Identify",
     "local_florist",
     "identify",
-    ("subject", "model", "specimens", "checklist", "species", "verdict"),
+    ("subject", "model", "specimens", "checklist", "species", "verdict", "adapt", "photos"),
+)
+SURVEYS = Page(
+    "surveys/page.py",
+    "Surveys",
+    "travel_explore",
+    "surveys",
+    ("survey", "tab", "sheet", "photo", "review", "subject", "model"),
 )
 EXPLORE = Page(
     "explore.py",
@@ -58,7 +68,18 @@ COMPARE = Page(
     "Compare",
     "compare_arrows",
     "compare",
-    ("tab", "match", "match_mean_size", "match_mean_error", "limit", "scope", "labels", "effect"),
+    (
+        "tab",
+        "match",
+        "match_mean_size",
+        "match_mean_error",
+        "limit",
+        "scope",
+        "labels",
+        "effect",
+        "batch",
+        "adapt",
+    ),
 )
 TAXONOMY = Page("taxonomy.py", "Taxonomy", "account_tree", "taxonomy", ("goal", "sample"))
 AUDIT = Page(
@@ -66,14 +87,15 @@ AUDIT = Page(
     "Audit",
     "fact_check",
     "audit",
-    ("tab", "page", "class", "own", "rival", "ordered", "order", "review", "votes", "against"),
-)
+    ("tab", "page", "class", "own", "rival", "ordered", "order", "review", "votes", "against",
+     "one_by_one", "photo"),
+)  # fmt: skip
 # What a lesson's Reset clears.
 LESSON_SETTINGS = (
     "guess", "reveal", "size", "photo", "first", "second", "weight", "magnitude", "pairs", "kind",
-    "amount", "refusal", "temperature", "calibration", "allowed", "step", "patience",
+    "amount", "refusal", "temperature", "calibration", "allowed", "step", "patience", "site",
 )  # fmt: skip
 LEARN = Page("learn.py", "Learn", "school", "learn", ("lesson", "projector", *LESSON_SETTINGS))
 DATA = Page("data/page.py", "Data and models", "database", "data", ("subject", "model", "tab"))
 
-PAGES = (HOME, IDENTIFY, EXPLORE, GAIN, COMPARE, REJECT, TAXONOMY, AUDIT, LEARN, DATA)
+PAGES = (HOME, IDENTIFY, SURVEYS, EXPLORE, GAIN, COMPARE, REJECT, TAXONOMY, AUDIT, LEARN, DATA)

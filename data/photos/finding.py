@@ -27,6 +27,12 @@ class Photo:
     name: str
     size: Callable[[], int]
     _read: Callable[[], bytes]
+    digest: str = ""
+    """The original file's, where that is known without reading. `read` may give a small copy."""
+
+    @staticmethod
+    def of(name: str, data: bytes, digest: str = "") -> "Photo":
+        return Photo(name, data.__len__, lambda: data, digest)
 
     def read(self) -> bytes:
         try:
@@ -62,7 +68,7 @@ def uploaded_photos(name: str, data: bytes) -> list[Photo]:
     """An uploaded photo, or the files in an uploaded zip."""
     if name.lower().endswith(".zip"):
         return _in_zip(io.BytesIO(data), name)
-    return [Photo(name, data.__len__, lambda: data)]
+    return [Photo.of(name, data)]
 
 
 def _files_under(folder: Path) -> Iterator[Path]:

@@ -14,19 +14,20 @@ pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = limits.PIXELS  # Pillow's own is under the size of a herbarium scan.
 
 # Named, so that Pillow never hands a file to an outside program, as it would a PostScript one.
-_FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "AVIF", "TIFF", "JPEG2000", "BMP", "GIF")
+FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "AVIF", "TIFF", "JPEG2000", "BMP", "GIF")
 # Large JPEGs decode several times faster at a fraction of their size. This leaves more pixels
 # than a classifier takes.
 _LEAST_SIDE = 700
 _THUMBNAIL_SIDE = 384
 
 
-def load_image(data: bytes) -> Image.Image:
+def load_image(data: bytes, *, every_pixel: bool = False) -> Image.Image:
     """An upright sRGB image, with any transparency laid on white."""
     try:
-        with Image.open(io.BytesIO(data), formats=_FORMATS) as opened:
+        with Image.open(io.BytesIO(data), formats=FORMATS) as opened:
             _check_size(*opened.size)
-            opened.draft(None, (_LEAST_SIDE, _LEAST_SIDE))
+            if not every_pixel:
+                opened.draft(None, (_LEAST_SIDE, _LEAST_SIDE))
             return _to_srgb(ImageOps.exif_transpose(opened))
     except InputError:
         raise

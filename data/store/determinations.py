@@ -4,16 +4,16 @@ import hashlib
 import sqlite3
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from shortlist.core import InputError
-from shortlist.data.limits import TYPED_CHARACTERS
+from shortlist.data.limits import checked_name
 from shortlist.data.photos.finding import Photo
-from shortlist.data.store.atomic import atomic_file, locked
+from shortlist.data.store.database import Database
 
 FORMAT_VERSION = 1
 _FIELDS = "specimen, name, suggested, model, person, date"
@@ -24,6 +24,9 @@ _TABLES = (
     f"replaced (digest, replaced_by, place, id, {_FIELDS})",
     "withdrawn (digest TEXT PRIMARY KEY)",
 )
+# So that asking who has which name does not read past the photos themselves.
+_INDEX = "CREATE INDEX IF NOT EXISTS named ON photos (determination, digest)"
+_CONTENT = "SELECT data FROM photos WHERE digest = ?"
 
 
 @dataclass(frozen=True)
@@ -53,20 +56,15 @@ class Determinations:
 
     def save(self, determination: Determination, photos: Sequence[Photo]) -> None:
         """Saving the same twice running counts as one step."""
-        if not 0 < len(determination.name.strip()) <= TYPED_CHARACTERS:
-            raise InputError(f"Give a name of 1 to {TYPED_CHARACTERS} characters.")
-        contents = ((photo.name, photo.read()) for photo in photos)
-        files = {hashlib.sha256(data).hexdigest(): (name, data) for name, data in contents}
-        key, fields = uuid.uuid4().hex[:16], astuple(determination)
+        self.save_each([(determination, photos)])
+
+    def save_each(self, made: Sequence[tuple[Determination, Sequence[Photo]]]) -> None:
+        """All of them, or none."""
+        for determination, _ in made:
+            checked_name(determination.name)
         with self._changing() as database:
-            earlier = {digest: _current(database, digest) for digest in files}
-            if all(current is not None and current[2:] == fields for current in earlier.values()):
-                return
-            _insert(database, "determinations", key, *fields)
-            for digest, file in files.items():
-                if current := earlier[digest]:
-                    _insert(database, "replaced", digest, key, *current)
-                _insert(database, "photos", digest, key, *file)
+            for determination, photos in made:
+                _save(database, determination, photos)
 
     def undo(self, determination_id: str, digests: Sequence[str]) -> None:
         """Give those of these photos that have this determination whatever they had before it."""
@@ -102,82 +100,77 @@ class Determinations:
                 rename = f"UPDATE {table} SET specimen = ? WHERE id = ?"
                 database.execute(rename, (specimen, determination_id))
 
+    def by_photo(self) -> dict[str, Determination]:
+        """By digest, oldest first."""
+        if not self.path.exists():
+            return {}
+        tables = "determinations JOIN photos ON id = determination"
+        query = f"SELECT digest, {_FIELDS} FROM {tables} ORDER BY determinations.rowid"
+        with self._database.reading() as database:
+            return {digest: Determination(*fields) for digest, *fields in database.execute(query)}
+
     def names_by_photo(self) -> dict[str, str]:
         """By digest. The name is empty for a photo whose determination was taken back."""
         if not self.path.exists():
             return {}
-        with self._open() as database:
+        with self._database.reading() as database:
             recorded = database.execute("PRAGMA table_info(withdrawn)").fetchall()
             gone = (
                 database.execute("SELECT digest, '' FROM withdrawn").fetchall() if recorded else []
             )
-        named = {
-            digest: saved.determination.name for saved in self.all() for digest in saved.photos
-        }
-        return dict(gone) | named
+        return dict(gone) | {digest: each.name for digest, each in self.by_photo().items()}
 
     def all(self) -> list[Determined]:
         """Newest first."""
         if not self.path.exists():
             return []
-        with self._open() as database:
+        with self._database.reading() as database:
             rows = database.execute("SELECT * FROM determinations ORDER BY rowid DESC")
             found = {key: Determined(key, Determination(*fields), {}) for key, *fields in rows}
             query = "SELECT digest, determination, file, length(data) FROM photos ORDER BY rowid"
             for digest, key, file, size in database.execute(query):
                 read = partial(self._content, digest)
-                found[key].photos[digest] = Photo(file, partial(int, size), read)
+                found[key].photos[digest] = Photo(file, partial(int, size), read, digest)
         return list(found.values())
 
     def _content(self, digest: str) -> bytes:
-        with self._open() as database:
-            row = database.execute("SELECT data FROM photos WHERE digest = ?", [digest]).fetchone()
+        with self._database.reading() as database:
+            row = database.execute(_CONTENT, [digest]).fetchone()
         if row is None:
             raise InputError("Its determination has been removed.")
         return bytes(row[0])
 
+    @property
+    def _database(self) -> Database:
+        remedy = "delete it to start again without your determinations"
+        return Database(self.path, FORMAT_VERSION, _TABLES, remedy)
+
     @contextmanager
     def _changing(self) -> Iterator[sqlite3.Connection]:
-        with locked(self.path):
-            if not self.path.exists():  # It is made whole, so an empty file is a damaged one.
-                with closing(sqlite3.connect(":memory:")) as new, atomic_file(self.path) as file:
-                    new.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-                    _add_tables(new)
-                    file.write(new.serialize())
-            with self._open() as database:
-                _add_tables(database)
-                yield database
-                database.execute(
-                    "DELETE FROM determinations WHERE id NOT IN (SELECT determination FROM photos)"
-                )
-
-    @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(sqlite3.connect(self.path)) as database, database:
-                database.execute("BEGIN")
-                (version,) = database.execute("PRAGMA user_version").fetchone()
-                if version > FORMAT_VERSION:
-                    raise InputError(
-                        f"{self.path} is in format {version}, and this version of Shortlist reads "
-                        f"up to format {FORMAT_VERSION}. Upgrade Shortlist."
-                    )
-                if version == 0:
-                    raise InputError(
-                        f"{self.path} is damaged: it is empty. Restore it from a backup, or delete "
-                        "it to start again without your determinations."
-                    )
-                yield database
-        except (OSError, sqlite3.Error) as error:
-            raise InputError(
-                f"Could not use {self.path}: {error}. Nothing was changed. Check that the disk has "
-                "room, or restore the file from a backup."
-            ) from error
+        with self._database.changing() as database:
+            database.execute(_INDEX)
+            yield database
+            database.execute(
+                "DELETE FROM determinations WHERE id NOT IN (SELECT determination FROM photos)"
+            )
 
 
-def _add_tables(database: sqlite3.Connection) -> None:
-    for table in _TABLES:
-        database.execute(f"CREATE TABLE IF NOT EXISTS {table}")
+def _save(
+    database: sqlite3.Connection, determination: Determination, photos: Sequence[Photo]
+) -> None:
+    contents = ((photo, photo.read()) for photo in photos)
+    files = {p.digest or hashlib.sha256(data).hexdigest(): (p.name, data) for p, data in contents}
+    key, fields = uuid.uuid4().hex[:16], astuple(determination)
+    earlier = {digest: _current(database, digest) for digest in files}
+    if all(current is not None and current[2:] == fields for current in earlier.values()):
+        return
+    _insert(database, "determinations", key, *fields)
+    for digest, (name, data) in files.items():
+        if current := earlier[digest]:
+            _insert(database, "replaced", digest, key, *current)
+            if hashlib.sha256(data).hexdigest() != digest:  # A small copy replaces no original.
+                (data,) = database.execute(_CONTENT, [digest]).fetchone()
+        _insert(database, "photos", digest, key, name, data)
 
 
 def _current(database: sqlite3.Connection, digest: str) -> tuple[Any, ...] | None:

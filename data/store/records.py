@@ -7,7 +7,7 @@ from typing import Any, Literal
 from shortlist.core import InputError
 from shortlist.data.store.atomic import atomic_file
 
-Kind = Literal["dataset", "model", "rule", "checklist", "taxonomy"]
+Kind = Literal["dataset", "model", "rule", "checklist", "taxonomy", "survey"]
 
 FORMAT_VERSION = 1
 _FIELDS: dict[Kind, dict[str, tuple[type, ...]]] = {
@@ -16,6 +16,7 @@ _FIELDS: dict[Kind, dict[str, tuple[type, ...]]] = {
     "rule": {"provenance": (str,)},
     "checklist": {"names": (list,)},
     "taxonomy": {},
+    "survey": {"model": (str,), "checklist": (str,), "recorder": (str,), "blurred": (list,)},
 }
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from shortlist.core import InputError
-from shortlist.data.limits import TYPED_CHARACTERS
+from shortlist.data import limits
 from shortlist.data.store.atomic import atomic_folder, locked, remove_folder
 from shortlist.data.store.ids import ID, OWN_MODELS, id_of_model, is_kept_inside
 from shortlist.data.store.records import DamagedRecordError, Kind, read_record, write_record
@@ -74,13 +74,14 @@ class Shelves:
 
     def rename(self, kind: Kind, item_id: str, name: str) -> None:
         """The id stays, so links keep working."""
-        if not 0 < len(name := name.strip()) <= TYPED_CHARACTERS:
-            raise InputError(f"Give a name of 1 to {TYPED_CHARACTERS} characters.")
+        name = limits.checked_name(name)
         if self._free_name(kind, item_id, name) != name:
             raise InputError(f"Another {kind} is called “{name}”. Choose another name.")
         self._change(kind, item_id, name=name)
 
     def share(self, kind: Kind, item_id: str, shared: bool) -> None:
+        if kind == "survey":
+            raise InputError("A survey cannot be shared. Give out its report instead.")
         self._change(kind, item_id, shared=shared)
 
     def delete(self, kind: Kind, item_id: str) -> None:

@@ -18,6 +18,7 @@ import platformdirs
 from shortlist.core import FittedRule, InputError, Scores, Taxonomy
 from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.data.dataset import Dataset, Origin
+from shortlist.data.limits import checked_name
 from shortlist.data.photos.pictures import PictureFile
 from shortlist.data.rule_files import read_rule
 from shortlist.data.scores.array_files import write_scores
@@ -34,6 +35,7 @@ from shortlist.data.store.model_folders import (
 )
 from shortlist.data.store.reviews import Review
 from shortlist.data.store.shelves import Shelves
+from shortlist.data.store.surveys import SurveyFiles
 from shortlist.data.store.tensor_files import write_tensors
 
 
@@ -162,6 +164,27 @@ class Workspace(Shelves):
         model_id = id_of_model(model) if dataset_id is None else self.add_model(model)
         self._change("model", model_id, calibration=dataset_id)
 
+    # Surveys
+
+    def add_survey(self, name: str, model: str, recorder: str, checklist: str = "") -> str:
+        name = checked_name(name)
+        return self._add(
+            "survey",
+            f"{slug(name)}-{uuid.uuid4().hex[:10]}",
+            name,
+            lambda folder: SurveyFiles(folder).create(),
+            model=model,
+            recorder=recorder.strip(),
+            checklist=checklist,
+            blurred=[],
+        )
+
+    def change_survey(self, survey_id: str, **changes: object) -> None:
+        self._change("survey", survey_id, **changes)
+
+    def survey_files(self, survey_id: str) -> SurveyFiles:
+        return SurveyFiles(self.folder("survey", survey_id, to_change=True))
+
     # Fitted rules
 
     def add_rule(self, name: str, fitted: FittedRule, provenance: str) -> str:
@@ -174,9 +197,12 @@ class Workspace(Shelves):
 
     # Checklists and taxonomies
 
-    def add_checklist(self, name: str, names: Sequence[str]) -> str:
-        checklist_id = id_for(name, json.dumps(names))
-        return self._add("checklist", checklist_id, name, names=names)
+    def add_checklist(
+        self, name: str, names: Sequence[str], common_names: Mapping[str, str] | None = None
+    ) -> str:
+        content = json.dumps([names, common_names] if common_names else names)
+        more: dict[str, Any] = {"common_names": common_names} if common_names else {}
+        return self._add("checklist", id_for(name, content), name, names=names, **more)
 
     def add_taxonomy(self, name: str, taxonomy: Taxonomy) -> str:
         text = json.dumps(taxonomy.to_document())

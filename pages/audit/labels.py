@@ -8,14 +8,16 @@ from functools import partial
 import streamlit as st
 
 from shortlist.data.store.reviews import Decision
+from shortlist.pages.audit.under_review import DONE, sample_name, standing, subject_of
 from shortlist.ui import controls, layout, navigation
-from shortlist.ui.cards import card_buttons
+from shortlist.ui.cards import card_buttons, reviewer
 from shortlist.ui.cards.card_buttons import Button
 from shortlist.ui.cards.gallery import grid, show_cards
 from shortlist.ui.cards.rendering import render
 from shortlist.ui.cards.sample_cards import name_html
 from shortlist.ui.pickers.name_box import ask_for_name
 from shortlist.ui.state import messages, resources
+from shortlist.ui.state.history import Deed, Walk, history_of
 from shortlist.workflows.audit import findings
 from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.audit.documents import Dossier, corrected_labels_csv
@@ -23,7 +25,7 @@ from shortlist.workflows.identify.name_search import likeliest_first
 
 _GROUPS_PER_PAGE = 6
 _MOST_IN_A_GROUP = 12
-_DONE = {"keep": "Kept", "relabel": "Relabelled as", "drop": "Dropped"}
+_NOT_SAVED = "The decision was not saved."
 
 
 def show(dossier: Dossier) -> None:
@@ -35,14 +37,18 @@ def show(dossier: Dossier) -> None:
     slider, filters = st.columns(2, gap="large", vertical_alignment="center")
     with slider:
         controls.slider("false_alarms")
-    with filters:
+    with filters.container(horizontal=True, vertical_alignment="bottom"):
         shown = controls.choice(
             st.selectbox,
             "Show",
             "review",
             {"": "The whole queue", "open": "Not yet decided", "decided": "Decided"},
         )
+        one_by_one = controls.switch("One by one", "one_by_one", help="With the keyboard.")
     _progress(dossier)
+    if one_by_one:
+        _one_by_one(dossier, check.rows.tolist(), decided=shown == "decided")
+        return
     places: Sequence[int] = range(len(check.rows))
     if shown:
         wanted = shown == "decided"
@@ -52,10 +58,36 @@ def show(dossier: Dossier) -> None:
     flagged = len(audit.suspects(dossier.false_alarms))
 
     def card(at: int) -> str:
-        title = f"{at + 1:,}. {'Suspect' if at < flagged else 'Could be ambiguity'}"
+        title = standing(at, at < flagged)
         return review_card(dossier, int(check.rows[at]), title, marked=at < flagged)
 
     grid(places, card)
+
+
+def _one_by_one(dossier: Dossier, queue: list[int], *, decided: bool) -> None:
+    audit, history = dossier.audit, history_of(dossier.audit.dataset.id)
+    walk = Walk(history, queue, {row for row in queue if (row in dossier.decisions) == decided})
+    if (row := walk.current) is None:
+        reviewer.show_end(walk, "No such sample is left in the queue.")
+        return
+    subject, before = subject_of(dossier, row, queue.index(row)), dossier.decisions.get(row)
+    review = resources.workspace().review_of(audit.dataset.id)
+
+    def undo() -> None:
+        review.decide(row, before)
+        walk.return_to(row)
+
+    def decide(decision: Decision) -> None:
+        with messages.reporting(_NOT_SAVED):
+            review.decide(row, decision)
+            history.add(Deed((row, decision), f"the decision on {subject.title}", undo))
+            walk.leave(row)
+
+    others = [
+        Button("Another name", partial(_relabel, audit, row, subject.title, decide), key="n"),
+        Button("Drop", partial(decide, Decision("drop")), "Leave it out of the dataset.", "u"),
+    ]
+    reviewer.show(subject, walk, lambda name: decide(_naming(audit, row, name)), others)
 
 
 def show_copies(dossier: Dossier) -> None:
@@ -106,7 +138,7 @@ def _progress(dossier: Dossier) -> None:
 def review_card(dossier: Dossier, row: int, title: str, *, marked: bool) -> str:
     audit, scores, decision = dossier.audit, dossier.audit.scores, dossier.decisions.get(row)
     sample, classes = scores.take([row]), scores.classes
-    name, picture = "Row " * (not scores.has_ids) + scores.ids[row], audit.dataset.pictures.get(row)
+    name, picture = sample_name(audit, row), audit.dataset.pictures.get(row)
     columns, probs = (part[0] for part in sample.top(2))
     card = render(
         "review",
@@ -121,13 +153,13 @@ def review_card(dossier: Dossier, row: int, title: str, *, marked: bool) -> str:
             for column, probability in zip(columns, probs, strict=True)
             if probability >= 0.005
         ],
-        done=decision and _DONE[decision.action],
+        done=decision and DONE[decision.action],
         new_label=decision and name_html(decision.label, classes),
     )
     decide = partial(_decide, audit.dataset.id, row)
     buttons = [
         Button("Keep", partial(decide, Decision("keep"))),
-        Button("Relabel", partial(_relabel, audit, row, name)),
+        Button("Relabel", partial(_relabel, audit, row, name, decide)),
         Button("Drop", partial(decide, Decision("drop"))),
     ]
     if decision is not None:
@@ -136,16 +168,16 @@ def review_card(dossier: Dossier, row: int, title: str, *, marked: bool) -> str:
 
 
 def _decide(dataset_id: str, row: int, decision: Decision | None) -> None:
-    with messages.reporting("The decision was not saved."):
+    with messages.reporting(_NOT_SAVED):
         resources.workspace().review_of(dataset_id).decide(row, decision)
 
 
-def _relabel(audit: Audit, row: int, sample: str) -> None:
+def _naming(audit: Audit, row: int, name: str) -> Decision:
+    return Decision("keep") if name == audit.label_of(row) else Decision("relabel", name)
+
+
+def _relabel(audit: Audit, row: int, sample: str, decide: Callable[[Decision], None]) -> None:
     dataset, label = audit.dataset, audit.label_of(row)
-
-    def save(name: str) -> None:
-        _decide(dataset.id, row, Decision("keep") if name == label else Decision("relabel", name))
-
     with messages.reporting("It cannot be relabelled."):
         decisions = resources.workspace().review_of(dataset.id).decisions()
         names = [*likeliest_first(audit.scores, row), *(made.label for made in decisions.values())]
@@ -154,7 +186,7 @@ def _relabel(audit: Audit, row: int, sample: str) -> None:
             f"{sample}, now {label or 'without a label'}",
             list(filter(None, [dataset.pictures.get(row)])),
             sorted(names, key=lambda name: name == label),
-            save,
+            lambda name: decide(_naming(audit, row, name)),
         )
 
 

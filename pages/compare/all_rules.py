@@ -6,6 +6,7 @@ import streamlit as st
 
 from shortlist.charts.rules import trade_offs
 from shortlist.core import Rule, Utility
+from shortlist.pages.compare import rare_classes
 from shortlist.ui import controls, layout
 from shortlist.ui.pickers.rule_in_force import InForce
 from shortlist.ui.state import resources, view
@@ -17,8 +18,9 @@ from shortlist.workflows.studies.compare import (
     trade_off_curves,
     undialled,
 )
+from shortlist.workflows.studies.rare_classes import bands_note
 from shortlist.workflows.wording.formatting import with_interval
-from shortlist.workflows.wording.sentences import basis_note, comparison_sentence
+from shortlist.workflows.wording.sentences import basis_note, by_band, comparison_sentence
 
 
 def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
@@ -42,6 +44,7 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
         )
         if not measured:
             st.caption("Rules that need labels are left out. Add a label column to see them.")
+        rare_classes.advise(in_force, rule)
 
     misses = "Misses" if measured else "Expected misses"
     longest = min(holdout.scores.n_classes, max(4, 2 * first.mean_size))
@@ -53,7 +56,7 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
     st.caption(
         "Lower and further left is better. Threshold, average-K, average error and LAC "
         "lie on one curve: they cut in the same way, and differ in what you ask for. Class-wise "
-        "falls back onto it once classes have too few samples for a guarantee of their own."
+        "and Clustered fall back onto it once classes have too few samples for their own cut."
     )
     reward = "Reward" if measured else "Expected reward"
     layout.table(
@@ -64,11 +67,16 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
             misses + " (95% interval)" * measured: with_interval(
                 error_of(entry.result), entry.result.error_interval
             ),
+            **({"Common / middling / rare": by_band(entry.by_frequency)} if measured else {}),
             "Empty lists": with_interval(entry.result.empty_rate, entry.result.empty_rate_interval),
             reward: f"{entry.utility.measured or 0 if measured else entry.utility.expected:.3f}",
         }
         for entry in entries
     )
+    if measured:
+        st.caption(
+            f"The misses are also given for each third of the classes. {bands_note(holdout)}"
+        )
     with st.expander("How this is computed"):
         st.write(
             "Each rule is fitted on one half of the samples and measured on the other. Its main "

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from shortlist.core import RULES
-from shortlist.pages.compare import all_rules, calibration, promises, which_rule
+from shortlist.pages.compare import all_rules, calibration, new_batch, promises, which_rule
 from shortlist.ui import controls
 from shortlist.ui.pickers import rule_picker
 from shortlist.ui.pickers.rule_in_force import pick_rule_in_force
@@ -13,6 +13,7 @@ TABS = {
     "rules": ("All rules", all_rules.show),
     "which": ("Which rule?", which_rule.show),
     "promises": ("Does it keep its promise?", promises.show),
+    "batch": ("A new batch", new_batch.show),
     "calibration": ("Calibration", calibration.show),
 }
 

@@ -5,6 +5,7 @@ import streamlit as st
 
 from shortlist.charts import promises as charts
 from shortlist.core import LAC, Group, Rule, by_class, by_size
+from shortlist.pages.compare import rare_classes
 from shortlist.ui import layout
 from shortlist.ui.pickers import rule_picker
 from shortlist.ui.pickers.rule_in_force import InForce
@@ -31,7 +32,9 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
     allowed = rule.parameters[dial_of(rule)] if promises.promises_an_error(rule) else None
     stand_in = rule_picker.at_current_settings(LAC, holdout.scores.n_classes)
     refitted = stand_in if rule.taxonomic else rule
+    rare_classes.advise(in_force, refitted)
     _as_more_is_allowed(holdout, stand_in if allowed is None else refitted, rules)
+    rare_classes.show(in_force, refitted)
 
     classes = by_class(sets)
     without = fitted.classes_without_guarantee

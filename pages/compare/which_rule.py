@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from shortlist.core import Rule
+from shortlist.core import LAC, Rule
+from shortlist.pages.compare import rare_classes
 from shortlist.ui import controls, layout, navigation
 from shortlist.ui.pickers import rule_picker
 from shortlist.ui.pickers.rule_in_force import InForce
@@ -27,9 +28,13 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
             labelled = controls.choice(st.radio, question, "labels", options) == "yes"
 
     advised, reason = advise(limit, scope, has_labels=labelled)
+    guarantee = LAC(view.parameter("mean_error"))
+    if advised is LAC and (found := rare_classes.advice(in_force, guarantee)):
+        reason, better = found
+        advised = type(better or guarantee)
     with answer.container(border=True):
         layout.headline(f"Use this rule: {advised.title}", advised.goal)
-        st.write(reason)
+        st.write(plain(reason))
         if missing := rule_picker.lacking_in(holdout.scores)(advised):
             st.info(f"On this dataset it needs {missing}.")
             return
@@ -44,3 +49,7 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
             label = "Use it" if in_force.saved is None else "Use it in place of the saved rule"
             changes = {"rule": advised.name, "saved_rule": None}
             st.button(label, type="primary", on_click=view.update, args=(changes,))
+        if limit != "misses" or scope != "average":
+            rare_classes.advise(in_force, tried)
+    if has_labels:
+        rare_classes.show(in_force, tried)

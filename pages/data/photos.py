@@ -23,20 +23,22 @@ def photo_source(
 ) -> tuple[str, Callable[[], list[Photo]]] | None:
     """A name for the photos chosen, and a way to list them from a background job."""
     upload = st.file_uploader(label, type="zip", key=f"{key}_zip")
-    folder = ""
-    if not resources.in_classroom():
-        folder = st.text_input(
-            "Or the path of a folder or zip on this computer",
-            key=f"{key}_folder",
-            disabled=upload is not None,
-        )
+    path = typed_path(f"{key}_folder", disabled=upload is not None)
     if upload is not None:
         return Path(upload.name).stem, partial(uploaded_photos, upload.name, upload.getvalue())
+    return (
+        (path.name.removesuffix(".zip") or "photos", partial(find_photos, path)) if path else None
+    )
+
+
+def typed_path(key: str, *, disabled: bool = False) -> Path | None:
+    """A classroom's visitor is not asked, since the files would be the host's."""
+    if resources.in_classroom():
+        return None
+    label = "Or the path of a folder or zip on this computer"
     # Windows puts quotes around a copied path.
-    if typed := (folder or "").strip().strip("\"'"):
-        path = Path(typed).expanduser()
-        return path.name.removesuffix(".zip") or "photos", partial(find_photos, path)
-    return None
+    typed = (st.text_input(label, key=key, disabled=disabled) or "").strip().strip("\"'")
+    return Path(typed).expanduser() if typed else None
 
 
 def table_input(key: str) -> Source | None:

@@ -129,7 +129,8 @@ def _ready_made(workspace: Workspace) -> None:
 def _from_checklist(workspace: Workspace) -> None:
     given, job = checklist_input("zero_shot"), None
     if given is not None:
-        job = partial(training_jobs.add_checklist_model, workspace, Path(given[0]).stem, given[1])
+        name, names = Path(given[0]).stem, given[1].names
+        job = partial(training_jobs.add_checklist_model, workspace, name, names)
     work.start_button("Make the model", "Making the model", job)
 
 

@@ -19,6 +19,7 @@ from shortlist.workflows.catalogue.exports import exports_of
 _KINDS: dict[Kind, tuple[str, str]] = {
     "dataset": ("Datasets", "None yet. Load a score file, or score some photos."),
     "model": ("Models", "None yet. A model is remembered once it has scored a photo."),
+    "survey": ("Surveys", "None yet. Start one on the Surveys page."),
     "rule": ("Rules", "None yet. Save one on the Explore page."),
     "checklist": ("Checklists", "None yet. Add one on the Identify page."),
     "taxonomy": ("Taxonomies", "None yet. Load one on the Taxonomy page."),
@@ -27,6 +28,8 @@ _WHAT_GOES = {
     "dataset": "Its scores and small pictures are deleted for good. Your original files stay.",
     "model": "A model that was made on this page is deleted for good. Any other is forgotten, with "
     "its calibration, and its downloaded files or its folder stay.",
+    "survey": "Its notes and its copies of uploaded photos are deleted for good. Your original "
+    "files stay, and so do the names that you confirmed.",
     "rule": "It is deleted for good.",
     "checklist": "It is deleted for good. Your original file stays.",
     "taxonomy": "It is deleted for good. Your original file stays.",
@@ -92,7 +95,8 @@ def _offer_changes(workspace: Workspace, kind: Kind, item: Item) -> None:
                     f"Export the {what}", content, file_name, key=f"{what} {key}", on_click="ignore"
                 )
         label = "Stop sharing" if item.shared else "Share with classrooms"
-        if not resources.in_classroom() and st.button(label, key=f"share {key}"):
+        can_share = kind != "survey" and not resources.in_classroom()
+        if can_share and st.button(label, key=f"share {key}"):
             with messages.reporting("Nothing was changed."):
                 workspace.share(kind, item.id, not item.shared)
             st.rerun()

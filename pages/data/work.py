@@ -39,21 +39,28 @@ def show_outcome() -> None:
     if job is None:
         return
     if job.state == "done":
-        st.success(plain(job.result.summary))
-        if job.result.model:
-            model = id_of_model(job.result.model)
-            navigation.IDENTIFY.link("Identify photos with it", subject="own", model=model)
-        for title, items in job.result.problems.items():
-            layout.warn_of(title, items)
-        show_advice(job.result.advice)
-        for title, rows in job.result.tables.items():
-            if rows:
-                with st.expander(title):
-                    layout.table(rows)
+        show_report(job.result)
     elif job.state == "failed":
         st.error(plain(job.message))
     else:
         st.info("Stopped. Nothing was changed.")
+
+
+def show_report(report: Report, opened: Sequence[str] = ()) -> None:
+    """`opened` are the titles of the tables that need no click."""
+    st.success(plain(report.summary))
+    for title in opened:
+        layout.table(report.tables[title])
+    if report.model:
+        model = id_of_model(report.model)
+        navigation.IDENTIFY.link("Identify photos with it", subject="own", model=model)
+    for title, items in report.problems.items():
+        layout.warn_of(title, items)
+    show_advice(report.advice)
+    for title, rows in report.tables.items():
+        if rows and title not in opened:
+            with st.expander(title):
+                layout.table(rows)
 
 
 def show_advice(advice: Sequence[str]) -> None:

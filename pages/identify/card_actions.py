@@ -14,6 +14,7 @@ from shortlist.ui.cards import card_buttons
 from shortlist.ui.cards.card_buttons import Button
 from shortlist.ui.pickers.name_box import ask_for_name
 from shortlist.ui.state import messages, photo_tray, resources
+from shortlist.workflows.identify.common_names import CommonNames
 from shortlist.workflows.identify.determining import Said
 from shortlist.workflows.identify.identification import Identification
 from shortlist.workflows.identify.name_search import likeliest_first
@@ -28,6 +29,7 @@ class CardActions:
     identification: Identification
     model: str
     saved: Sequence[Determined]
+    common: CommonNames
 
     def specimen_html(self, specimen: int, said: Said | None) -> Markup:
         best, buttons = self.identification.best_names[specimen], []
@@ -74,8 +76,10 @@ class CardActions:
                 *likeliest_first(identification.specimens, specimen),
                 *identification.unrestricted.classes,
                 *(saved.determination.name for saved in self.saved),
+                *self.common.by_name,
             ],
             partial(self._sign, specimen),
+            self.common,
         )
 
     def _sign(self, specimen: int, name: str) -> None:

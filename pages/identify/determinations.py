@@ -13,10 +13,10 @@ from shortlist.data.tables.spreadsheets import csv_bytes
 from shortlist.pages.identify.card_actions import UNCHANGED
 from shortlist.ui.state import messages, resources
 from shortlist.ui.text import plain
+from shortlist.workflows.identify.darwin_core import Row, darwin_core
 from shortlist.workflows.identify.specimen_records import (
-    Row,
-    darwin_core,
     determination_rows,
+    fields_of,
     workbook,
 )
 
@@ -63,7 +63,7 @@ def show_saved() -> None:
     with st.expander(f"Saved determinations ({len(saved):,})", key="saved_determinations"):
         kept = "until you leave" if resources.in_classroom() else "and can join your next training"
         st.caption(f"They are kept with their photos, {kept}. Tick rows to remove them.")
-        rows = determination_rows(saved)
+        rows = list(map(fields_of, saved))
         headers = ["Specimen", "Photos", "Name", "By", "Date", "The model said", "Model"]
         event = st.dataframe(
             pd.DataFrame(rows).set_axis(headers, axis=1),

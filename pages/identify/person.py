@@ -38,6 +38,16 @@ def show() -> None:
     )
 
 
+def name() -> str:
+    return _person().name
+
+
+def assume(name: str) -> None:
+    """Take this for the person's name, unless they have given one."""
+    person = _person()
+    person.name = person.name.strip() or name
+
+
 def signed(action: Callable[[str], None], last_time: str) -> None:
     """Call the action with the person's name: now, or once they have given it."""
     person = _person()
@@ -53,7 +63,7 @@ def signed(action: Callable[[str], None], last_time: str) -> None:
 def _ask(last_time: str, key: str) -> None:
     with st.form(f"person {key}", border=False):
         name = st.text_input("Your name", last_time, max_chars=TYPED_CHARACTERS, key=f"name {key}")
-        st.caption("It is saved with each determination. You can change it beside the cards.")
+        st.caption("It is saved with each determination. You can change it under “Determined by”.")
         pressed = st.form_submit_button("Save the determination", type="primary")
     if pressed and name.strip():
         dialogs.finish(partial(_sign_waiting, name.strip()))

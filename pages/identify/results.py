@@ -6,11 +6,20 @@ from functools import partial
 
 import streamlit as st
 
-from shortlist.core import RULES, PointwiseError, Regrouping, Rule, Scores, Taxonomy, TopK
+from shortlist.core import (
+    RULES,
+    InputError,
+    PointwiseError,
+    Regrouping,
+    Rule,
+    Scores,
+    Taxonomy,
+    TopK,
+)
 from shortlist.core.rejection.verdicts import Verdict
 from shortlist.pages.identify import determinations, person, scope
 from shortlist.pages.identify.card_actions import CardActions
-from shortlist.ui import controls, layout
+from shortlist.ui import batches, controls, layout
 from shortlist.ui.cards.gallery import grid
 from shortlist.ui.cards.specimen_cards import specimen_html
 from shortlist.ui.pickers import rule_picker
@@ -22,11 +31,14 @@ from shortlist.workflows.catalogue.new_datasets import store_photos
 from shortlist.workflows.catalogue.new_models import model_title
 from shortlist.workflows.fitting.rule_choice import SIZES, lacks
 from shortlist.workflows.identify import verdict_wording as words
+from shortlist.workflows.identify.common_names import CommonNames
+from shortlist.workflows.identify.darwin_core import Row
 from shortlist.workflows.identify.determining import Said, determinations_of
 from shortlist.workflows.identify.identification import Answers, Identification
 from shortlist.workflows.identify.known_photos import KnownPhotos
-from shortlist.workflows.identify.specimen_records import Row, might_be, specimen_rows
+from shortlist.workflows.identify.specimen_records import might_be, specimen_rows
 from shortlist.workflows.photos.scoring import ScoredPhotos
+from shortlist.workflows.wording.batches import shift_warning
 from shortlist.workflows.wording.formatting import counted
 
 _FILTERS = {"": "All"} | {v.name.lower(): title for v, title in words.TITLES.items()}
@@ -36,8 +48,8 @@ _FILTERS["open"] = "Not yet determined"
 def show(model: str, batch: ScoredPhotos, photos: Scores) -> None:
     workspace, known_photos = resources.workspace(), resources.known_photos(model)
     title = model_title(workspace, model)
-    top = st.container()
-    control_column, card_column = st.columns([1, 3])
+    top = st.container(key="identify-headline")
+    control_column, card_column = st.container(key="identify-answers").columns([1, 3])
     with control_column.container(border=True):
         person.show()
         slider_area = st.container(gap="xsmall")
@@ -66,6 +78,8 @@ def show(model: str, batch: ScoredPhotos, photos: Scores) -> None:
         with slider_area:
             cost = _sliders(chosen, identification)
             wariness = _wariness(identification, cost)
+        with slider_area if identification.shift else options:
+            batches.adapt_switch(identification.why_not_adapt)
 
     rule = rule_picker.at_current_settings(
         chosen, identification.photos.n_classes, identification.taxonomy
@@ -74,9 +88,10 @@ def show(model: str, batch: ScoredPhotos, photos: Scores) -> None:
         identification.answer(rule, cost, wariness, keep_top=keep_top),
         determinations.load(workspace),
     )
+    common = CommonNames.on_checklist(workspace, view.get("checklist"))
     determined, actions = (
         determinations_of(identification, saved),
-        CardActions(identification, title, saved),
+        CardActions(identification, title, saved, common),
     )
     with top:
         layout.headline(words.tally(answers), words.basis(answers, title))
@@ -86,13 +101,20 @@ def show(model: str, batch: ScoredPhotos, photos: Scores) -> None:
             st.caption(f":material/info: {plain(sentence)}")
         if match is not None:
             layout.warn_of("On the checklist, but unknown to the model", match.unmatched)
-        layout.notes(answers.sets.notes)
+        if identification.is_unlike_calibration:
+            remedy = batches.remedy(identification.why_not_adapt, words.RECALIBRATE)
+            layout.warnings(shift_warning(identification.shift, remedy))
+        layout.notes([*words.adapted_notes(identification), *answers.sets.notes])
     with card_column:
-        shown = _search(answers, determined)
+        with st.container(key="identify-search"):
+            _counts(answers)
+            shown = _search(answers, determined, common)
         grid(
             shown,
             lambda specimen: (
-                specimen_html(answers, specimen, determined.get(specimen), actions.photo_html)
+                specimen_html(
+                    answers, specimen, determined.get(specimen), actions.photo_html, common
+                )
                 + actions.specimen_html(specimen, determined.get(specimen))
             ),
         )
@@ -120,7 +142,8 @@ def _identification(
     taxonomy: Taxonomy | None,
     apart: bool,
 ) -> Identification:
-    given = (batch, known_photos, specimens, checklist, scaling, taxonomy, apart or not scaling)
+    apart, adapt = apart or not scaling, batches.wants_to_adapt()
+    given = (batch, known_photos, specimens, checklist, scaling, taxonomy, apart, adapt)
     if st.session_state.get("identification", (None,))[0] != given:
         st.session_state["identification"] = given, Identification(*given)
     identification: Identification = st.session_state["identification"][1]
@@ -143,10 +166,13 @@ def _sliders(rule: type[Rule], identification: Identification) -> float:
             elif name == "mean_error" and rule.family == "guarantee":
                 kind = (
                     "Approximately guaranteed"
-                    if identification.known_photos.approximate
+                    if identification.known_photos.approximate or identification.adapter
                     else "Guaranteed"
                 )
-                st.caption(f"{kind} on average, for photos like the calibration photos.")
+                like = (
+                    "this batch" if identification.adapter else "photos like the calibration photos"
+                )
+                st.caption(f"{kind} on average, for {like}.")
             elif name == "error":
                 st.caption("The model’s own estimate, not a guarantee.")
     cost = controls.slider("cost")
@@ -162,14 +188,30 @@ def _wariness(identification: Identification, cost: float) -> float:
     return wariness
 
 
-def _search(answers: Answers, determined: Mapping[int, Said]) -> list[int]:
+def _counts(answers: Answers) -> None:
+    if len(answers.sets) < 2:
+        return
+    panel = st.expander("How many of each species?", key="counts", on_change="rerun")
+    if not panel.open:
+        return
+    with panel:
+        try:
+            batches.show_counts(answers.counts)
+        except InputError as error:
+            st.info(plain(str(error)))
+        else:
+            if left_out := int((answers.verdicts == Verdict.UNFAMILIAR).sum()):
+                st.caption(f"This leaves out {counted(left_out, 'unfamiliar specimen')}.")
+
+
+def _search(answers: Answers, determined: Mapping[int, Said], common: CommonNames) -> list[int]:
     shown = list(range(len(answers.sets)))
     if len(shown) < 2:
         return shown
     given = (name for said in determined.values() for name in said.names)
     names = sorted({*answers.identification.specimens.classes, *given}, key=str.casefold)
     by_name, by_verdict = st.columns([2, 1])
-    options = {"": "Any species"} | {name: name for name in names if name}
+    options = {"": "Any species"} | {name: common.beside(name) for name in names if name}
     name = controls.choice(by_name.selectbox, "Every specimen that might be", "species", options)
     groups = {f"group-{group}": title for group, title in words.group_titles(answers).items()}
     filters = _FILTERS | ({"groups": "Look-alikes, by group"} if groups else {}) | groups

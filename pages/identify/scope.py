@@ -1,5 +1,6 @@
 """Which photos show one specimen, and which species can occur."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
@@ -50,24 +51,32 @@ def _typed_specimens(photos: Scores) -> list[str]:
     return names
 
 
-def pick_checklist(classes: tuple[str, ...]) -> Match | None:
+def choose_checklist(current: str, choose: Callable[[str], None]) -> str:
     workspace = resources.workspace()
     stored = {key: item.name for key, item in workspace.items("checklist").items()}
-    if view.get("checklist") not in ("", *stored):
+    if current not in ("", *stored):
         st.warning("This link’s checklist is not on this computer, so every species is allowed.")
     chosen = controls.choice(
         st.selectbox,
         "Checklist",
         "checklist",
         {"": "None"} | distinct_names(stored),
-        help="Only the species of your region are offered.",
+        value=current if current in stored else "",
+        on_input=choose,
+        help="Only the species of your region are offered. Its common names are shown too.",
     )
     with st.popover("Add a checklist", width="stretch"):
         given = checklist_input("identify")
         if st.button("Use this checklist", type="primary", disabled=given is None) and given:
-            name = Path(given[0]).stem
-            view.update({"checklist": workspace.add_checklist(name, given[1])})
+            name, listed = Path(given[0]).stem, given[1]
+            choose(workspace.add_checklist(name, listed.names, listed.common_names))
             st.rerun()
+    return chosen
+
+
+def pick_checklist(classes: tuple[str, ...]) -> Match | None:
+    workspace = resources.workspace()
+    chosen = choose_checklist(view.get("checklist"), lambda key: view.update({"checklist": key}))
     if not chosen:
         return None
     try:

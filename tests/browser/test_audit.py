@@ -62,7 +62,7 @@ def test_buttons_are_hidden_until_they_work_even_without_the_style_sheet(open_pa
     with page.expect_request(listener):
         page.goto(url + "audit?tab=labels&dataset=example-3")
     expect(page.locator(".sl-buttons")).to_have_count(12)
-    page.locator(".stHtml style").evaluate("sheet => sheet.remove()")
+    page.locator(".stHtml style").evaluate_all("all => all.forEach(sheet => sheet.remove())")
     expect(page.get_by_role("button", name="Keep")).to_have_count(0)
     (script,) = held
     script.continue_()

@@ -296,3 +296,15 @@ def test_choices_still_show_after_a_visit_to_a_page_without_them(open_page, url)
     expect(page.locator(".sl-label")).to_contain_text("three")
     page.get_by_text("Gallery", exact=True).click()
     expect(page.get_by_role("combobox", name="Sort")).to_have_value("Longest list first")
+
+
+def test_a_new_batch_adapts_on_a_phone_and_its_counts_are_not_clipped(open_page, url):
+    page = open_page(f"{url}compare?tab=batch", width=390)
+    expect(page.get_by_test_id("stAlertContentWarning")).to_contain_text("Over-represented")
+    idle(page)
+    page.get_by_text("Adapt to this batch", exact=True).click()
+    expect(page.get_by_text("Adapted to this batch")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("Adapted to this batch")).to_be_visible()
+    last = page.locator("th", has_text="Labels").bounding_box()
+    assert last["x"] + last["width"] <= 390

@@ -10,10 +10,24 @@ from playwright.sync_api import expect
 from shortlist.data.store.workspace import Workspace
 
 
-@pytest.fixture
-def slow(start_server, tmp_path):
-    with start_server(folder=tmp_path, slow=True) as url:
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("slow")
+
+
+@pytest.fixture(scope="module")
+def slow(start_server, folder):
+    """One for all these tests, since loading torch takes longer than most of them do."""
+    with start_server(folder=folder, slow=True) as url:
         yield url
+
+
+@pytest.fixture
+def workspace(folder):
+    """The slow server's, without what an earlier test determined."""
+    workspace = Workspace(folder / "home")
+    workspace.determinations.remove(list(workspace.determinations.names_by_photo()))
+    return workspace
 
 
 @pytest.fixture
@@ -114,24 +128,25 @@ def test_the_name_box_takes_the_best_match_and_a_new_name_only_when_chosen(ident
     identify.get_by_role("textbox", name="Determined by").fill("Me")
     dialog = identify.get_by_role("dialog")
 
-    def save(card, text, *keys):
+    def save(card, text, *, by_key=False):
         identify.get_by_role("button", name="Another name").nth(card).click()
         expect(dialog.get_by_role("img", name=f"K{card}.jpg")).to_be_in_viewport()
         give_name(identify, text)
-        for key in keys:
-            identify.keyboard.press(key)
-        dialog.get_by_role("button", name="Save").click()
+        if by_key:
+            identify.keyboard.press("Enter")
+        else:
+            dialog.get_by_role("button", name="Save").click()
 
     def saved():
         expect(dialog).to_have_count(0)
         settled(identify)
         return names_in(workspace)[0]
 
-    save(0, "Quercus al", "Enter")
+    save(0, "Quercus al", by_key=True)
     assert saved() == "Quercus alba"
     save(1, "Fagus sylvatica L.")
     assert saved() == "Fagus sylvatica"
-    save(2, "Rosa canina", "Enter")
+    save(2, "Rosa canina", by_key=True)
     expect(dialog.get_by_text("not a known name")).to_be_visible()
     assert len(names_in(workspace)) == 2
     dialog.get_by_text("Add “Rosa canina” as a new name").click()

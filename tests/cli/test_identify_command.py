@@ -105,3 +105,15 @@ def test_a_rule_saved_to_pool_first_still_does():
     photos = Scores([[0.9, 0.1], [0.3, 0.7]], groups=["K", "K"])
     pooled = FittedRule.from_json(json.dumps(document)).predict(photos).scores.to_dense()
     assert pooled[0] == pytest.approx([0.36 / 0.52, 0.16 / 0.52])
+
+
+def test_a_sites_photos_are_tested_for_a_shift_and_adapted_to(identify, tmp_path):
+    assert identify()["shifted"] is None
+    assert "Add 27 more" in identify("--adapt")[1]
+    assert "Use lac" in identify("--adapt", "--rule", "top-k")[1]
+    write_files(tmp_path / "trip", {f"{n}.jpg": plant("Acer rubrum", 100 + n) for n in range(45)})
+    plain, adapted = identify(), identify("--adapt", "--mean-error", 0.1)
+    assert (plain["shifted"], plain["over_represented"][0]["name"]) == (True, "Acer rubrum")
+    assert any("Or adapt to this batch" in note for note in plain["notes"])
+    assert (adapted["rule"], adapted["parameters"]) == ("lac", {"mean_error": 0.1})
+    assert adapted["mix"][0]["share"] > 0.9

@@ -24,6 +24,8 @@ def overconfident(workspace):
         (COMPARE, {"tab": "promises", "rule": "aps"}),
         (COMPARE, {"tab": "calibration", "scaling": "matrix"}),
         (REJECT, {"criterion": "entropy", "scaling": "temperature"}),
+        (COMPARE, {"tab": "batch", "rule": "lac", "adapt": "yes"}),
+        (REJECT, {"by": "selective_error"}),
         (REJECT, {"tab": "criteria"}),
         (REJECT, {"tab": "sources"}),
     ],

@@ -34,6 +34,12 @@ for (const type of ["pointerdown", "pointerup", "mousedown", "mouseup", "click",
 }
 shield.addEventListener("wheel", () => shield.remove(), { passive: true });
 
+function entered(button) {
+  const form = button.closest(".sl-form");
+  const ticked = [...(form?.querySelectorAll("input:checked") ?? [])].map((input) => input.value);
+  return form ? [ticked, partInView()] : [];
+}
+
 document.addEventListener("click", ({ target, detail }) => {
   const button = target.closest(SHIELDED);
   if (button && detail > 0) {
@@ -41,7 +47,7 @@ document.addEventListener("click", ({ target, detail }) => {
   }
   if (button?.dataset.token) {
     last = Math.max(Date.now(), last + 1);
-    waiting = [...waiting, [last, button.dataset.token]];
+    waiting = [...waiting, [last, button.dataset.token, ...entered(button)]];
     send("presses", waiting);
   }
 });

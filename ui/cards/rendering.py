@@ -1,4 +1,4 @@
-"""Filling in the macros of cards.html, which escapes whatever is not `Markup`."""
+"""Filling in the macros of the HTML files here, which escape whatever is not `Markup`."""
 
 import re
 from base64 import b64encode
@@ -12,7 +12,10 @@ from shortlist.workflows.wording.formatting import counted, percent
 _ENVIRONMENT = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
 _ENVIRONMENT.filters |= {"counted": counted, "percent": percent}
 _ENVIRONMENT.filters["base64"] = lambda data: Markup(b64encode(data).decode())
-_SOURCE = Path(__file__).with_name("cards.html").read_text(encoding="utf-8")
+_SOURCE = "".join(
+    Path(__file__).with_name(name).read_text(encoding="utf-8")
+    for name in ("cards.html", "reviewing.html")
+)
 _MACROS = _ENVIRONMENT.from_string(re.sub(r"\n\s*", "", _SOURCE)).module
 
 

@@ -10,6 +10,7 @@ from shortlist.core.names.class_names import MERGED_BY
 from shortlist.core.names.species import SpeciesName, are_scientific
 from shortlist.core.numerics.arrays import Ints
 from shortlist.ui.cards.rendering import render
+from shortlist.workflows.identify.common_names import NO_COMMON_NAMES, CommonNames
 
 MOST_NAMES = 10
 _NEAR_MISSES = 3
@@ -28,13 +29,19 @@ class NameList:
     """What a card shows of one set. `references` gives photos of a class, by its column."""
 
     def __init__(
-        self, sets: Sets, row: int, references: Callable[[int], Sequence[bytes]] = lambda column: ()
+        self,
+        sets: Sets,
+        row: int,
+        references: Callable[[int], Sequence[bytes]] = lambda column: (),
+        common: CommonNames = NO_COMMON_NAMES,
     ) -> None:
         sample, members = sets.scores.take([row]), sets[row].tolist()
         probs, label = sample.to_dense()[0], -1 if sample.labels is None else sample.labels[0]
 
         def candidate(column: int) -> _Candidate:
             name = name_html(sample.classes[column], sample.classes)
+            if also_called := common.of(sample.classes[column]):
+                name += f" ({also_called})"
             return _Candidate(name, float(probs[column]), column == label, references(column))
 
         room = max(0, min(_NEAR_MISSES, MOST_NAMES - len(members)))

@@ -10,6 +10,7 @@ from shortlist.data.photos.images import load_image, thumbnail
 from shortlist.ui.cards.rendering import render
 from shortlist.ui.cards.sample_cards import MOST_NAMES, NameList, name_html, taxa_html
 from shortlist.workflows.identify import verdict_wording as words
+from shortlist.workflows.identify.common_names import NO_COMMON_NAMES, CommonNames
 from shortlist.workflows.identify.determining import Said
 from shortlist.workflows.identify.identification import Answers
 
@@ -20,7 +21,11 @@ _NAMES_PER_PHOTO = 3
 
 
 def specimen_html(
-    answers: Answers, specimen: int, said: Said | None, photo_buttons: Callable[[int], Markup]
+    answers: Answers,
+    specimen: int,
+    said: Said | None,
+    photo_buttons: Callable[[int], Markup],
+    common: CommonNames = NO_COMMON_NAMES,
 ) -> Markup:
     identification, verdict = answers.identification, words.verdict_of(answers, specimen)
     rows, classes = identification.rows[specimen].tolist(), identification.unrestricted.classes
@@ -51,7 +56,7 @@ def specimen_html(
         photos=[_photo_html(answers, row, photo_buttons(row)) for row in pooled],
         n_photos=len(rows),
         in_short=in_short,
-        list=NameList(answers.sets, specimen, references),
+        list=NameList(answers.sets, specimen, references, common),
         in_taxa=answers.rule.taxonomic,
         excluded=excluded if excluded["name"] else None,
         promise=words.promise(answers, specimen),

@@ -4,14 +4,14 @@ import streamlit as st
 
 from shortlist.core import InputError
 from shortlist.core.names.class_names import some_of
-from shortlist.data.botany.checklist_files import read_checklist
+from shortlist.data.botany.checklist_files import Checklist, read_checklist
 from shortlist.data.source import Source
 from shortlist.ui import layout
 from shortlist.ui.text import plain
 from shortlist.workflows.wording.formatting import counted
 
 
-def checklist_input(key: str) -> tuple[str, list[str]] | None:
+def checklist_input(key: str) -> tuple[str, Checklist] | None:
     """The file's name and the species in it, once there are any."""
     file = st.file_uploader("A table of species", key=f"{key}_checklist")
     pasted = st.text_area(
@@ -33,4 +33,4 @@ def checklist_input(key: str) -> tuple[str, list[str]] | None:
     names = checklist.names
     layout.notes(checklist.notices)
     st.caption(plain(f"{counted(len(names), 'name')}: {some_of(names, 3)}."))
-    return source.name, names
+    return source.name, checklist

@@ -1,4 +1,4 @@
-"""The dialog in which a person names a sample, on Identify and on Audit."""
+"""The dialog in which a person names a sample, on any page."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -9,6 +9,7 @@ from shortlist.data.limits import TYPED_CHARACTERS
 from shortlist.ui.cards.rendering import render
 from shortlist.ui.state import dialogs
 from shortlist.ui.text import plain
+from shortlist.workflows.identify.common_names import NO_COMMON_NAMES, CommonNames
 from shortlist.workflows.identify.name_search import NameSearch
 
 _NAMES_SHOWN = 6
@@ -21,17 +22,18 @@ def ask_for_name(
     pictures: Sequence[bytes],
     names: Iterable[str],
     save: Callable[[str], None],
+    common: CommonNames = NO_COMMON_NAMES,
 ) -> None:
     """`names` are those on offer, likeliest first."""
     html = render("subject", name=subject, jpegs=pictures[:_PICTURES_SHOWN])
-    dialogs.open_dialog(title, partial(_draw, html, NameSearch(names), save))
+    dialogs.open_dialog(title, partial(_draw, html, NameSearch(names, common), save))
 
 
 def _draw(subject: str, search: NameSearch, save: Callable[[str], None], key: str) -> None:
     picture, form = st.columns([2, 3])
     picture.html(subject)
     # Save stands above the names, so that it does not move while they change.
-    with form.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+    with form.container(horizontal=True, vertical_alignment="bottom", wrap=False, key="name-box"):
         text = st.text_input(
             "Name",
             placeholder="Type a name, or its start",
@@ -43,7 +45,7 @@ def _draw(subject: str, search: NameSearch, save: Callable[[str], None], key: st
         pressed = st.button("Save", type="primary")
     found = search.find(text)
     known = [*found.matches, *found.similar] if text.strip() else search.names
-    options = {name: plain(name) for name in known[:_NAMES_SHOWN]}
+    options = {name: plain(search.common.beside(name)) for name in known[:_NAMES_SHOWN]}
     if found.new:
         options[found.new] = plain(f"Add “{found.new}” as a new name")
     chosen = form.radio(

@@ -7,12 +7,18 @@ import streamlit as st
 
 from shortlist.core import FittedRule, InputError, Pooling, Rule
 from shortlist.data.dataset import Dataset
-from shortlist.ui import controls
+from shortlist.ui import controls, layout
 from shortlist.ui.pickers import rule_picker, saved_rules
 from shortlist.ui.pickers.scaling_picker import scaled_holdout
 from shortlist.ui.state import resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.studies.holdout import Holdout, Outcome
+from shortlist.workflows.wording import batches
+
+_REMEDY = (
+    f"{batches.RECALIBRATE}. Or open the dataset that the rule was fitted on, and adapt to this "
+    "one under “A new batch” on Compare."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +44,14 @@ class InForce:
     def announce(self, more: str = "") -> None:
         """On the page itself, since a phone hides the sidebar."""
         with st.container():
-            if self.saved is not None:
-                st.info(plain(f"Using the saved rule: {saved_rules.describe(self.saved)}. {more}"))
+            if self.saved is None:
+                return
+            st.info(plain(f"Using the saved rule: {saved_rules.describe(self.saved)}. {more}"))
+            if more:  # The page does not use its cut.
+                return
+            layout.warnings(batches.shift_warning(self.outcome.shift, _REMEDY))
+            if self.outcome.shift is None and self.saved.rule.needs != "nothing":
+                st.caption(batches.UNTESTED)
 
 
 def pick_rule_in_force(dataset: Dataset, *, taxa: bool = True, cost: bool = False) -> InForce:

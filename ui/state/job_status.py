@@ -16,10 +16,18 @@ LONG_WORK = "data"
 
 def _held() -> dict[str, str]:
     held: dict[str, str] = st.session_state.setdefault("jobs", {})
-    # A reload starts a new session, which takes up its workspace's running job.
-    if LONG_WORK not in held and (job := resources.JOBS.running_for(_owner(LONG_WORK))):
-        held[LONG_WORK] = job.id
+    _take_up(LONG_WORK, held)
     return held
+
+
+def take_up(slot: str) -> None:
+    """A reload starts a new session, which this gives the slot's job, if one is still running."""
+    _take_up(slot, _held())
+
+
+def _take_up(slot: str, held: dict[str, str]) -> None:
+    if slot not in held and (job := resources.JOBS.running_for(_owner(slot))):
+        held[slot] = job.id
 
 
 def _owner(slot: str) -> str:

@@ -17,6 +17,7 @@ from shortlist.models.catalogue import CARDS, OBJECTS
 from shortlist.ui.state import job_status, resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue.new_models import remember_model
+from shortlist.workflows.identify.kept_photos import KeptPhotos
 from shortlist.workflows.photos.classifiers import download_model, is_ready, load_classifier
 from shortlist.workflows.photos.decoding import Unreadable
 from shortlist.workflows.photos.scoring import ScoredPhotos, score_photos
@@ -32,7 +33,16 @@ class Tray:
     batches: dict[str, ScoredPhotos] = field(default_factory=dict)
     snapshots: set[str] = field(default_factory=set)
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
-    """A new tray gets a new, empty uploader."""
+    """A new tray gets a new, empty uploader. The URL has the key, for a reload."""
+
+    @property
+    def kept(self) -> KeptPhotos:
+        return KeptPhotos(resources.workspace(), self.key)
+
+    def add(self, source: str, photos: list[Photo]) -> None:
+        if not resources.in_classroom():  # A visitor's folder would not outlast a reload.
+            self.kept.add(photos)
+        self.added[source] = photos
 
     @property
     def photos(self) -> list[Photo]:
@@ -43,31 +53,48 @@ class Tray:
             return
         view.update({"page": None})
         try:
-            self.added[file.file_id] = uploaded_photos(name, file.getvalue())
+            self.add(file.file_id, uploaded_photos(name, file.getvalue()))
         except InputError as error:
             self.unopened[file.file_id] = Unreadable(name, str(error))
 
 
 def tray() -> Tray:
-    held: Tray = st.session_state.setdefault("tray", Tray())
+    if "tray" not in st.session_state:
+        bring_back(view.get("photos"))
+    held: Tray = st.session_state["tray"]
     return held
+
+
+def bring_back(key: str) -> None:
+    """Put kept photos on the page. It is left empty if they have gone."""
+    photos = KeptPhotos(resources.workspace(), key).photos()
+    st.session_state["tray"] = Tray({"kept": photos}, key=key) if photos else Tray()
+    view.update({"photos": key if photos else None})
+
+
+def _link_to_tray() -> None:
+    view.update({"photos": None if resources.in_classroom() else tray().key})
 
 
 def remove(unwanted: Collection[Photo]) -> None:
     """From the page only. A determination keeps its own copy of its photos."""
+    if not resources.in_classroom():
+        tray().kept.remove(unwanted)
     for photos in tray().added.values():
         photos[:] = [photo for photo in photos if photo not in unwanted]
 
 
 def _add_sample() -> None:
-    tray().added["sample"] = [sample_flower()]
+    tray().add("sample", [sample_flower()])
+    _link_to_tray()
     view.update({"page": None})
 
 
 def _clear() -> None:
     for model in tray().batches:
         job_status.release(_slot(model))
-    del st.session_state["tray"]
+    tray().kept.clear()
+    bring_back("")
     st.session_state.pop("identification", None)
 
 
@@ -75,7 +102,10 @@ def photo_inputs() -> None:
     held = tray()
     # It keeps its key, since a new uploader would drop the files that are still on their way.
     for file in st.file_uploader(
-        "Drop photos here, or a zip of them", accept_multiple_files=True, key=f"photos_{held.key}"
+        "Drop photos here, or a zip of them",
+        accept_multiple_files=True,
+        key=f"photos_{held.key}",
+        on_change=_link_to_tray,
     ):
         held.take(file, file.name)
     camera_key = f"camera_{held.key}_{len(held.snapshots)}"
@@ -98,6 +128,7 @@ def photo_inputs() -> None:
             # Without one, the camera restarts a second after it opens, and loses a press just then.
             resolution="720p",
             width=480,
+            on_change=_link_to_tray,
         )
 
 

@@ -22,6 +22,7 @@ from shortlist.workflows.runtime.hosting import mode_for
 from shortlist.workflows.runtime.jobs import Jobs
 from shortlist.workflows.runtime.precomputing import Precomputer
 from shortlist.workflows.studies.holdout import Holdout, Outcome
+from shortlist.workflows.studies.new_batch import NewBatch
 
 if TYPE_CHECKING:
     from shortlist.workflows.lessons.lesson import Scene
@@ -100,6 +101,11 @@ def holdout_of(dataset: Dataset, scaling: str | None) -> Holdout:
 def saved_rule_outcome(dataset: Dataset, fitted: FittedRule, keep_top: bool) -> Outcome:
     """Cached because a saved rule's scaling is a pass over the whole matrix."""
     return holdout_of(dataset, None).apply_saved(fitted, keep_top=keep_top)
+
+
+@_per_dataset
+def new_batch(dataset: Dataset, scaling: str | None, batch: str | Dataset) -> NewBatch:
+    return NewBatch(holdout_of(dataset, scaling), batch if isinstance(batch, str) else batch.scores)
 
 
 def known_photos(model: str) -> KnownPhotos:

@@ -65,7 +65,7 @@ class Votes:
     @cached_property
     def by_confidence(self) -> list[tuple[float, float, int]]:
         """By bin: the best name's mean probability, its mean share of the votes, and the count."""
-        columns, probs = self.model.scores.top(1)[0][:, 0], self.model.scores.ordered(1)
+        columns, probs = self.model.scores.best, self.model.scores.ordered(1)
         shares = np.nan_to_num(self.people.scores.prob_of(columns))
         bins = np.minimum(probs * _BINS, _BINS - 1).astype(int)
         return [
@@ -105,7 +105,7 @@ class TwoModels:
 
     @cached_property
     def same_best_name(self) -> np.ndarray:
-        first, second = (audit.scores.top(1)[0][:, 0] for audit in (self.first, self.second))
+        first, second = (audit.scores.best for audit in (self.first, self.second))
         return np.asarray(first == second)
 
     @cached_property

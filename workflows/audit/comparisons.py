@@ -113,6 +113,6 @@ def both_say(pair: TwoModels, row: int) -> str:
     """For a sample that both give one best name, each with its own probability."""
     compared = pair.rows.searchsorted([row])
     first, second = (audit.scores.take(compared) for audit in (pair.first, pair.second))
-    name = first.classes[first.top(1)[0][0, 0]]
+    name = first.classes[first.best[0]]
     shares = (percent(float(sample.ordered(1)[0]), 0) for sample in (first, second))
     return "Both say {}: this model with {}, the other with {}.".format(name, *shares)

@@ -29,6 +29,8 @@ def damage_in(workspace: Workspace, kind: Kind, item_id: str) -> str:
             return _damage_in_model(Path(record["model"]))
         if kind == "rule":
             workspace.open_rule(item_id)
+        elif kind == "survey":
+            workspace.survey_files(item_id).entries()
         elif kind == "taxonomy":
             workspace.open_taxonomy(item_id)
     except InputError as error:

@@ -19,8 +19,15 @@ def exports_of(workspace: Workspace, kind: Kind, item_id: str) -> _Exports:
     if kind == "rule":
         return {"rule": (f"{item_id}.json", (folder / "fitted.json").read_bytes)}
     if kind == "checklist":
-        rows = [{"scientific name": name} for name in workspace.record(kind, item_id)["names"]]
+        record = workspace.record(kind, item_id)
+        common = record.get("common_names")
+        rows = [
+            {"scientific name": name} | ({"common name": common.get(name, "")} if common else {})
+            for name in record["names"]
+        ]
         return {"checklist": (f"{item_id}.csv", lambda: csv_bytes(rows))}
+    if kind == "survey":  # Its own page has the downloads.
+        return {}
     if kind == "taxonomy":
         return {"taxonomy": (f"{item_id}.csv", lambda: _taxonomy_csv(workspace, item_id))}
     if kind == "model":

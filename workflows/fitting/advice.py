@@ -6,6 +6,7 @@ from shortlist.core import (
     Classwise,
     HybridSize,
     PointwiseError,
+    Prevalence,
     Rule,
     TopK,
     Utility,
@@ -18,7 +19,12 @@ LIMITS = {
 }
 SCOPES = {
     "length": {"average": "On average", "each": "For each sample", "both": "Both"},
-    "misses": {"average": "On average", "each": "For each sample", "class": "For each class"},
+    "misses": {
+        "average": "On average",
+        "each": "For each sample",
+        "class": "For each class",
+        "rare": "On average, without neglecting the rare classes",
+    },
 }
 
 
@@ -52,4 +58,6 @@ def advise(limit: str, scope: str, *, has_labels: bool) -> tuple[type[Rule], str
         )
     if scope == "class":
         return Classwise, "Every class with enough labelled samples gets its own guarantee."
+    if scope == "rare":
+        return Prevalence, "It lists a rare class at a lower probability than a common one."
     return LAC, "The guarantee holds however badly the model is calibrated."

@@ -13,17 +13,23 @@ from functools import cached_property
 import numpy as np
 
 from shortlist.core import (
+    Count,
     HierarchicalError,
     InputError,
     Pooling,
     Regrouping,
+    Reject,
     Rule,
     Scores,
     Sets,
+    Shift,
     Taxonomy,
+    check_shift,
 )
+from shortlist.core.field.adaptation import Adapter, why_not_adapt
+from shortlist.core.field.counts import counts_from
 from shortlist.core.numerics.arrays import Bools, Floats, Ints
-from shortlist.core.rejection.familiarity import USUAL_WARINESS, look_alike_groups
+from shortlist.core.rejection.familiarity import USUAL_WARINESS, is_strange, look_alike_groups
 from shortlist.core.rejection.verdicts import Verdict
 from shortlist.core.steps.pooling import distinct_photos, specimens_of
 from shortlist.workflows.fitting.checklists import calibration_under
@@ -34,6 +40,7 @@ from shortlist.workflows.identify.known_photos import KnownPhotos
 from shortlist.workflows.photos.scoring import ScoredPhotos, joined
 
 _TAXA_IN_SHORT = 2
+_LEAST_FOR_A_MIX = 10
 
 
 class Identification:
@@ -48,6 +55,7 @@ class Identification:
         scaling: str | None = None,
         taxonomy: Taxonomy | None = None,
         apart: bool = True,
+        adapt: bool = False,
     ) -> None:
         self.batch, self.known_photos, self.checklist = batch, known_photos, checklist
         self.scaling_error: InputError | None = None
@@ -77,6 +85,9 @@ class Identification:
         self.rows = specimens_of(photos)
         """Each specimen's photos."""
         self.is_pooled = _has_several_photos(photos)
+        self.adapter: Adapter | None = None
+        if adapt and calibration is not None and not self.why_not_adapt:
+            self.adapter = Adapter(calibration, self._specimens.scores, self._familiar)
 
     @property
     def photos(self) -> Scores:
@@ -84,7 +95,44 @@ class Identification:
 
     @property
     def specimens(self) -> Scores:
-        return self._specimens.scores
+        return self.adapter.scores if self.adapter else self._specimens.scores
+
+    @cached_property
+    def shift(self) -> Shift | None:
+        """None without calibration photos, and for too few specimens to make a mix."""
+        if (calibration := self.calibration) is None or len(self.rows) < _LEAST_FOR_A_MIX:
+            return None
+        if calibration.labels is not None:
+            calibration = calibration.take(calibration.labelled)
+        return check_shift(calibration, self.photos)
+
+    @property
+    def is_unlike_calibration(self) -> bool:
+        """Whether the batch is shifted, and nothing has been done about it."""
+        return bool(self.shift and self.shift.shifted and not self.adapter)
+
+    @cached_property
+    def why_not_adapt(self) -> str | None:
+        if self.calibration is None or self.calibration.labels is None:
+            return "Adapting needs a model calibrated with labelled photos."
+        return why_not_adapt(self.calibration, self._specimens.scores, self._familiar)
+
+    @cached_property
+    def _familiar(self) -> Bools:
+        """A species that the model lacks must not swell a known one, or be drawn to it."""
+        strange = is_strange(self._specimens.familiarity, USUAL_WARINESS)
+        return ~(strange | (self.other_kind_share >= 0.5))
+
+    def counts(self, specimens: Bools) -> list[Count]:
+        if self.calibration is None or self.calibration.labels is None:
+            raise InputError("Correcting counts needs a model calibrated with labelled photos.")
+        if not specimens.any():
+            raise InputError("Every specimen is unfamiliar, so there is nothing to count.")
+        return counts_from(self.calibration, self._specimens.scores.take(specimens))
+
+    def named_alone(self, specimen: int) -> str:
+        """The best name that the specimen has without adapting."""
+        return self.specimens.classes[int(self._specimens.scores.best[specimen])]
 
     @property
     def members_disagree(self) -> Bools:
@@ -118,14 +166,14 @@ class Identification:
 
     @cached_property
     def best_names(self) -> list[str]:
-        return [self.specimens.classes[column] for column in self.specimens.top(1)[0][:, 0]]
+        return [self.specimens.classes[column] for column in self.specimens.best]
 
     @cached_property
     def best_is_untested(self) -> Bools:
         """Whether the calibration has labels, but none of each specimen's best name."""
         if self.calibration is None or self.calibration.labels is None:
             return np.zeros(len(self.rows), bool)
-        return ~np.isin(self.specimens.top(1)[0][:, 0], self.calibration.labels)
+        return ~np.isin(self.specimens.best, self.calibration.labels)
 
     @cached_property
     def other_kind_photos(self) -> Bools:
@@ -140,7 +188,7 @@ class Identification:
 
     @cached_property
     def photos_disagree(self) -> Bools:
-        best = self.photos.top(1)[0][:, 0]
+        best = self.photos.best
         return np.array([len(set(best[rows].tolist())) > 1 for rows in self.rows])
 
     @cached_property
@@ -158,23 +206,22 @@ class Identification:
 
     def similar_pictures(self, specimen: int, column: int, count: int) -> list[bytes]:
         """The reference photos of one candidate that look most like this specimen."""
-        if (references := self.known_photos.references) is None:
-            return []
         label = self.checklist.targets.index(column) if self.checklist else column
-        rows = references.most_similar(self.batch.features[self.rows[specimen]], label, count)
-        return [jpeg for row in rows if (jpeg := self.known_photos.reference_picture(row))]
+        return self.known_photos.pictures_like(
+            self.batch.features[self.rows[specimen]], label, count
+        )
 
     def answer(
         self, rule: Rule, cost: float, wariness: float = USUAL_WARINESS, *, keep_top: bool = True
     ) -> Answers:
         """Fit on the model's own calibration photos or, without any, on these. Never on others."""
-        fitted = rule.fit(self.photos if self.calibration is None else self.calibration)
-        of_photos = fitted.predict(self.photos)
-        sets = replace(fitted, steps=self.specimens.steps).predict(self.specimens)
-        if self.calibration is None and len(self.specimens) >= MIN_PHOTOS_TO_FIT:
-            sets = rule.fit(self.specimens).predict(self.specimens)
-        elif self.pooled_calibration is not None and rule.needs != "nothing":
-            pooled = rule.fit(self.pooled_calibration).predict(self.specimens)
+        calibration, specimens = self.calibration or self.photos, self._specimens.scores
+        of_photos = self._sets(rule, calibration, self.photos)
+        if self.calibration is None and len(specimens) >= MIN_PHOTOS_TO_FIT:
+            calibration = specimens
+        sets = self._sets(rule, calibration, specimens)
+        if self.pooled_calibration is not None and rule.needs != "nothing":
+            pooled = self._sets(rule, self.pooled_calibration, specimens)
             choices = zip(self.is_pooled, pooled, sets, strict=True)
             notes = dict.fromkeys([*sets.notes, *pooled.notes])
             mixed = (together if several else single for several, together, single in choices)
@@ -182,6 +229,9 @@ class Identification:
         if keep_top:
             sets, of_photos = sets.keep_top(), of_photos.keep_top()
         found = self._specimens.verdicts(cost, wariness, self.other_kind_share >= 0.5)
+        if self.adapter:  # The batch may take a specimen's certainty away, but never adds to it.
+            doubtful = self.adapter.renamed | Reject(cost=cost).fit().predict(self.specimens)
+            found[doubtful & (found == Verdict.ONE)] = Verdict.AMBIGUOUS
         passed = self.strangers_passed(cost, wariness)
         single, several = (
             samples.track_record(cost, wariness, passed, pooled=pooled) if samples else None
@@ -189,6 +239,11 @@ class Identification:
         )
         records = single, several or single
         return Answers(self, rule, cost, wariness, sets, of_photos, found, records)
+
+    def _sets(self, rule: Rule, calibration: Scores, scores: Scores) -> Sets:
+        if self.adapter:
+            return self.adapter.sets(rule, calibration, scores)
+        return replace(rule.fit(calibration), steps=scores.steps).predict(scores)
 
     def strangers_passed(self, cost: float, wariness: float) -> float | None:
         """The share of photos of missing species that would be called one likely species."""
@@ -233,6 +288,11 @@ class Answers:
             groups[doubtful] = look_alike_groups(discriminant, features)
         return groups
 
+    @property
+    def counts(self) -> list[Count]:
+        """Of the specimens that are not unfamiliar."""
+        return self.identification.counts(self.verdicts != Verdict.UNFAMILIAR)
+
     def familiarity_and_group(self, specimen: int) -> dict[str, float | None]:
         """As files and JSON give them. Empty for a model that has neither."""
         if (familiarity := self.identification.familiarity) is None:
@@ -262,6 +322,7 @@ class Answers:
         identification = self.identification
         return (
             self.rule.family == "guarantee"
+            and not identification.is_unlike_calibration
             and not self.is_unfamiliar(specimen)
             and not identification.best_is_untested[specimen]
             and (

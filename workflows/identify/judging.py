@@ -58,7 +58,7 @@ class Samples:
         )
 
     def verdicts(self, cost: float, wariness: float, other_kind: Bools | bool = False) -> Ints:
-        best_is_well_learnt = self.well_learnt[self.scores.top(1)[0][:, 0]]
+        best_is_well_learnt = self.well_learnt[self.scores.best]
         return verdicts(
             self.scores,
             cost,

@@ -108,6 +108,11 @@ class KnownPhotos:
     def _ranked(self, closeness: Floats) -> Floats:
         return familiarity(closeness, np.fromiter(self._calibration_closeness.values(), float))
 
+    def pictures_like(self, features: Floats, label: int, count: int) -> list[bytes]:
+        """The reference photos of one class that look most like these photos."""
+        rows = self.references.most_similar(features, label, count) if self.references else []
+        return [jpeg for row in rows if (jpeg := self.reference_picture(row))]
+
     def reference_picture(self, row: int) -> bytes | None:
         for source in self.sources:
             if row < len(source.scores):

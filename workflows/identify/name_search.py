@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from shortlist.core import Scores
 from shortlist.core.names.class_names import name_key
 from shortlist.core.names.matching import NameIndex
+from shortlist.workflows.identify.common_names import NO_COMMON_NAMES, CommonNames
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,9 @@ class NameSearch:
     Found(matches=[], similar=['Acer saccharinum'], new='Acer saccharum')
     """
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self.names = [name for name in dict.fromkeys(names) if name]
+    def __init__(self, names: Iterable[str], common: CommonNames = NO_COMMON_NAMES) -> None:
+        self.names, self.common = [name for name in dict.fromkeys(names) if name], common
+        self._common_keys = {name: name_key(common.of(name)) for name in self.names}
         self._index = NameIndex(self.names)
         self._keys = {name: name_key(name) for name in self.names}
 
@@ -44,7 +46,9 @@ class NameSearch:
         same.sort(key=lambda name: name != text)
         begun = [name for name, known in self._keys.items() if known.startswith(key)]
         abridged = [name for name, known in self._keys.items() if _abridges(key, known)]
-        matches = list(dict.fromkeys([*same, *begun, *abridged]))
+        same += [name for name, known in self._common_keys.items() if known == key]
+        called = [name for name, known in self._common_keys.items() if _abridges(key, known)]
+        matches = list(dict.fromkeys([*same, *begun, *abridged, *called]))
         close = [] if matches else get_close_matches(key, set(self._keys.values()), cutoff=0.75)
         similar = [name for near in close for name, known in self._keys.items() if known == near]
         return Found(matches, similar, "" if same else text)

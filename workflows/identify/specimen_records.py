@@ -1,18 +1,22 @@
-"""Specimens and determinations as rows: plain ones, and under Darwin Core's column names."""
+"""Specimens and determinations as the rows of a table."""
 
+import uuid
 from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 
 import numpy as np
 
-from shortlist.core.names.species import SpeciesName, are_scientific
 from shortlist.core.rejection.verdicts import Verdict
+from shortlist.data.photos.exif import Whereabouts, whereabouts_of
+from shortlist.data.photos.finding import Photo
 from shortlist.data.store.determinations import Determined
 from shortlist.data.tables.spreadsheets import excel_bytes
 from shortlist.workflows.identify import verdict_wording as words
+from shortlist.workflows.identify.darwin_core import Row, darwin_core
 from shortlist.workflows.identify.determining import Said
 from shortlist.workflows.identify.identification import Answers
 
-Row = dict[str, object]
+_OCCURRENCES = uuid.UUID("6f1d0c52-3b7e-4a49-9d55-0c2f8e7a41b3")
 
 
 def might_be(answers: Answers, name: str, determined: Mapping[int, Said]) -> list[int]:
@@ -70,59 +74,45 @@ def specimen_rows(
         if identification.checklist is not None:
             row["excluded_mass"] = round(float(identification.excluded[0][specimen]), 6)
             row["best_excluded"] = identification.excluded[1][specimen]
-        rows.append(row)
+        photos = [identification.batch.photos[at] for at in identification.rows[specimen]]
+        rows.append(
+            row | _occurrence_of(zip(identification.digests(specimen), photos, strict=True))
+        )
     return rows
 
 
 def determination_rows(saved: Iterable[Determined]) -> list[Row]:
-    return [
-        {
-            "id": determined.determination.specimen,
-            "photos": " | ".join(photo.name for photo in determined.photos.values()),
-            "determination": determined.determination.name,
-            "determined_by": determined.determination.person,
-            "determined_on": determined.determination.date,
-            "best_name": determined.determination.suggested,
-            "model": determined.determination.model,
-        }
-        for determined in saved
-    ]
+    return [fields_of(each) | _occurrence_of(each.photos.items()) for each in saved]
+
+
+def fields_of(determined: Determined) -> Row:
+    """Those that are known without reading its photos."""
+    return {
+        "id": determined.determination.specimen,
+        "photos": " | ".join(photo.name for photo in determined.photos.values()),
+        "determination": determined.determination.name,
+        "determined_by": determined.determination.person,
+        "determined_on": determined.determination.date,
+        "best_name": determined.determination.suggested,
+        "model": determined.determination.model,
+    }
+
+
+def occurrence(digest: str, whereabouts: Whereabouts) -> Row:
+    """The id comes from the photo's content, so it is the same in every export."""
+    return {
+        "date": whereabouts.date,
+        "latitude": whereabouts.latitude,
+        "longitude": whereabouts.longitude,
+        "occurrence_id": uuid.uuid5(_OCCURRENCES, digest).urn,
+    }
+
+
+def _occurrence_of(photos: Iterable[tuple[str, Photo]]) -> Row:
+    """A specimen goes by its first photo, in the order of their names."""
+    digests, ordered = zip(*sorted(photos, key=lambda pair: (pair[1].name, pair[0])), strict=True)
+    return occurrence(digests[0], reduce(Whereabouts.otherwise, map(whereabouts_of, ordered)))
 
 
 def workbook(rows: Sequence[Row]) -> bytes:
     return excel_bytes({"Specimens": rows, "Darwin Core": darwin_core(rows)})
-
-
-def darwin_core(rows: Sequence[Row]) -> list[Row]:
-    """A name is given if a person chose it, or it is the one likely species, with no caution."""
-    records: list[Row] = []
-    suggestions = tuple(str(row["best_name"]) for row in rows)
-    genera = {name.split()[0] for name in suggestions if are_scientific(suggestions) and name}
-    for row in rows:
-        confirmed, cautions = bool(row["determination"]), row.get("cautions", "")
-        suggested = row["best_name"] if row.get("rejected") == "false" and not cautions else ""
-        text = str(row["determination"] or suggested)
-        name = SpeciesName.of(text)
-        latin = name.latin if name.is_scientific or genera.intersection(name.latin[:1]) else []
-        genus, epithet, below, *_ = [*(latin[:1] if name.is_cross else latin), "", "", ""]
-        remarks = f"Best name from {row['model']}: {row['best_name']}."
-        if "verdict" in row:
-            remarks += f" Verdict: {row['verdict']}. Candidates: {row['set'] or 'none'}."
-            remarks += f" {cautions}".rstrip()
-        records.append(
-            {
-                "catalogNumber": row["id"],
-                "scientificName": text,
-                "scientificNameAuthorship": name.authority if genus else "",
-                "genus": genus,
-                "specificEpithet": epithet,
-                "infraspecificEpithet": below,
-                "taxonRank": name.rank if genus else "",
-                "identifiedBy": row["determined_by"],
-                "dateIdentified": row["determined_on"],
-                "identificationVerificationStatus": "verified" if confirmed else "unverified",
-                "identificationRemarks": remarks,
-                "associatedMedia": row["photos"],
-            }
-        )
-    return records

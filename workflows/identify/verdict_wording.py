@@ -7,6 +7,7 @@ from shortlist.core.rejection.verdicts import ENOUGH_PHOTOS, Verdict
 from shortlist.data.photos.pictures import damage_to
 from shortlist.workflows.identify.identification import Answers, Identification
 from shortlist.workflows.identify.judging import ONE_STRANGER_IN
+from shortlist.workflows.wording.batches import adapted_note
 from shortlist.workflows.wording.formatting import counted, percent
 from shortlist.workflows.wording.sentences import sets_sentence
 
@@ -16,6 +17,7 @@ TITLES = {
     Verdict.UNSURE: "Model unsure",
     Verdict.UNFAMILIAR: "Unfamiliar",
 }
+RECALIBRATE = "Check more of the names by hand, and train or calibrate with photos from this place"
 
 
 def verdict_of(answers: Answers, specimen: int) -> Verdict:
@@ -124,12 +126,18 @@ def promise(answers: Answers, specimen: int) -> str:
         return "No guarantee holds for an unfamiliar photo."
     if answers.identification.best_is_untested[specimen]:
         return "No guarantee: no calibration photo is of this species."
+    if answers.identification.is_unlike_calibration:
+        return "No guarantee: this batch has another mix of species than the calibration photos."
     if not answers.is_guaranteed(specimen):
         return "No guarantee: the model was not calibrated on pooled specimens."
+    allowed = answers.rule.parameters["mean_error"] * 100
+    if answers.identification.adapter:
+        return (
+            f"Approximate guarantee: adapted to this batch, lists miss about {allowed:g}% or less."
+        )
     kind = (
         "Approximate guarantee" if answers.identification.known_photos.approximate else "Guaranteed"
     )
-    allowed = answers.rule.parameters["mean_error"] * 100
     listed = " and on the checklist" * (answers.identification.checklist is not None)
     return (
         f"{kind}: for plants like the calibration photos{listed}, lists miss at most {allowed:g}% "
@@ -145,6 +153,9 @@ def cautions(identification: Identification, specimen: int) -> list[str]:
         found.append("Some of the photos are unfamiliar. Leave them out.")
     if identification.excluded[0][specimen] > 0.5:
         found.append("The model favours species that are not on the checklist.")
+    if identification.adapter and identification.adapter.renamed[specimen]:
+        alone = identification.named_alone(specimen)
+        found.append(f"On its own, its best name is {alone}. The rest of the batch changed that.")
     if identification.known_photos.trained_on.intersection(identification.digests(specimen)):
         found.append("The model was trained on this photo, so it is surer than it would be.")
     return found
@@ -182,6 +193,15 @@ def missing_checks(identification: Identification) -> list[str]:
                 "rate or guarantee covers them."
             )
     return missing
+
+
+def adapted_notes(identification: Identification) -> list[str]:
+    if (adapter := identification.adapter) is None:
+        return []
+    return [
+        f"{adapted_note(adapter.scores.classes, adapter.shares, adapter.n_renamed)} A card turns "
+        "green only if the photo alone is convincing."
+    ]
 
 
 def tally(answers: Answers) -> str:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from shortlist.core import InputError, Rule, Taxonomy
+from shortlist.core import LAC, InputError, Rule, Taxonomy
+from shortlist.core.field.adaptation import check_adaptable
 from shortlist.core.names.species import are_scientific
 from shortlist.data.botany.checklist_files import read_checklist
 from shortlist.data.photos.finding import find_photos
@@ -16,15 +17,17 @@ from shortlist.workflows.catalogue.new_models import model_title
 from shortlist.workflows.fitting.checklists import match_checklist
 from shortlist.workflows.fitting.rule_choice import USUAL_RULE, lacks, rule_with, stand_in_for
 from shortlist.workflows.identify import verdict_wording as words
+from shortlist.workflows.identify.darwin_core import Row
 from shortlist.workflows.identify.determining import determinations_of
 from shortlist.workflows.identify.identification import Answers, Identification
 from shortlist.workflows.identify.known_photos import known_photos_of
 from shortlist.workflows.identify.specimen_names import specimen_names
-from shortlist.workflows.identify.specimen_records import Row, specimen_rows, workbook
+from shortlist.workflows.identify.specimen_records import specimen_rows, workbook
 from shortlist.workflows.photos.classifiers import load_classifier
 from shortlist.workflows.photos.scoring import score_photos
 from shortlist.workflows.runtime.progress import SILENT, Progress
 from shortlist.workflows.studies.taxonomies import taxonomy_named
+from shortlist.workflows.wording.batches import shift_warning
 
 GROUPINGS = ("photo", "folder", "name", "all")
 WRITERS = {".csv": csv_bytes, ".xlsx": workbook}
@@ -45,8 +48,16 @@ class Named:
 
     @property
     def notes(self) -> list[str]:
-        missing = words.missing_checks(self.answers.identification)
-        return [*self.checklist_notices, *missing, *self.answers.sets.notes]
+        identification = self.answers.identification
+        remedy = f"{words.RECALIBRATE}."
+        if not identification.why_not_adapt:
+            remedy += " Or adapt to this batch."
+        return [
+            *self.checklist_notices,
+            *words.missing_checks(identification),
+            *(words.adapted_notes(identification) or shift_warning(identification.shift, remedy)),
+            *self.answers.sets.notes,
+        ]
 
     def rows(self) -> list[Row]:
         saved = self.workspace.determinations.all()
@@ -71,11 +82,14 @@ def identify_photos(
     scaling: str | None,
     taxonomy: str | None,
     keep_top: bool,
+    adapt: bool,
     device: str,
 ) -> Named:
     """A rule that was asked for is never swapped for another. The usual one may be."""
     if grouping not in GROUPINGS:
         raise InputError(f"Specimens are by {', '.join(GROUPINGS)}, not “{grouping}”. Choose one.")
+    if adapt:
+        check_adaptable(rule := rule or rule_with(LAC, {}, 0))
     photos, model = find_photos(images), canonical_name(model)
     classifier = load_classifier(model, device, progress)
     listed = checklist and read_checklist(Source.at(checklist))
@@ -97,7 +111,10 @@ def identify_photos(
         scaling,
         tree,
         apart=kind.needs == "labels",
+        adapt=adapt,
     )
+    if adapt and identification.why_not_adapt:
+        raise InputError(identification.why_not_adapt)
     if identification.scaling_error:
         raise identification.scaling_error
     if scaling and identification.calibration is None:

@@ -7,9 +7,10 @@ from shortlist.workflows.lessons import (
     refusing,
     regret,
     rules,
+    shift,
     trees,
     uncertainty,
 )
 
-_IN_ORDER = (uncertainty, rules, gain, ambiguity, refusing, regret, guarantee, trees)
+_IN_ORDER = (uncertainty, rules, gain, ambiguity, refusing, regret, guarantee, trees, shift)
 LESSONS = {module.LESSON.id: module.LESSON for module in _IN_ORDER}

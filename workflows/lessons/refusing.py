@@ -49,7 +49,7 @@ def estimates(size: int) -> Scores:
 def study(size: int, cost: float) -> Study:
     scores, truth = estimates(size), held_out()[2]
     answered = ~Reject(cost=cost).fit().predict(scores)
-    right = truth[np.arange(len(truth)), scores.top(1)[0][:, 0]]
+    right = truth[np.arange(len(truth)), scores.best]
     unavoidable = float(((1 - truth.max(axis=1)) * answered).mean())
     avoidable, rate = (
         float(((truth.max(axis=1) - right) * answered).mean()),

@@ -42,7 +42,7 @@ def _earned(rule: Rule, scores: Scores, truth: Scores) -> float:
 
 def _ranking_regret(scores: Scores, truth: Scores) -> float:
     """The area under error against refusals, less that of the best order for the same answers."""
-    errors = 1 - truth.prob_of(scores.top(1)[0][:, 0])
+    errors = 1 - truth.prob_of(scores.best)
     by_confidence = errors[np.argsort(-scores.ordered(1), kind="stable")]
     return float((by_confidence.cumsum() - np.sort(errors).cumsum()).mean() / len(errors))
 

@@ -43,11 +43,15 @@ def encode_photos(
 ) -> tuple[list[Encoded], list[Unreadable]]:
     """Each batch is cached as it ends. A photo that is in the cache is not even decoded."""
     cache = FeatureCache(cache_folder, encoder.key)
+    copies: set[str] = set()  # A small copy's features must not be cached as its original's.
 
     def prepare(photo: Photo, data: bytes) -> tuple[Encoded, Any]:
-        digest = hashlib.sha256(data).hexdigest()
+        content = hashlib.sha256(data).hexdigest()
+        digest = photo.digest or content
         if (known := cache.get(digest)) and (known[1] or not keep_pictures):
             return Encoded(-1, digest, known[1] if keep_pictures else b"", known[0]), None
+        if digest != content:
+            copies.add(digest)
         image = load_image(data)
         picture = thumbnail(image) if keep_pictures else b""
         return Encoded(-1, digest, picture, np.empty(0)), encoder.prepare(image)
@@ -68,6 +72,8 @@ def encode_photos(
             if batch and (len(batch) >= encoder.batch_size or at + 1 == len(photos)):
                 for photo, row in zip(batch, encoder.features([*batch.values()]), strict=True):
                     photo.features = row
-                cache.put((photo.digest, photo.features, photo.picture) for photo in batch)
+                cache.put(
+                    (p.digest, p.features, p.picture) for p in batch if p.digest not in copies
+                )
                 batch = {}
     return encoded, unreadable

@@ -22,7 +22,7 @@ class Shelf:
         scores = self.sets.scores
         if scores.labels is not None and scores.labelled.all():
             return scores.labels
-        best = scores.top(1)[0][:, 0]
+        best = scores.best
         return best if scores.labels is None else np.where(scores.labelled, scores.labels, best)
 
     def rows(

@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from shortlist.core import Evaluation, MeanUtility, Rule, Utility, evaluate, mean_utility
+from shortlist.core import (
+    Evaluation,
+    Group,
+    MeanUtility,
+    Rule,
+    Utility,
+    by_frequency,
+    evaluate,
+    mean_utility,
+)
 from shortlist.core.measures.evaluation import mean_outside
 from shortlist.core.memo import remembered
 from shortlist.core.numerics.intervals import share
@@ -34,6 +43,7 @@ class Entry:
     rule: Rule
     result: Evaluation
     utility: MeanUtility
+    by_frequency: list[Group]
     reaches_target: bool
     """If not, this is as near as the rule comes."""
 
@@ -124,7 +134,8 @@ def _search(holdout: Holdout, rule: Rule, on: str, target: float) -> tuple[Rule,
 def matched_rule(holdout: Holdout, rule: Rule, on: str, target: float, utility: Utility) -> Entry:
     turned, reaches = _search(holdout, rule, on, target)
     sets = holdout.test_sets(turned)
-    return Entry(turned, evaluate(sets, holdout.test), mean_utility(sets, utility), reaches)
+    result, groups = evaluate(sets, holdout.test), by_frequency(sets, calibration=holdout.scores)
+    return Entry(turned, result, mean_utility(sets, utility), groups, reaches)
 
 
 def matched(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shortlist.core import Evaluation, FittedRule, InputError, Rule, Scores, Sets, evaluate
+from shortlist.core import Evaluation, FittedRule, InputError, Rule, Scores, Sets, Shift, evaluate
 from shortlist.core.measures.evaluation import evaluate_rows
 from shortlist.core.numerics.arrays import Ints
 from shortlist.core.steps.scaling import scaled_to_fit_on
@@ -20,6 +20,8 @@ class Outcome:
     evaluation: Evaluation
     measured_rows: Ints | None = None
     """None for all of them."""
+    shift: Shift | None = None
+    """For a saved rule: whether these samples are unlike those that set its cut."""
 
     @property
     def measured_sets(self) -> Sets:
@@ -67,9 +69,10 @@ class Holdout:
         """Measured on the rows that it was not fitted on or, if none is known to be, on all."""
         sets = _predicted(fitted, self.scores, keep_top)
         rows = self._rows_new_to(fitted) if sets.in_sample else None
+        shift = fitted.check_shift(sets.scores)
         if rows is None or not sets.scores.labelled[rows].any():
-            return Outcome(fitted, sets, evaluate(sets, sets.scores))
-        return Outcome(fitted, sets, evaluate_rows(sets, rows, in_sample=False), rows)
+            return Outcome(fitted, sets, evaluate(sets, sets.scores), shift=shift)
+        return Outcome(fitted, sets, evaluate_rows(sets, rows, in_sample=False), rows, shift)
 
     def _rows_new_to(self, fitted: FittedRule) -> Ints | None:
         if all(seen.is_among(self.calibration.seen) for seen in fitted._fits):

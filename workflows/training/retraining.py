@@ -25,7 +25,7 @@ class Change:
 def _held_out_names(photos: ReferencePhotos) -> dict[str, str]:
     """A model's best name for each of its own photos that could be tested, by digest."""
     scores = photos.scores
-    rows = zip(scores.draw_keys or (), scores.top(1)[0][:, 0], scores.labelled, strict=False)
+    rows = zip(scores.draw_keys or (), scores.best, scores.labelled, strict=False)
     return {digest: scores.classes[best] for digest, best, tested in rows if tested}
 
 

@@ -28,7 +28,7 @@ class Species:
 def each_species(photos: ReferencePhotos) -> list[Species]:
     """Those that most need photos come first: too few to trust, and then the most often wrong."""
     scores, found = photos.scores, []
-    best = scores.top(1)[0][:, 0]
+    best = scores.best
     for column, (name, count) in enumerate(photos.counts.items()):
         named = best[scores.labelled & (photos.labels == column)].tolist()
         mistakes = Counter(scores.classes[other] for other in named if other != column)

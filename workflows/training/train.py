@@ -12,6 +12,7 @@ import numpy as np
 from shortlist.core import InputError, Scores, Taxonomy, TopDownHeads
 from shortlist.core.heads import training
 from shortlist.core.heads.folds import linked
+from shortlist.core.names.doubt import is_firm
 from shortlist.core.numerics.arrays import Floats, frozen
 from shortlist.data.photos.finding import Photo
 from shortlist.data.photos.pictures import damage_to
@@ -29,6 +30,7 @@ from shortlist.workflows.photos.labelling import label_photos, one_spelling
 from shortlist.workflows.runtime.progress import SILENT, Progress
 from shortlist.workflows.training.retraining import Change, changes_since
 from shortlist.workflows.training.training_report import Omissions, Training
+from shortlist.workflows.wording.formatting import counted
 
 _OUT_OF_FOLD = (
     "Each photo was scored by a model trained without it (out of fold). A guarantee calibrated on "
@@ -83,8 +85,11 @@ def train_model(
         model_folders.check_destination(out)
     if material.earlier_model and backbone:
         raise InputError("An earlier model’s photos go with its own backbone. Leave out the other.")
-    photos, given = _photos_to_read(material)
-    examples = _as_determined_now(_examples_of(material.earlier_model, given), material.names_now)
+    photos, given = _labelled_photos(material)
+    examples = _examples_of(material.earlier_model, given)
+    material = _firmly_named(material, given, examples)
+    _add_determined(material.determinations, photos, given)
+    examples = _as_determined_now(examples, material.names_now)
     _need_two_species([*given.labels, *(example.label for example in examples)])
     if top_down is not None:  # A taxonomy of other classes should fail before the long work.
         top_down(sorted({*given.labels, *(example.label for example in examples)} - {""}))
@@ -131,19 +136,39 @@ def _changes(earlier: str | None, out: Path | None, photos: ReferencePhotos) -> 
     return []
 
 
-def _photos_to_read(material: Material) -> tuple[list[Photo], Labelling]:
+def _labelled_photos(material: Material) -> tuple[list[Photo], Labelling]:
     photos: list[Photo] = []
     given = Labelling([], [])
     if material.table and not material.photos:
         raise InputError(f"{material.table.name} has no photos to label. Give the photos too.")
     if material.photos:
         photos, given = label_photos(material.photos, material.table)
-    for saved in material.determinations:
+    return photos, given
+
+
+def _firmly_named(material: Material, given: Labelling, earlier: list[_Example]) -> Material:
+    """A doubt, a genus or a family would become a class of its own, and rival the species."""
+    taught = (e.label for e in earlier if not _FROM_A_DETERMINATION.match(e.name))
+    suggested = (saved.determination.suggested for saved in material.determinations)
+    known = tuple(sorted({*given.labels, *taught, *suggested} - {""}))
+    firm = [each for each in material.determinations if is_firm(each.determination.name, known)]
+    if left_out := len(material.determinations) - len(firm):
+        given.notices.append(
+            f"Left out {counted(left_out, 'determination')} with a doubt, or of a genus or family "
+            "only."
+        )
+    names = {digest: name * is_firm(name, known) for digest, name in material.names_now.items()}
+    return replace(material, determinations=firm, names_now=names)
+
+
+def _add_determined(
+    determinations: Sequence[Determined], photos: list[Photo], given: Labelling
+) -> None:
+    for saved in determinations:
         for photo in saved.photos.values():
             photos.append(replace(photo, name=f"{_determined(saved)}/{photo.name}"))
             given.labels.append(saved.determination.name)
             given.specimens.append(_determined(saved))
-    return photos, given
 
 
 def _determined(saved: Determined) -> str:

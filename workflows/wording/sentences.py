@@ -2,7 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
-from shortlist.core import Evaluation, Gain, RejectEvaluation, Rule, Scores, Sets
+from shortlist.core import (
+    Evaluation,
+    FittedReject,
+    Gain,
+    Group,
+    RejectEvaluation,
+    Rule,
+    Scores,
+    Sets,
+)
 from shortlist.core.measures.evaluation import Basis
 from shortlist.core.numerics.intervals import Interval
 from shortlist.workflows.studies.calibrate import CalibrationCheck
@@ -101,6 +110,17 @@ def reject_sentence(result: RejectEvaluation) -> str:
     )
 
 
+def answers_promise(fitted: FittedReject) -> list[str]:
+    """The promise or, if it leaves nothing to answer, why. Empty at a cost or a rate."""
+    error, confidence = fitted.rule.selective_error, fitted.rule.confidence
+    if fitted.notes or error is None or confidence is None:
+        return list(fitted.notes)
+    return [
+        f"Of the samples answered, at most {error * 100:g}% are wrong, with "
+        f"{confidence * 100:g}% confidence, if they are like the calibration samples."
+    ]
+
+
 def guarantee_notes(rule: Rule, sets: Sets, *, approximate: bool = False) -> list[str]:
     if rule.family != "guarantee" or (sets.scores.cut_short and sets.notes):
         return []
@@ -128,6 +148,10 @@ def promise_sentence(rule: Rule, result: Evaluation) -> str:
     elif result.error_interval[0] <= asked:
         verdict = "more, but within what chance explains"
     return f"{rule.title} was allowed to miss {asked * 100:g}%, and missed {missed}: {verdict}."
+
+
+def by_band(groups: Sequence[Group]) -> str:
+    return " / ".join("–" if group.error is None else percent(group.error) for group in groups)
 
 
 def comparison_sentence(entries: Sequence[Entry], on: str, target: float) -> str:

@@ -5,15 +5,15 @@ from PIL import Image
 
 from shortlist.core import LAC, Scores, Taxonomy, TopK
 from shortlist.core.rejection.verdicts import Verdict
-from shortlist.data.photos.finding import uploaded_photos
+from shortlist.data.photos.finding import Photo, uploaded_photos
 from shortlist.data.store.determinations import Determination, Determined
 from shortlist.workflows.fitting.checklists import match_checklist
 from shortlist.workflows.identify import verdict_wording as words
+from shortlist.workflows.identify.darwin_core import darwin_core
 from shortlist.workflows.identify.determining import determinations_of
 from shortlist.workflows.identify.identification import Identification
 from shortlist.workflows.identify.known_photos import KnownPhotos, known_photos_of
 from shortlist.workflows.identify.specimen_records import (
-    darwin_core,
     determination_rows,
     might_be,
     specimen_rows,
@@ -26,7 +26,8 @@ CLASSES = ["Acer rubrum L.", "Acer saccharum", "Ulmus minor"]
 
 def batch_of(probs):
     names = [f"{row}.jpg" for row in range(len(probs))]
-    return ScoredPhotos(Scores(probs, classes=CLASSES, ids=names, draw_keys=names))
+    photos = [Photo.of(name, b"") for name in names]
+    return ScoredPhotos(Scores(probs, classes=CLASSES, ids=names, draw_keys=names), photos)
 
 
 def calibration(photos_per_specimen, n=300):
@@ -175,7 +176,9 @@ def test_darwin_core_gives_no_name_that_a_checklist_forced():
     ],
 )
 def test_darwin_core_splits_only_what_it_understands(name, parts):
-    saved = Determined("", Determination("K1", name, "Acer rubrum", "", "", ""), {})
+    saved = Determined(
+        "", Determination("K1", name, "Acer rubrum", "", "", ""), {"1": Photo.of("a.jpg", b"")}
+    )
     (record,) = darwin_core(determination_rows([saved]))
     assert [record[key] for key in ("genus", "specificEpithet", "taxonRank")] == parts
 
@@ -216,3 +219,20 @@ def test_a_pooled_specimen_is_verified_only_if_every_photo_was_given_one_name(
     assert record["identificationVerificationStatus"] == status
     assert record["identificationRemarks"].endswith(remark)
     assert record["identifiedBy"] == ("" if remark else "A | B")
+
+
+@pytest.mark.parametrize("photos_per_specimen", [1, 2])
+def test_adapting_renames_a_doubtful_photo_but_makes_no_card_green(photos_per_specimen):
+    probs = np.repeat([[0.02, 0.96, 0.02]] * 40 + [[0.85, 0.14, 0.01], [0.3, 0.69, 0.01]], 2, 0)
+    names = [str(row // 2) for row in range(84)]
+    given = batch_of(probs), KnownPhotos(calibration(photos_per_specimen)), names
+    plain, adapted = (
+        Identification(*given, adapt=adapt).answer(LAC(0.1), 0.2) for adapt in (False, True)
+    )
+    assert "another mix" in words.promise(plain, 0)
+    assert plain.verdicts[-2:].tolist() == [Verdict.ONE, Verdict.AMBIGUOUS]
+    assert adapted.verdicts[-3:].tolist() == [Verdict.ONE, Verdict.AMBIGUOUS, Verdict.AMBIGUOUS]
+    assert adapted.identification.best_names[-2] == adapted.sets.names(-2)[0] == CLASSES[1]
+    assert CLASSES[0] in adapted.sets.names(-2)
+    assert CLASSES[0] in words.cautions(adapted.identification, 40)[0]
+    assert [count.named for count in adapted.counts] == [1, 41, 0]

@@ -14,6 +14,7 @@ from shortlist.workflows.lessons import (
     refusing,
     regret,
     rules,
+    shift,
     trees,
     uncertainty,
 )
@@ -154,6 +155,16 @@ def test_the_f1_example_and_the_search_on_the_slides():
         "of all is Vinca with Catharanthus trichophyllus, at 0.90345"
         in trees.scene("1", "8").conclusion
     )
+
+
+def test_the_promise_breaks_at_the_site_where_the_warning_sounds_and_adapting_mends_it():
+    studies = [shift.study(way) for way in shift.STEPS]
+    region, site = studies[0], studies[-1]
+    assert (region.error, region.warned) == (pytest.approx(0.05, abs=0.01), 0)
+    assert (site.error > 0.2, site.warned) == (True, 1)
+    assert all(study.warned == 1 for study in studies if study.error > 0.1)
+    assert max(study.adapted_error for study in studies) < 0.06
+    assert site.adapted_size > site.size
 
 
 def test_every_setting_is_kept_in_the_url():

@@ -127,5 +127,6 @@ def test_advice_never_needs_labels_that_the_user_lacks():
     answers = [(limit, scope) for limit in LIMITS for scope in SCOPES.get(limit, [""])]
     assert all(advise(*answer, has_labels=False)[0].needs != "labels" for answer in answers)
     assert [advise(*answer, has_labels=True)[0].name for answer in answers] == [
-        "average-k", "top-k", "hybrid-size", "lac", "pointwise-error", "classwise", "utility",
+        "average-k", "top-k", "hybrid-size", "lac", "pointwise-error", "classwise", "prevalence",
+        "utility",
     ]  # fmt: skip

@@ -1,0 +1,1 @@
+"""The Surveys page."""

@@ -1,0 +1,1 @@
+"""A day's photos, stored, named by a person with a model's help, and made into records."""
