@@ -22,6 +22,7 @@ from shortlist.workflows.identify.whole_job import Named, identify_photos
 from shortlist.workflows.photos.decoding import Unreadable
 from shortlist.workflows.photos.scoring import score_with_each
 from shortlist.workflows.training.training_jobs import train_into
+from shortlist.workflows.training.training_report import Training
 
 Place = str | PathLike[str]
 
@@ -144,6 +145,10 @@ def train(
         taxonomy=None if taxonomy is None else Path(taxonomy),
         device=device,
     )
+    return trained_model(training, out)
+
+
+def trained_model(training: Training, out: Place) -> TrainedModel:
     _warn_of(training.omissions.unreadable)
     problems = {what: list(map(str, items)) for what, items in training.problems.items() if items}
     return TrainedModel(

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import speed_of_audit
 import speed_of_dashboard
 import speed_of_engine
 import speed_of_photos
@@ -26,6 +27,7 @@ PARTS = {
         speed_of_dashboard.run_redraws, pages=speed_of_dashboard.LESSON_PAGES, limit=10
     ),
     "students": speed_of_dashboard.run_students,
+    "audit": speed_of_audit.run,
     "surveys": speed_of_surveys.run,
 }
 

@@ -160,7 +160,11 @@ def files_read(arguments: argparse.Namespace) -> list[str | Path]:
     names = ["input", "calibration", "labels", "classes", "calibration_labels", "checklist"]
     names += ["taxonomy", "human_votes", "against"]
     given = [getattr(arguments, name, None) for name in names]
-    return [*filter(None, given), *getattr(arguments, "inputs", ())]
+    return [
+        *filter(None, given),
+        *getattr(arguments, "inputs", ()),
+        *getattr(arguments, "reviews", ()),
+    ]
 
 
 def _role(text: str) -> tuple[str, str]:

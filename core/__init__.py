@@ -1,6 +1,7 @@
 """The engine: arrays in, arrays out, no I/O. The names below are Shortlist's public library."""
 
 from shortlist.core.audit.merges import Merge, suggest_merges
+from shortlist.core.audit.spot_check import SpotCheck, WrongLabels
 from shortlist.core.audit.suspects import LabelCheck, check_labels
 from shortlist.core.errors import InputError
 from shortlist.core.field.adaptation import Adaptation, adapt
@@ -95,11 +96,13 @@ __all__ = [
     "Scores",
     "Sets",
     "Shift",
+    "SpotCheck",
     "Taxonomy",
     "Threshold",
     "TopDownHeads",
     "TopK",
     "Utility",
+    "WrongLabels",
     "adapt",
     "adaptive_gain",
     "by_class",

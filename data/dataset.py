@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from shortlist.core import InputError, Regrouping, Scores
-from shortlist.core.numerics.arrays import Ints
+from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.data.photos.pictures import Pictures
 
 
@@ -47,6 +48,8 @@ class Dataset:
     all_labels: Ints | None = None
     """Where `scores` leaves out the labels of photos that could not be scored out of fold."""
     origin: Origin | None = None
+    features: Callable[[], Floats] | None = None
+    """Reads what the model saw in each photo, where that was kept."""
 
     @property
     def labels(self) -> Ints | None:

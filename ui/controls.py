@@ -131,9 +131,13 @@ def tabs(options: Mapping[str, str], *, keep_page: bool = False) -> str:
     )
 
 
+def is_on(name: str, *, usually: bool = False) -> bool:
+    return view.get(name) not in ("no", "false", "off", "0") if view.get(name) else usually
+
+
 def switch(label: str, name: str, *, usually: bool = False, **more: Any) -> bool:
     """A toggle, which is in the URL only while it is not as it `usually` is."""
-    on = view.get(name) != "no" if usually else bool(view.get(name))
+    on = is_on(name, usually=usually)
     unusual = "no" if usually else "yes"
     key = key_for(name, on, lambda now: view.update({name: None if now == usually else unusual}))
     st.toggle(label, on, key=key, **more)

@@ -88,7 +88,7 @@ AUDIT = Page(
     "fact_check",
     "audit",
     ("tab", "page", "class", "own", "rival", "ordered", "order", "review", "votes", "against",
-     "one_by_one", "photo"),
+     "one_by_one", "photo", "at_random", "colour", "region", "drop_likely"),
 )  # fmt: skip
 # What a lesson's Reset clears.
 LESSON_SETTINGS = (

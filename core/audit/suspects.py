@@ -30,7 +30,8 @@ class LabelCheck(Result):
         false_alarms: The expected share of right labels among those flagged, were the line drawn
             after each.
         temperature: The correction that was fitted to the model's confidence.
-        noise_rate: The share of labels that the fit takes to be drawn at random.
+        noise_rate: The share of labels that the fit takes to be drawn at random. People's mistakes
+            are seldom random, so far more may be wrong. `SpotCheck` estimates how many.
 
     Examples:
         >>> scores = Scores([[1, 0]] * 50 + [[0, 1]] * 50, labels=[0] * 50 + [1] * 49 + [0])

@@ -9,6 +9,11 @@ from itertools import takewhile
 from shortlist.core.names.class_names import name_key
 
 _Parts = tuple[str, ...]
+SPLIT_FOLDERS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("val", "valid", "validation"), "validation"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
 _EXTENSION = re.compile(r"(?<=\S)\.[A-Za-z][A-Za-z0-9]{1,4}$")
 
 
@@ -104,6 +109,14 @@ def are_file_names(cells: Sequence[str]) -> bool:
     """
     endings = r"(?i)\.(jpe?g|png|heic|tiff?|webp|bmp|gif|wav|mp3|flac|mp4)$"
     return 2 * sum(bool(re.search(endings, cell)) for cell in cells[:200]) > len(cells[:200])
+
+
+def split_of(path: str) -> str:
+    """
+    >>> split_of("set/Val/oak/1.jpg"), split_of("oak/test")
+    ('validation', '')
+    """
+    return next(filter(None, map(SPLIT_FOLDERS.get, _parts(path)[:-1])), "")
 
 
 def _parts(path: str) -> _Parts:

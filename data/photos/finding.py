@@ -57,6 +57,11 @@ def find_photos(path: Path) -> list[Photo]:
     return [_on_disk(path, path.parent)]
 
 
+def check_outside(out: Path, photos: Path | None) -> None:
+    if photos and out.resolve().is_relative_to(photos.resolve()):
+        raise InputError(f"{out} is among the photos. Choose a folder outside {photos}.")
+
+
 def photo_finder(path: Path) -> Callable[[str], Photo]:
     """Gives one of `find_photos(path)` by name, without walking a folder of millions again."""
     if path.is_dir():

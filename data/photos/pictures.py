@@ -1,11 +1,15 @@
 """The small pictures that go with a dataset's rows."""
 
+import io
 import sqlite3
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
+
+import numpy as np
+from PIL import Image
 
 from shortlist.core import InputError
 
@@ -20,6 +24,15 @@ class Pictures(Protocol):
 def all_pictures(pictures: Pictures, n_rows: int) -> dict[int, bytes]:
     rows = range(n_rows if len(pictures) else 0)
     return {row: jpeg for row in rows if (jpeg := pictures.get(row)) is not None}
+
+
+def sketch(jpeg: bytes, mode: str, side: int) -> np.ndarray | None:
+    """The picture squeezed into a small square, in one of Pillow's modes; None if it is damaged."""
+    try:
+        with Image.open(io.BytesIO(jpeg), formats=["JPEG", "PNG"]) as image:
+            return np.asarray(image.convert(mode).resize((side, side), Image.Resampling.BICUBIC))
+    except OSError:
+        return None
 
 
 @dataclass(frozen=True)

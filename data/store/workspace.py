@@ -73,15 +73,21 @@ class Workspace(Shelves):
 
     def open_dataset(self, dataset_id: str) -> Dataset:
         folder, record = self.folder("dataset", dataset_id), self.record("dataset", dataset_id)
+        scores, pictures = read_stored(folder / "scores.npz"), self.pictures_of(dataset_id)
+
+        def features() -> Floats:
+            return read_references(folder, scores, pictures).features
+
         return Dataset(
             id=dataset_id,
             name=record["name"],
             provenance=record["provenance"],
-            scores=read_stored(folder / "scores.npz"),
-            pictures=self.pictures_of(dataset_id),
+            scores=scores,
+            pictures=pictures,
             model=record["model"],
             all_labels=read_labels(folder),
             origin=Origin.from_document(record.get("origin")),
+            features=features if (folder / FEATURES).is_file() else None,
         )
 
     def add_dataset(

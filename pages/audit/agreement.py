@@ -11,7 +11,7 @@ from shortlist.core import InputError
 from shortlist.data.dataset import Dataset
 from shortlist.data.scores.score_files import ReadOptions, read_source
 from shortlist.data.source import Source
-from shortlist.pages.audit.labels import review_card
+from shortlist.pages.audit.deciding import review_card
 from shortlist.ui import controls, layout
 from shortlist.ui.cards.gallery import grid
 from shortlist.ui.state import resources, view
@@ -19,7 +19,7 @@ from shortlist.ui.text import plain
 from shortlist.workflows.audit import comparisons, findings
 from shortlist.workflows.audit.agreement import TwoModels, Votes
 from shortlist.workflows.audit.audit import Audit
-from shortlist.workflows.audit.documents import Dossier
+from shortlist.workflows.audit.dossier import Dossier
 from shortlist.workflows.catalogue.datasets import dataset_names
 
 _Pair = TypeVar("_Pair", Votes, TwoModels)

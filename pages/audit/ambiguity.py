@@ -5,8 +5,8 @@ import streamlit as st
 from shortlist.charts.reliability import reliability_diagram
 from shortlist.ui import layout
 from shortlist.ui.text import plain
-from shortlist.workflows.audit import findings
-from shortlist.workflows.audit.documents import Dossier
+from shortlist.workflows.audit import conclusions, findings, label_findings
+from shortlist.workflows.audit.dossier import Dossier
 from shortlist.workflows.wording.formatting import interval_note
 
 
@@ -19,8 +19,10 @@ def show(dossier: Dossier) -> None:
         findings.ambiguity(audit),
         f"{basis}{interval_note(audit.top_1.error_interval)} {findings.MIXTURE}",
     )
+    if corrected := label_findings.corrected_error(dossier):
+        st.write(plain(corrected))
     with st.container(border=True):
-        steps = findings.actions(audit, dossier.false_alarms, dossier.order)
+        steps = conclusions.actions(dossier)
         st.markdown("**What to do**\n\n" + "\n".join(f"1. {plain(step)}" for step in steps))
     lengths, trust = st.columns(2, gap="large")
     with lengths:

@@ -12,7 +12,7 @@ from shortlist.ui.cards.gallery import gallery
 from shortlist.ui.state import view
 from shortlist.workflows.audit import findings
 from shortlist.workflows.audit.audit import Audit
-from shortlist.workflows.audit.documents import Dossier
+from shortlist.workflows.audit.dossier import Dossier
 from shortlist.workflows.wording.formatting import counted, percent
 
 

@@ -9,7 +9,7 @@ from shortlist.ui.state import resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.audit import findings
 from shortlist.workflows.audit.audit import Audit, Order, class_order
-from shortlist.workflows.audit.documents import Dossier
+from shortlist.workflows.audit.dossier import Dossier
 from shortlist.workflows.catalogue.datasets import dataset_names
 from shortlist.workflows.catalogue.derived import add_merged
 

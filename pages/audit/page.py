@@ -2,13 +2,25 @@
 
 import streamlit as st
 
-from shortlist.pages.audit import agreement, ambiguity, classes, labels, merges
+from shortlist.pages.audit import (
+    agreement,
+    ambiguity,
+    atlas,
+    classes,
+    corrected,
+    deciding,
+    labels,
+    merges,
+    pictures,
+    spot_check,
+)
 from shortlist.pages.data import work
 from shortlist.pages.data.photos import photo_source, table_input
 from shortlist.ui import controls, navigation
 from shortlist.ui.state import resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.audit import documents, findings
+from shortlist.workflows.audit.dossier import Dossier
 from shortlist.workflows.audit.report import report_html
 from shortlist.workflows.catalogue.report import Report
 from shortlist.workflows.runtime.progress import Progress
@@ -20,7 +32,11 @@ TABS = {
     "classes": ("Which classes?", classes.show),
     "merges": ("Merges", merges.show),
     "labels": ("Labels", labels.show),
-    "copies": ("Copies", labels.show_copies),
+    "check": ("Spot check", spot_check.show),
+    "copies": ("Copies", pictures.show_copies),
+    "odd": ("Odd ones", pictures.show_strays),
+    "map": ("Map", atlas.show),
+    "corrected": ("Take away", corrected.show),
     "people": ("People", agreement.show_people),
     "models": ("Two models", agreement.show_models),
 }
@@ -54,7 +70,7 @@ with st.container():
     work.show_outcome()
 dataset = resources.current_dataset()
 audit = resources.audit_of(dataset)
-dossier = documents.Dossier(
+dossier = Dossier(
     audit,
     view.parameter("false_alarms"),
     merges.current_order(audit),
@@ -68,7 +84,10 @@ with st.sidebar:
         ("the figures (JSON)", documents.figures_json, "json"),
         ("every sample (CSV)", documents.samples_csv, "csv"),
     ):
-        name, content = f"audit-{dataset.id}.{suffix}", labels.with_latest_decisions(dossier, write)
+        name, content = (
+            f"audit-{dataset.id}.{suffix}",
+            deciding.with_latest_decisions(dossier, write),
+        )
         st.download_button(f"Download {label}", content, name, on_click="ignore", width="stretch")
 
 with st.container():
@@ -76,5 +95,7 @@ with st.container():
         st.warning(plain(findings.TRAINED_ON))
     merges.offer_the_way_back(audit)
 tab = controls.tabs({name: title for name, (title, _) in TABS.items()})
+if tab != "labels":
+    labels.let_go()
 with st.spinner("Working it out"):
     TABS[tab][1](dossier)

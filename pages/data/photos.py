@@ -36,8 +36,11 @@ def typed_path(key: str, *, disabled: bool = False) -> Path | None:
     if resources.in_classroom():
         return None
     label = "Or the path of a folder or zip on this computer"
-    # Windows puts quotes around a copied path.
-    typed = (st.text_input(label, key=key, disabled=disabled) or "").strip().strip("\"'")
+    return as_path(st.text_input(label, key=key, disabled=disabled))
+
+
+def as_path(typed: str | None) -> Path | None:
+    typed = (typed or "").strip().strip("\"'")  # Windows puts quotes around a copied path.
     return Path(typed).expanduser() if typed else None
 
 

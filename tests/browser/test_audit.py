@@ -1,6 +1,7 @@
 import csv
+import re
 
-from driving import idle
+from driving import headline, idle
 from playwright.sync_api import expect
 
 
@@ -68,3 +69,39 @@ def test_buttons_are_hidden_until_they_work_even_without_the_style_sheet(open_pa
     script.continue_()
     page.get_by_role("button", name="Keep").first.click()
     expect(page.get_by_text("1 kept, 0 relabelled, 0 dropped")).to_be_visible()
+
+
+def test_a_spot_check_by_keyboard_outlasts_a_reload(open_page, url):
+    page = open_page(url + "audit?tab=labels&dataset=example-2")
+    page.get_by_role("button", name="Start the spot check").click()
+    sample, status = page.locator(".sl-reviewer .sl-id"), page.locator(".sl-status")
+    expect(status).to_have_text("Spot check 1 of 100")
+    seen = []
+    for key in "k", "r", "ArrowRight", "d", "Enter":
+        idle(page)
+        seen.append(sample.inner_text())
+        page.keyboard.press(key)
+        expect(sample).not_to_have_text(seen[-1])
+    expect(page.get_by_text("2 kept, 1 relabelled, 1 dropped")).to_be_visible()
+    page.keyboard.press("z")
+    expect(sample).to_have_text(seen[-1])
+    expect(page.get_by_text("1 kept, 1 relabelled, 1 dropped")).to_be_visible()
+    page.goto(url + "audit?tab=check&dataset=example-2")
+    expect(sample).to_have_text(seen[2])
+    expect(headline(page)).to_contain_text("After 3 reviews")
+
+
+def test_a_region_of_the_map_shows_its_samples(open_page, url):
+    page = open_page(url + "audit?tab=map")
+    dots = page.locator("[aria-label*='Mostly: zero'][aria-roledescription=circle]")
+    dots.first.click(force=True)
+    expect(page.locator(".sl-card").first).to_contain_text("Label: zero")
+    idle(page)
+    box = page.get_by_test_id("stVegaLiteChart").bounding_box()
+    page.mouse.move(box["x"] + 30, box["y"] + 90)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] - 30, box["y"] + box["height"] - 30, steps=5)
+    page.mouse.up()
+    expect(page.get_by_text(re.compile(r"The frame holds 1,\d+ samples"))).to_be_visible()
+    page.reload()
+    expect(page.get_by_text(re.compile(r"The frame holds 1,\d+ samples"))).to_be_visible()

@@ -5,10 +5,24 @@ import streamlit as st
 from media import picture
 from reading import AWKWARD, button, cards, control, headline, press, report_presses, table, tokens
 
-from shortlist.data.store.reviews import Review
+from shortlist.core import SpotCheck
+from shortlist.data.store.reviews import Decision, Review
 from shortlist.ui.navigation import AUDIT, GAIN
+from shortlist.workflows.catalogue.datasets import open_dataset
 
-TABS = ["ambiguity", "classes", "merges", "labels", "copies", "people", "models"]
+TABS = [
+    "ambiguity",
+    "classes",
+    "merges",
+    "labels",
+    "check",
+    "copies",
+    "odd",
+    "map",
+    "corrected",
+    "people",
+    "models",
+]
 
 
 @pytest.mark.parametrize("kind", AWKWARD)
@@ -125,3 +139,30 @@ def test_the_name_box_stores_only_a_name_that_was_chosen(visit, workspace):
     assert save("eleven") == ["eleven"]
     press(app, "Relabel")
     assert save("ele") == ["eleven", "eleven"]
+
+
+def test_cards_stay_in_place_until_the_queue_is_sorted_again(visit):
+    app = visit(AUDIT, dataset="digits", tab="labels")
+    before = rows_shown(app)
+    assert rows_shown(press(press(app, "Keep"), "Keep")) == before
+    assert (
+        rows_shown(button(app, "Sort again by what your decisions have taught").click().run())
+        != before
+    )
+
+
+def test_after_the_spot_check_the_top_of_the_queue_is_dealt(visit, workspace):
+    check = SpotCheck(open_dataset(workspace, "digits").scores)
+    reviews = {row: row in check.disputed for row in check.order[:100].tolist()}
+    workspace.review_of("digits").adopt(
+        {row: Decision("drop" if wrong else "keep") for row, wrong in reviews.items()}
+    )
+    found = check.learn(reviews)
+
+    def dealt(**settings):
+        app = visit(AUDIT, dataset="digits", tab="check", **settings)
+        assert headline(app).startswith(f"About {found.wrong_rate:.1%} of the labels")
+        return int(re.search(r">Row (\d+)<", app.get("html")[-1].proto.body)[1])
+
+    assert dealt() == found.queue[~found.reviewed][0]
+    assert dealt(at_random="yes") == check.order[100]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 
 import streamlit as st
 
@@ -62,12 +63,15 @@ class Walk:
         return next((photo for photo in self.order if photo in self.wanted), None)
 
     def leave(self, photo: int) -> None:
+        view.update({"photo": self._after(photo)})
+        if self.history.trail[-1:] != [photo]:
+            self.history.trail.append(photo)
+
+    def _after(self, photo: int) -> int | None:
         """After the last, it starts again with any that were skipped."""
         at = self.order.index(photo)
         onward = (*self.order[at + 1 :], *self.order[:at])
-        view.update({"photo": next((other for other in onward if other in self.wanted), None)})
-        if self.history.trail[-1:] != [photo]:
-            self.history.trail.append(photo)
+        return next((other for other in onward if other in self.wanted), None)
 
     def before(self, photo: int) -> int:
         seen = [other for other in self.history.trail[-2:] if other != photo]
@@ -77,3 +81,20 @@ class Walk:
         if self.history.trail[-1:] == [photo]:
             self.history.trail.pop()
         view.update({"photo": photo})
+
+
+@dataclass(frozen=True)
+class Deal(Walk):
+    """For an order that each decision changes: always the first that has not been left behind."""
+
+    @property
+    def current(self) -> int | None:
+        if (linked := view.whole_number("photo", -1)) >= 0 and linked in self.order:
+            return linked
+        left = {photo: at for at, photo in enumerate(self.history.trail)}
+        fresh = (photo for photo in self.order if photo in self.wanted and photo not in left)
+        skipped = (photo for photo in sorted(left, key=left.__getitem__) if photo in self.wanted)
+        return next(chain(fresh, skipped), None)
+
+    def _after(self, photo: int) -> int | None:
+        return None

@@ -33,7 +33,7 @@ _EVERY_PAGE = ("dataset", "rule", *PARAMETERS, "scaling", "keep_top", "taxonomy"
 _SHARED = {*_EVERY_PAGE, "subject", "model", "checklist"}
 _OTHER_DATASETS = ("votes", "against")
 _ABOUT_ONE_DATASET = {"class", "sample", "page", "shortest", "longest", "find", "own", "rival"}
-_ABOUT_ONE_DATASET |= {"order", "batch", "photo", *_OTHER_DATASETS}
+_ABOUT_ONE_DATASET |= {"order", "batch", "photo", "region", *_OTHER_DATASETS}
 
 
 @dataclass

@@ -19,6 +19,7 @@ from shortlist.core import (
 from shortlist.core.audit.lengths import Length, length_needed
 from shortlist.core.audit.lookalikes import ClassSummary, Lookalikes
 from shortlist.core.audit.merges import Merge, suggest_merges
+from shortlist.core.audit.spot_check import SpotCheck
 from shortlist.core.audit.suspects import LabelCheck, check_labels
 from shortlist.core.names.matching import NameIndex
 from shortlist.core.names.species import differing_in_authority
@@ -26,6 +27,7 @@ from shortlist.core.numerics.arrays import Ints
 from shortlist.core.numerics.intervals import wilson
 from shortlist.data.dataset import Dataset
 from shortlist.data.photos.copies import Copies, find_copies
+from shortlist.workflows.audit import looks
 
 ERRORS = (0.1, 0.05, 0.01)
 _LEAST_TO_JUDGE = 100
@@ -133,16 +135,32 @@ class Audit:
     def suspects(self, false_alarms: float) -> list[int]:
         return self.label_check.flagged(false_alarms).tolist() if self.label_check else []
 
+    @cached_property
+    def spot_check(self) -> SpotCheck | None:
+        return SpotCheck(self.scores) if self.has_labels else None
+
+    @property
+    def disputed(self) -> list[int]:
+        return self.spot_check.disputed.tolist() if self.spot_check else []
+
+    # Which pictures stand out?
+
     @property
     def can_find_copies(self) -> bool:
         return bool(self.scores.draw_keys or len(self.dataset.pictures))
 
     @cached_property
     def copies(self) -> list[Copies]:
-        dataset = self.dataset
-        return find_copies(
-            len(self.scores), self.scores.draw_keys, dataset.pictures, dataset.labels
-        )
+        dataset, scores = self.dataset, self.scores
+        return find_copies(scores.ids, scores.draw_keys, dataset.pictures, dataset.labels)
+
+    @cached_property
+    def strays(self) -> list[int]:
+        return looks.stray_pictures(self.dataset, self.copies)
+
+    @cached_property
+    def atlas(self) -> looks.Atlas:
+        return looks.Atlas.of(self.dataset)
 
     def copies_within(self, merge: Merge) -> int:
         """How many pictures stand under two of the classes that the merge joins."""
@@ -157,6 +175,12 @@ class Audit:
     def label_of(self, row: int) -> str:
         labels = self.dataset.labels
         return "" if labels is None or labels[row] < 0 else self.scores.classes[labels[row]]
+
+    def best_other_name(self, row: int) -> str:
+        """Empty if the model gives no other name any chance."""
+        columns, probs = (part[0] for part in self.scores.take([row]).top(2))
+        names = (self.scores.classes[column] for column in columns[probs > 0])
+        return next((name for name in names if name != self.label_of(row)), "")
 
 
 def class_order(classes: Sequence[str], names: Sequence[str] = ()) -> tuple[int, ...]:

@@ -1,56 +1,40 @@
-"""An audit as JSON and CSV, and a review as a corrected table of labels."""
+"""An audit as JSON and CSV."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
-from shortlist.data.store.reviews import Decision
+from shortlist.core import InputError
+from shortlist.core.audit.spot_check import CHECKED_AT_ONCE
+from shortlist.core.numerics.arrays import Ints
 from shortlist.data.tables.spreadsheets import csv_bytes
-from shortlist.workflows.audit import findings
-from shortlist.workflows.audit.agreement import TwoModels, Votes
-from shortlist.workflows.audit.audit import Audit, Order
-
-
-@dataclass(frozen=True, eq=False)
-class Dossier:
-    """An audit with the choices and the extras that go into its documents."""
-
-    audit: Audit
-    false_alarms: float = 0.2
-    order: Order = None
-    votes: Votes | None = None
-    other: TwoModels | None = None
-    decisions: Mapping[int, Decision] = field(default_factory=dict)
-
-    @property
-    def pairing_notices(self) -> list[str]:
-        others = [
-            self.votes.people if self.votes else None,
-            self.other.second if self.other else None,
-        ]
-        return [
-            f"{audit.dataset.name}: {notice}"
-            for audit in filter(None, others)
-            for notice in audit.scores.notices
-        ]
+from shortlist.workflows.audit import conclusions, findings
+from shortlist.workflows.audit.audit import Audit
+from shortlist.workflows.audit.dossier import Dossier
 
 
 def as_json(dossier: Dossier) -> dict[str, Any]:
     audit, votes, other = dossier.audit, dossier.votes, dossier.other
     ids = audit.scores.ids
-    document = _figures(audit, dossier) | {
-        "duplicates": [[ids[row] for row in copies.rows] for copies in audit.copies],
-        "duplicate_details": [
-            {"exact": copies.exact, "conflicting": copies.conflicting} for copies in audit.copies
-        ],
-        "same_names": audit.same_names,
-        "summary": findings.summary(audit, dossier.false_alarms, dossier.order),
-        "actions": findings.actions(audit, dossier.false_alarms, dossier.order),
-        "left_out": findings.left_out(audit),
-        "votes": None,
-        "other": None,
-    }
+    document = (
+        _figures(audit, dossier)
+        | review_figures(dossier)
+        | {
+            "duplicates": [[ids[row] for row in copies.rows] for copies in audit.copies],
+            "duplicate_details": [
+                {"exact": copies.exact, "conflicting": copies.conflicting, "splits": copies.splits}
+                for copies in audit.copies
+            ],
+            "strays": [ids[row] for row in audit.strays],
+            "same_names": audit.same_names,
+            "summary": conclusions.summary(dossier),
+            "actions": conclusions.actions(dossier),
+            "left_out": findings.left_out(audit),
+            "votes": None,
+            "other": None,
+        }
+    )
     if votes is not None:
         document["votes"] = _figures(votes.people, dossier) | {
             "correlation": votes.correlation,
@@ -70,6 +54,26 @@ def as_json(dossier: Dossier) -> dict[str, Any]:
             "doubted_by_both": [ids[row] for row in other.doubted_by_both],
         }
     return document
+
+
+def review_figures(dossier: Dossier) -> dict[str, Any]:
+    ids, learnt = dossier.audit.scores.ids, dossier.learnt
+
+    def named(rows: Ints) -> list[str]:
+        return [ids[row] for row in rows.tolist()]
+
+    return {
+        "queue": named(dossier.queue),
+        "to_review": named(dossier.draw[:CHECKED_AT_ONCE]),
+        "next_to_review": named(dossier.next_to_review),
+        "n_reviewed": len(dossier.verdicts),
+        "n_drawn": dossier.n_drawn,
+        "likely_wrong": learnt and named(learnt.likely_wrong),
+        "wrong_rate": learnt and learnt.wrong_rate,
+        "wrong_rate_interval": learnt and learnt.wrong_rate_interval,
+        "expected_finds": learnt and learnt.expected_finds,
+        "corrected_top_1_error": dossier.corrected_error,
+    }
 
 
 def figures_json(dossier: Dossier) -> bytes:
@@ -99,6 +103,7 @@ def _figures(audit: Audit, dossier: Dossier) -> dict[str, Any]:
         "merge_details": [vars(merge) for merge in merges],
         "false_alarms": dossier.false_alarms,
         "suspects": [scores.ids[row] for row in audit.suspects(dossier.false_alarms)],
+        "disputed": [scores.ids[row] for row in audit.disputed],
         "queue": [scores.ids[row] for row in check.rows.tolist()] if check else [],
         "temperature": check and check.temperature,
         "noise_rate": check and check.noise_rate,
@@ -116,7 +121,13 @@ def sample_rows(dossier: Dossier) -> list[dict[str, object]]:
     queued = (
         dict(zip(check.rows.tolist(), check.label_probs.tolist(), strict=True)) if check else {}
     )
-    suspects = set(audit.suspects(dossier.false_alarms))
+    suspects, disputed, likely = map(
+        set, (dossier.suspects, audit.disputed, dossier.likely_wrong.tolist())
+    )
+    learnt, strays = dossier.learnt, set(audit.strays)
+    chances = (
+        dict(zip(learnt.queue.tolist(), learnt.chances.tolist(), strict=True)) if learnt else {}
+    )
     copy_group = {
         row: number for number, copies in enumerate(audit.copies, 1) for row in copies.rows
     }
@@ -134,17 +145,36 @@ def sample_rows(dossier: Dossier) -> list[dict[str, object]]:
             "copy_group": copy_group.get(row, ""),
             "new_label": dossier.decisions[row].label if row in dossier.decisions else "",
             "decision": dossier.decisions[row].action if row in dossier.decisions else "",
+            "disputed": str(row in disputed).lower(),
+            "likely_wrong": str(row in likely).lower(),
+            "wrong_chance": round(chances[row], 4) if row in chances else "",
+            "stray": str(row in strays).lower(),
         }
-        for rank, row in enumerate(dict.fromkeys([*queued, *range(len(scores))]), start=1)
+        for rank, row in enumerate(
+            dict.fromkeys([*dossier.queue.tolist(), *range(len(scores))]), start=1
+        )
     ]
 
 
-def corrected_labels_csv(audit: Audit, decisions: Mapping[int, Decision]) -> bytes:
-    """Every sample in its own order. A dropped one has no label."""
-    rows = []
-    for row, sample in enumerate(audit.scores.ids):
-        given, decision = audit.label_of(row), decisions.get(row)
-        label = given if decision is None or decision.action == "keep" else decision.label
-        action = decision.action if decision else ""
-        rows.append({"id": sample, "label": label, "original_label": given, "decision": action})
-    return csv_bytes(rows)
+def check_new_sheet(path: Path) -> None:
+    if path.exists():
+        raise InputError(f"{path} exists, and may hold your reviews. Choose another name.")
+
+
+def review_sheet_csv(dossier: Dossier) -> bytes:
+    """The next samples to review, with two empty columns for a person to fill in."""
+    audit = dossier.audit
+    if not len(dossier.next_to_review):
+        raise InputError("There is no label left to review. Add labels, or export the corrections.")
+    return csv_bytes(
+        [
+            {
+                "id": audit.scores.ids[row],
+                "given_label": audit.label_of(row),
+                "best_other_name": audit.best_other_name(row),
+                "label": "",
+                "decision": "",
+            }
+            for row in dossier.next_to_review.tolist()
+        ]
+    )

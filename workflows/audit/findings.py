@@ -164,93 +164,14 @@ def same_names(audit: Audit) -> str:
     return f"These differ only by authority, and may be one species entered twice: {groups}"
 
 
-def labels(audit: Audit, false_alarms: float) -> str:
-    if not audit.has_labels:
-        return "There are no labels to check."
-    if not (count := len(audit.suspects(false_alarms))):
-        return "Some labels may be wrong, but none can be told from ambiguity."
-    return (
-        f"{counted(count, 'label')} of {audit.top_1.n_labelled:,} {'is' if count == 1 else 'are'} "
-        f"suspect; up to about {false_alarms:.0%} of those may be right after all."
-    )
-
-
-def labels_basis(audit: Audit) -> str:
-    if (check := audit.label_check) is None:
-        return ""
-    basis = (
-        "Every sample is ranked by its label’s probability, so the first are worth a look even "
-        "under the line. A wrong label that the model has learnt to expect cannot be seen."
-    )
-    if check.n_impossible:
-        basis += (
-            f" The false-alarm rate does not hold for the {counted(check.n_impossible, 'label')} "
-            "of probability zero."
-        )
-    return basis
-
-
-def copies(audit: Audit) -> str:
-    if not audit.can_find_copies:
-        return ""
-    if not audit.copies:
-        return (
-            "No copies were found among "
-            f"{counted(len(audit.dataset.pictures) or len(audit.scores), 'picture')}."
-        )
-    conflicting = sum(copies.conflicting for copies in audit.copies)
-    found = (
-        f"{counted(len(audit.copies), 'picture')} {'has' if len(audit.copies) == 1 else 'have'} "
-        "copies or near-copies"
-    )
-    if audit.dataset.labels is None:
-        return f"{found}."
-    return f"{found}; {conflicting:,} of those stand under different labels."
-
-
 def left_out(audit: Audit) -> list[str]:
     missing = []
     if not audit.has_labels:
         missing.append("Measured errors, calibration and suspect labels, which need labels.")
     if not audit.can_find_copies:
-        missing.append("Copies of a picture, which need the pictures.")
+        missing.append("Copies and odd pictures, which need the pictures.")
     elif not len(audit.dataset.pictures):
-        missing.append("Near-copies of a picture, which need the pictures.")
+        missing.append("Near-copies and odd pictures, which need the pictures.")
     elif lacking := len(audit.scores) - len(audit.dataset.pictures):
         missing.append(f"Copies among the {counted(lacking, 'sample')} without a picture.")
     return missing
-
-
-def actions(audit: Audit, false_alarms: float, order: Order) -> list[str]:
-    """What a curator should do, most urgent first."""
-    steps = [
-        "Score the samples again with a model that has not seen them."
-    ] * audit.looks_trained_on
-    if conflicting := sum(copies.conflicting for copies in audit.copies):
-        steps.append(
-            f"Settle the {counted(conflicting, 'picture')} filed under more than one label."
-        )
-    if suspects := len(audit.suspects(false_alarms)):
-        steps.append(f"Review the {counted(suspects, 'suspect label')}, from the top of the queue.")
-    elif audit.has_labels:
-        steps.append("Spot-check the top of the queue, where wrong labels are likeliest.")
-    if audit.same_names:
-        steps.append(
-            f"Check the {counted(len(audit.same_names), 'name')} entered with two authorities."
-        )
-    for merge in audit.merges(order)[:1]:
-        if (merge.beyond_chance or 0) > 0.5 and not audit.copies_within(merge):
-            steps.append(
-                f"Ask whether {' and '.join(merge.classes)} can be told apart, or should be one "
-                "class."
-            )
-    if spare := sum(not copies.conflicting for copies in audit.copies):
-        steps.append(f"Keep copies on one side of any split ({counted(spare, 'picture')}).")
-    if (audit.lengths[1].fixed or 0) > 1:
-        steps.append("Judge models on lists of names too, since one name often cannot be enough.")
-    return steps or ["Add labels, so that the model’s own estimates can be checked."]
-
-
-def summary(audit: Audit, false_alarms: float, order: Order) -> list[str]:
-    found = [ambiguity(audit), adaptive(audit), trust(audit), classes(audit), merges(audit, order)]
-    return [*filter(None, [*found, same_names(audit), labels(audit, false_alarms), copies(audit)])]

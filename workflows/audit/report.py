@@ -2,14 +2,22 @@
 
 import datetime
 from base64 import b64encode
+from dataclasses import fields
 from pathlib import Path
 
 import jinja2
 
 from shortlist.core.audit.lookalikes import OTHER
 from shortlist.data.photos.images import load_image, thumbnail
-from shortlist.workflows.audit import comparisons, findings
-from shortlist.workflows.audit.documents import Dossier, figures_json, samples_csv
+from shortlist.workflows.audit import (
+    comparisons,
+    conclusions,
+    findings,
+    label_findings,
+    picture_findings,
+)
+from shortlist.workflows.audit.documents import figures_json, samples_csv
+from shortlist.workflows.audit.dossier import Dossier
 from shortlist.workflows.wording.formatting import counted, percent
 
 _MOST = {"queue": 48, "copies": 30, "copies_in_group": 6, "classes": 20, "pairs": 4, "pictures": 8}
@@ -43,8 +51,12 @@ def report_html(dossier: Dossier) -> bytes:
     environment.filters["percent"] = percent
     template = environment.from_string(Path(__file__).with_name("report.html").read_text("utf-8"))
     return template.render(
-        **vars(dossier),
+        **{field.name: getattr(dossier, field.name) for field in fields(dossier)},
+        dossier=dossier,
+        conclusions=conclusions,
         findings=findings,
+        label_findings=label_findings,
+        picture_findings=picture_findings,
         comparisons=comparisons,
         scores=scores,
         today=datetime.date.today(),

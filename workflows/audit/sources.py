@@ -34,9 +34,15 @@ def dataset_at(
     if is_own_model(path):
         photos, about = read_training_photos(path), "A model’s training photos."
         return Dataset(
-            "", path.name, about, photos.scores, photos.pictures, all_labels=photos.labels
+            "",
+            path.name,
+            about,
+            photos.scores,
+            photos.pictures,
+            all_labels=photos.labels,
+            features=lambda: photos.features,
         ), []
-    if path.is_dir() or path.suffix.lower() == ".zip":
+    if photos_at(source):
         added = training_jobs.add_labelled_photos(
             workspace,
             path.resolve().name.removesuffix(".zip"),
@@ -52,6 +58,16 @@ def dataset_at(
     if names_dataset(workspace, source) and labels is None:
         return open_dataset(workspace, source), []
     return Dataset("", path.stem, f"Read from {path.name}.", read()), []
+
+
+def photos_at(source: str) -> Path | None:
+    """The path, if `dataset_at` would take it for labelled photos."""
+    path = Path(source)
+    return (
+        path
+        if (path.is_dir() or path.suffix.lower() == ".zip") and not is_own_model(path)
+        else None
+    )
 
 
 def with_pictures(

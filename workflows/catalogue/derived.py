@@ -9,7 +9,6 @@ import numpy as np
 
 from shortlist.core import InputError, Regrouping, Scores, Taxonomy, combine
 from shortlist.core.names.class_names import MERGED_BY, some_of
-from shortlist.core.numerics.arrays import Floats
 from shortlist.core.steps.ensembles import matching_rows
 from shortlist.data.dataset import Dataset, Origin
 from shortlist.data.photos.pictures import all_pictures
@@ -22,7 +21,16 @@ def regrouped(dataset: Dataset, step: Regrouping, name: str, provenance: str) ->
         labels = np.array([*step.targets, -1])[labels]
     origin = Origin(dataset.id, (*(dataset.origin.steps if dataset.origin else ()), step))
     scores = step.apply(dataset.scores)
-    return Dataset("", name, provenance, scores, dataset.pictures, all_labels=labels, origin=origin)
+    return Dataset(
+        "",
+        name,
+        provenance,
+        scores,
+        dataset.pictures,
+        all_labels=labels,
+        origin=origin,
+        features=dataset.features,
+    )
 
 
 def rolled_up(dataset: Dataset, taxonomy: Taxonomy, rank: str) -> Dataset:
@@ -58,7 +66,7 @@ def _add_regrouped(workspace: Workspace, dataset: Dataset, made: Dataset) -> str
         made.scores,
         made.provenance,
         pictures=all_pictures(dataset.pictures, len(dataset.scores)),
-        features=_features_of(workspace, dataset),
+        features=made.features() if made.features else None,
         all_labels=made.all_labels,
         origin=made.origin,
     )
@@ -103,10 +111,3 @@ def add_relabelled_or_new(workspace: Workspace, name: str, scores: Scores, prove
 
 def _same_samples(one: Scores, other: Scores) -> bool:
     return one.ids == other.ids and all(map(np.array_equal, one.top(1), other.top(1)))
-
-
-def _features_of(workspace: Workspace, dataset: Dataset) -> Floats | None:
-    references = (
-        workspace.references_in(dataset) if dataset.id in workspace.items("dataset") else None
-    )
-    return None if references is None else references.features

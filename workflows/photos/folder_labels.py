@@ -8,9 +8,9 @@ from itertools import takewhile
 from pathlib import PurePosixPath
 from statistics import median
 
+from shortlist.core.names.sample_ids import SPLIT_FOLDERS
 from shortlist.core.names.species import SpeciesName
 
-_SPLITS = {"train", "training", "val", "valid", "validation", "test", "testing"}
 _MOST_PHOTOS_OF_A_SPECIMEN = 20
 # iNat21's folders: a number, the ranks from kingdom to family, and then the species.
 _WHOLE_LINEAGE = re.compile(r"\d+_(?:[A-Z][a-z]+_){3,}([A-Z][a-z]+_[a-z×].*)")
@@ -36,7 +36,7 @@ def from_folders(paths: Sequence[str]) -> Labelling:
     (['Acer rubrum', 'Fagus sylvatica'], ['Acer_rubrum/tree 1', ''])
     """
     folders = [
-        [part for part in PurePosixPath(path).parts[:-1] if part.casefold() not in _SPLITS]
+        [part for part in PurePosixPath(path).parts[:-1] if part.casefold() not in SPLIT_FOLDERS]
         for path in paths
     ]
     shared = sum(

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -55,6 +56,8 @@ class Material:
     determinations: Sequence[Determined] = ()
     names_now: Mapping[str, str] = field(default_factory=dict)
     """`Determinations.names_by_photo`, for those that the earlier model was trained on."""
+    labelling: Labelling | None = None
+    """The photos' labels, where they are not to be read from folders or a table."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +140,8 @@ def _changes(earlier: str | None, out: Path | None, photos: ReferencePhotos) -> 
 
 
 def _labelled_photos(material: Material) -> tuple[list[Photo], Labelling]:
+    if material.labelling:
+        return list(material.photos), deepcopy(material.labelling)
     photos: list[Photo] = []
     given = Labelling([], [])
     if material.table and not material.photos:

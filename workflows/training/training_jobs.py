@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from shortlist.core import InputError, Taxonomy
-from shortlist.data.photos.finding import Photo, find_photos
+from shortlist.data.photos.finding import Photo, check_outside, find_photos
 from shortlist.data.source import Source
 from shortlist.data.store.model_folders import check_destination, is_own_model
 from shortlist.data.store.workspace import Workspace
@@ -101,8 +101,7 @@ def train_into(
     taxonomy: Path | None,
     device: str,
 ) -> tuple[Training, str | None]:
-    """Into a folder of the user's. Also gives the id of its dataset, if that could be stored."""
-    out = out.resolve()
+    """From a path, as the command and the library take it."""
     check_destination(out)
     hierarchy: TaxonomyOf | None = Taxonomy.from_names if top_down else None
     if taxonomy:
@@ -112,8 +111,7 @@ def train_into(
         photos = download_example(workspace, str(images), progress)
     elif not is_own_model(images):
         photos = find_photos(images)
-        if images.is_dir() and out.is_relative_to(images.resolve()):
-            raise InputError(f"{out} is among the photos. Choose a folder outside {images}.")
+        check_outside(out, images)
     material = Material(
         photos,
         Source.if_any(labels),
@@ -121,6 +119,20 @@ def train_into(
         workspace.determinations.all() if determinations else (),
         workspace.determinations.names_by_photo() if is_own_model(images) else {},
     )
+    return train_and_list(workspace, material, out, progress, backbone, device, hierarchy)
+
+
+def train_and_list(
+    workspace: Workspace,
+    material: Material,
+    out: Path,
+    progress: Progress,
+    backbone: str | None,
+    device: str,
+    hierarchy: TaxonomyOf | None = None,
+) -> tuple[Training, str | None]:
+    """Into a folder of the user's. Also gives the id of its dataset, if that could be stored."""
+    out = out.resolve()
     training = train_model(
         material,
         out,

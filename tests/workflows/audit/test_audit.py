@@ -21,7 +21,9 @@ from shortlist.data.store.reviews import Decision
 from shortlist.workflows.audit import comparisons
 from shortlist.workflows.audit.agreement import TwoModels, Votes
 from shortlist.workflows.audit.audit import Audit
-from shortlist.workflows.audit.documents import Dossier, as_json, corrected_labels_csv, samples_csv
+from shortlist.workflows.audit.corrections import labels_csv
+from shortlist.workflows.audit.documents import as_json, samples_csv
+from shortlist.workflows.audit.dossier import Dossier
 from shortlist.workflows.audit.report import report_html
 
 
@@ -108,7 +110,7 @@ def test_copies_of_a_photo_are_found_and_other_leaves_are_not(leaf_photos):
     ]
     pictures = [*leaves, *(encoded(image, "JPEG", quality=50) for image in changed), leaves[7]]
     labels = np.array([0] * 43 + [1])
-    found = find_copies(44, None, dict(enumerate(pictures)), labels)
+    found = find_copies([""] * 44, None, dict(enumerate(pictures)), labels)
     assert [(group.rows, group.exact, group.conflicting) for group in found] == [
         ((7, 43), True, True),
         ((3, 40, 41, 42), False, False),
@@ -162,7 +164,9 @@ def test_decisions_persist_and_their_table_loads_as_labels(workspace, tmp_path):
     ):
         workspace.review_of("data").decide(row, decision)
     workspace.review_of("data").decide(3, None)
-    table = corrected_labels_csv(Audit(dataset(scores)), workspace.review_of("data").decisions())
+    table = labels_csv(
+        Dossier(Audit(dataset(scores)), decisions=workspace.review_of("data").decisions())
+    )
     assert [row["decision"] for row in rows_of(table)] == ["keep", "relabel", "drop", ""]
     (tmp_path / "fixed.csv").write_bytes(table)
     write_scores(scores, tmp_path / "s.npz")

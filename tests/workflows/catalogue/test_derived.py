@@ -12,7 +12,8 @@ from shortlist.workflows.audit import comparisons, findings
 from shortlist.workflows.audit.agreement import TwoModels
 from shortlist.workflows.audit.alignment import aligned
 from shortlist.workflows.audit.audit import Audit
-from shortlist.workflows.audit.documents import corrected_labels_csv
+from shortlist.workflows.audit.corrections import labels_csv
+from shortlist.workflows.audit.dossier import Dossier
 from shortlist.workflows.catalogue.derived import add_combined, add_merged
 from shortlist.workflows.catalogue.new_datasets import add_score_file
 
@@ -30,7 +31,7 @@ def stored(workspace, classes=TREES, **more):
 
 
 def corrected(dataset, decisions, folder):
-    (folder / "fixed.csv").write_bytes(corrected_labels_csv(Audit(dataset), decisions))
+    (folder / "fixed.csv").write_bytes(labels_csv(Dossier(Audit(dataset), decisions=decisions)))
     write_scores(dataset.scores, folder / "scores.npz")
     return read_scores(folder / "scores.npz", labels=folder / "fixed.csv")
 
