@@ -1,6 +1,7 @@
 """The map of a dataset: a dot for each cell that holds samples."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import altair as alt
 import numpy as np
@@ -25,7 +26,7 @@ def atlas_chart(
     fullest = {names[at]: at for at in np.argsort(cells["samples"], kind="stable")}
     named: list[int] = []
     for at in sorted(fullest.values(), key=lambda at: -cells["samples"][at]):
-        apart = (abs(cells["y"][named] - cells["y"][at]) > 2) | (
+        apart = (abs(cells["y"][named] - cells["y"][at]) > 3) | (
             abs(cells["x"][named] - cells["x"][at]) > 16
         )
         if len(shown) > _MOST_IN_LEGEND and apart.all():
@@ -71,15 +72,13 @@ def _layout(by_label: bool, legend: tuple[str, ...]) -> alt.LayerChart:
     side = alt.ExprRef(
         f"datum.x < {CELLS / 4} ? 'left' : datum.x > {3 * CELLS / 4} ? 'right' : 'center'"
     )
-    names = (
-        plot.table("cells")
-        .transform_filter("datum.named")
-        .mark_text(dy=-13, fontSize=11, align=side, color=style.GREY, fontWeight="bold", limit=130)
-        .encode(*place, text="series:N")
-    )
+    named = plot.table("cells").transform_filter("datum.named").encode(*place, text="series:N")
+    text = partial(named.mark_text, dy=-13, fontSize=12, align=side, limit=140, aria=False)
+    # A pale outline sets the names off from the dots, in either theme.
+    names = [text(stroke="white", strokeWidth=4, strokeJoin="round"), text(color="black")]
     frame = (
         plot.table("frame")
         .mark_rect(filled=False, stroke=style.GREY, strokeWidth=2, clip=True)
         .encode(*place, x2="x2:Q", y2="y2:Q")
     )
-    return alt.LayerChart(layer=[frame, names, dots], height=style.HEIGHT + 160)
+    return alt.LayerChart(layer=[frame, dots, *names], height=style.HEIGHT + 160)

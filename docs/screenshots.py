@@ -120,9 +120,9 @@ def auditor(page):
     expect(page.get_by_test_id("stSidebar")).to_contain_text("161 samples")
     page.keyboard.press("Escape")
     photograph(page, "audit", 900)
-    for tab in "Labels", "Copies":
+    for tab in "Labels", "Spot check", "Copies":
         page.get_by_role("radio", name=tab, exact=True).click()
-        photograph(page, f"audit-{tab.lower()}", 1100)
+        photograph(page, f"audit-{tab.lower().replace(' ', '-')}", 1100)
 
 
 WALKS = {walk.__name__: walk for walk in (tour, botanist, teacher, auditor)}

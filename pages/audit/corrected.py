@@ -33,7 +33,7 @@ def show(dossier: Dossier) -> None:
         drop = controls.switch(label, "drop_likely")
 
     def corrected(now: Dossier) -> Dossier:
-        return corrections.without_likely_wrong(now) if drop and now.learnt else now
+        return corrections.without_likely_wrong(now) if drop and now.line_is_firm else now
 
     st.download_button(
         "Download the corrected labels (CSV)",
@@ -86,7 +86,7 @@ def _copy(dossier: Dossier) -> None:
     )
 
     job = partial(_write_images, dossier, source[1], originals, out) if source and out else None
-    work.start_button("Copy the images", "Copying", job, primary=False)
+    work.start_button("Copy the images", "Making the new folder", job, primary=False)
 
 
 def _write_images(

@@ -28,7 +28,7 @@ def subject_of(dossier: Dossier, row: int, status: str) -> Subject:
         sample_name(audit, row),
         f"{DONE[decision.action]} {new_label}" if decision else status,
         False,
-        ["Is the label right? K keeps it, R takes the best other name, and D drops the sample."],
+        ["Is the label right? Relabel takes the best other name."],
         audit.dataset.pictures.get(row),
         [
             Choice(
@@ -37,6 +37,7 @@ def subject_of(dossier: Dossier, row: int, status: str) -> Subject:
                 probabilities.get(name),
                 remarks.get(name, ""),
                 _references(audit, name, row),
+                pinned=name in remarks,
             )
             for name in dict.fromkeys(filter(None, [label, *guesses, new_label]))
         ],

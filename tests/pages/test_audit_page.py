@@ -142,27 +142,28 @@ def test_the_name_box_stores_only_a_name_that_was_chosen(visit, workspace):
 
 
 def test_cards_stay_in_place_until_the_queue_is_sorted_again(visit):
+    def shown(app):
+        return [re.search(r"digit \d+", card)[0] for card in cards(app)]
+
     app = visit(AUDIT, dataset="digits", tab="labels")
-    before = rows_shown(app)
-    assert rows_shown(press(press(app, "Keep"), "Keep")) == before
-    assert (
-        rows_shown(button(app, "Sort again by what your decisions have taught").click().run())
-        != before
-    )
+    before = shown(app)
+    assert shown(press(press(app, "Keep"), "Keep")) == before
+    button(app, "Sort again by what your decisions have taught").click().run()
+    assert shown(app) != before
 
 
 def test_after_the_spot_check_the_top_of_the_queue_is_dealt(visit, workspace):
-    check = SpotCheck(open_dataset(workspace, "digits").scores)
+    check = SpotCheck(open_dataset(workspace, "example-4").scores)
     reviews = {row: row in check.disputed for row in check.order[:100].tolist()}
-    workspace.review_of("digits").adopt(
+    workspace.review_of("example-4").adopt(
         {row: Decision("drop" if wrong else "keep") for row, wrong in reviews.items()}
     )
     found = check.learn(reviews)
 
     def dealt(**settings):
-        app = visit(AUDIT, dataset="digits", tab="check", **settings)
+        app = visit(AUDIT, dataset="example-4", tab="check", **settings)
         assert headline(app).startswith(f"About {found.wrong_rate:.1%} of the labels")
-        return int(re.search(r">Row (\d+)<", app.get("html")[-1].proto.body)[1])
+        return int(re.search(r">Row (\d+)<", "".join(part.proto.body for part in app.get("html")))[1])
 
     assert dealt() == found.queue[~found.reviewed][0]
     assert dealt(at_random="yes") == check.order[100]

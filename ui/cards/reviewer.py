@@ -31,6 +31,8 @@ class Choice:
     probability: float | None = None
     remark: str = ""
     references: Sequence[bytes] = ()
+    pinned: bool = False
+    """Whether its references show even while another name is chosen."""
 
 
 @dataclass(frozen=True)

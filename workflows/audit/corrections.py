@@ -15,7 +15,7 @@ from shortlist.data.store.model_folders import is_own_model
 from shortlist.data.store.reviews import Decision
 from shortlist.data.store.workspace import Workspace
 from shortlist.data.tables.spreadsheets import csv_bytes
-from shortlist.workflows.audit.dossier import Dossier
+from shortlist.workflows.audit.dossier import REVIEWS_FOR_A_LINE, Dossier
 from shortlist.workflows.photos.folder_labels import Labelling
 from shortlist.workflows.runtime.progress import SILENT, Progress
 from shortlist.workflows.training.train import Material
@@ -29,8 +29,11 @@ _LONGEST_FOLDER_NAME = 80
 
 def without_likely_wrong(dossier: Dossier) -> Dossier:
     """With the likely wrong labels that nobody has reviewed dropped too."""
-    if dossier.learnt is None:
-        raise InputError("No label is known to be likely wrong. Do the spot check first.")
+    if not dossier.line_is_firm:
+        raise InputError(
+            f"It takes {REVIEWS_FOR_A_LINE} reviews to tell which labels are likely wrong. Do the "
+            "spot check first."
+        )
     dropped = dict.fromkeys(dossier.likely_wrong.tolist(), Decision("drop"))
     return replace(dossier, decisions={**dropped, **dossier.decisions})
 

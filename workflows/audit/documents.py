@@ -121,10 +121,8 @@ def sample_rows(dossier: Dossier) -> list[dict[str, object]]:
     queued = (
         dict(zip(check.rows.tolist(), check.label_probs.tolist(), strict=True)) if check else {}
     )
-    suspects, disputed, likely = map(
-        set, (dossier.suspects, audit.disputed, dossier.likely_wrong.tolist())
-    )
-    learnt, strays = dossier.learnt, set(audit.strays)
+    suspects, disputed, strays = set(dossier.suspects), set(audit.disputed), set(audit.strays)
+    likely = set(learnt.likely_wrong.tolist() if (learnt := dossier.learnt) else ())
     chances = (
         dict(zip(learnt.queue.tolist(), learnt.chances.tolist(), strict=True)) if learnt else {}
     )

@@ -12,6 +12,8 @@ from shortlist.data.store.reviews import Decision
 from shortlist.workflows.audit.agreement import TwoModels, Votes
 from shortlist.workflows.audit.audit import Audit, Order
 
+REVIEWS_FOR_A_LINE = 30
+
 
 @dataclass(frozen=True, eq=False)
 class Dossier:
@@ -88,9 +90,14 @@ class Dossier:
             return self.learnt.queue
         return self.audit.label_check.rows if self.audit.label_check else np.empty(0, int)
 
+    @property
+    def line_is_firm(self) -> bool:
+        return len(self.verdicts) >= min(REVIEWS_FOR_A_LINE, max(len(self.draw), 1))
+
     @cached_property
     def likely_wrong(self) -> Ints:
-        return self.learnt.likely_wrong if self.learnt else np.empty(0, int)
+        """Empty until the line rests on enough reviews to act on."""
+        return self.learnt.likely_wrong if self.learnt and self.line_is_firm else np.empty(0, int)
 
     def undecided(self, rows: Ints) -> Ints:
         return rows[~np.isin(rows, list(self.decisions))]

@@ -45,7 +45,7 @@ def basis(dossier: Dossier) -> str:
             "interval, for the labels as they were before your corrections."
         ) + f" The {picked:,} from outside the draw only improve the queue." * bool(picked)
     n, surely = audit.top_1.n_labelled, len(dossier.suspects) * (1 - dossier.false_alarms)
-    floor = f"show about {percent(surely / n)} to be wrong" if surely else "prove none wrong"
+    floor = f"suggest that at least {percent(surely / n)} are wrong" if surely else "prove none wrong"
     return (
         f"The scores alone {floor}, and cast doubt on no more than "
         f"{percent(len(audit.disputed) / n)}. A disputed label may be right, and a wrong one that "
@@ -59,14 +59,14 @@ def outlook(dossier: Dossier) -> str:
     learnt = dossier.learnt
     if learnt is None or not (left := int((~learnt.reviewed).sum())):
         return ""
-    likely = len(dossier.undecided(dossier.likely_wrong))
+    likely = int((learnt.flagged & ~learnt.reviewed).sum())
     found = f"{likely:,} more {'is' if likely == 1 else 'are'}" if likely else "no other is"
     finds = f"about {learnt.expected_finds:.0f}" if learnt.expected_finds >= 1 else "hardly any"
     return (
         f"You have found {counted(sum(dossier.verdicts.values()), 'wrong label')} in "
         f"{counted(len(dossier.verdicts), 'review')}, and {found} likely wrong. Reviewing the next "
         f"{min(left, CHECKED_AT_ONCE)} from the top of the queue would find {finds}."
-    )
+    ) + " With so few reviews, these are only guesses." * (not dossier.line_is_firm)
 
 
 def corrected_error(dossier: Dossier) -> str:

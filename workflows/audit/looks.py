@@ -82,7 +82,7 @@ class Atlas:
     @property
     def most_ambiguous(self) -> Region:
         cells = self.by_cell()
-        at = (cells["ambiguity"] * cells["samples"]).argmax()
+        at = (cells["ambiguity"] * np.sqrt(cells["samples"])).argmax()
         x, y = int(cells["x"][at]), int(cells["y"][at])
         return x - 1, x + 1, y - 1, y + 1
 
