@@ -7,6 +7,8 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
+from starlette.types import ASGIApp
 
 
 def _register_package() -> None:
@@ -24,6 +26,12 @@ def main() -> None:
     show_current_page()
 
 
+def _knowing_visitors(app: ASGIApp) -> ASGIApp:
+    from shortlist.ui.state.classroom import with_visitor_cookie
+
+    return with_visitor_cookie(app)
+
+
 def _apologise(error: Exception) -> bool:
     """Streamlit has already logged the traceback. Users get a sentence."""
     from shortlist.workflows.runtime.faults import ON_THE_SERVER
@@ -36,13 +44,16 @@ def _apologise(error: Exception) -> bool:
 async def _lifespan(app: st.App) -> AsyncIterator[None]:
     """A server that is told to terminate skips Python's own clean-up of temporary folders."""
     yield
-    from shortlist.ui.state.resources import PRECOMPUTER, remove_private_folders
+    from shortlist.ui.state.classroom import VISITORS
+    from shortlist.ui.state.resources import PRECOMPUTER
 
     PRECOMPUTER.stop()
-    remove_private_folders()
+    VISITORS.send_home()
 
 
 _register_package()
 
 # As a plain script, a cold link to a file in pages/ would run that file without this one.
-app = st.App(main, lifespan=_lifespan, on_script_error=_apologise)
+app = st.App(
+    main, lifespan=_lifespan, middleware=[Middleware(_knowing_visitors)], on_script_error=_apologise
+)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import atexit
-import socket
 import subprocess
 import sys
 import time
@@ -13,7 +12,7 @@ from typing import Self
 from shortlist.core.scores.scores import ScoresLike, as_scores
 from shortlist.data.store.workspace import Workspace
 from shortlist.workflows.catalogue.derived import add_relabelled_or_new
-from shortlist.workflows.runtime.hosting import free_port
+from shortlist.workflows.runtime.hosting import free_port, is_listening
 
 _ADDRESS = "127.0.0.1"
 
@@ -85,15 +84,10 @@ def open_dashboard(
     command = [sys.executable, "-P", "-m", "shortlist", "serve", *dataset, *flags]
     server = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     dashboard = Dashboard(f"http://{_ADDRESS}:{port}/", server)
-    while not _is_listening(port):
+    while not is_listening(_ADDRESS, port):
         if server.poll() is not None:
             raise RuntimeError("The dashboard did not start. Its message is on standard error.")
         time.sleep(0.1)
     if browser:
         webbrowser.open(dashboard.url)
     return dashboard
-
-
-def _is_listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex((_ADDRESS, port)) == 0

@@ -14,6 +14,7 @@ import speed_of_dashboard
 import speed_of_engine
 import speed_of_photos
 import speed_of_surveys
+import speed_of_voting
 import use_of_memory
 
 PARTS = {
@@ -27,6 +28,7 @@ PARTS = {
         speed_of_dashboard.run_redraws, pages=speed_of_dashboard.LESSON_PAGES, limit=10
     ),
     "students": speed_of_dashboard.run_students,
+    "votes": speed_of_voting.run,
     "audit": speed_of_audit.run,
     "surveys": speed_of_surveys.run,
 }

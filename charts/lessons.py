@@ -1,19 +1,13 @@
 """The lessons' pictures: few marks, and scales that stay put while a slider moves."""
 
-import io
-from base64 import b64encode
 from collections.abc import Mapping, Sequence
-from html import escape
 
 import altair as alt
 import numpy as np
 import pandas as pd
-from PIL import Image
 
 from shortlist.charts import style
-from shortlist.core import Taxonomy
 from shortlist.core.numerics.arrays import Floats
-from shortlist.core.taxonomy.solvers import SearchStep
 
 _HEIGHT = style.HEIGHT + 40
 _LEAST_REGRET = 1e-5
@@ -22,21 +16,27 @@ _LEAST_REGRET = 1e-5
 def bars(
     rows: Sequence[tuple[str, float, str]], title: str, shown: str, longest: float
 ) -> alt.LayerChart:
-    """Rows are a name, a value and a colour. `shown` is a format for the values."""
+    """Rows are a name, a value and a colour. `shown` is a format for the values.
+
+    Each name and value stands above its bar, where even large type fits a narrow chart.
+    """
     table = pd.DataFrame(rows, columns=["name", "value", "colour"])
-    table["text"] = [format(value, shown) for value in table["value"]]
-    scale = alt.Scale(domain=[0, max(longest, 1.25 * table["value"].max())], nice=False)
-    axis = alt.Axis(tickCount=3, format="~%" if "%" in shown else "~g")
+    table["text"] = [f"{name}: {value:{shown}}" for name, value, _ in rows]
+    scale = alt.Scale(domain=[0, max(longest, table["value"].max())], nice=False)
+    axis = alt.Axis(tickCount=2, format="~%" if "%" in shown else "~g", grid=False, domain=True)
+    table["top"], table["bottom"], table["zero"] = table.index + 0.55, table.index + 0.92, 0
+    down = alt.Scale(domain=[0, len(rows)], nice=False, reverse=True)
     base = alt.Chart(table).encode(
-        alt.X("value:Q", title=title, scale=scale, axis=axis),
-        alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelLimit=0)),
+        alt.X("zero:Q", title=title, scale=scale, axis=axis), alt.Y("top:Q", scale=down, axis=None)
     )
     return alt.LayerChart(
         layer=[
-            base.mark_bar().encode(color=alt.Color("colour:N", scale=None)),
-            base.mark_text(align="left", dx=6, color=style.GREY).encode(text="text:N"),
+            base.mark_rect(aria=False).encode(
+                x2="value:Q", y2="bottom:Q", color=alt.Color("colour:N", scale=None)
+            ),
+            base.mark_text(align="left", baseline="bottom", dy=-2).encode(text="text:N"),
         ],
-        height=80 + min(44 * len(rows), 190),
+        height=_HEIGHT,
     )
 
 
@@ -63,8 +63,8 @@ def lines(
         .encode(
             across,
             alt.Y("y:Q", title=y[0], axis=alt.Axis(format=y[1], tickCount=4)),
-            alt.Color(**style.series(names, [style.BLUE, style.VERMILION, style.GREY], columns=2)),
-            alt.StrokeDash(**style.series(names, [[1, 0], [9, 4], [2, 4]], columns=2)),
+            alt.Color(**style.series(names, [style.BLUE, style.VERMILION, style.GREY])),
+            alt.StrokeDash(**style.series(names, [[1, 0], [9, 4], [2, 4]])),
         )
     ]
     if now is not None:
@@ -150,48 +150,4 @@ def coverage_by_class(
             style.guide(pd.DataFrame({"y": [target]})).encode(y),
         ],
         height=_HEIGHT,
-    )
-
-
-def digits_html(examples: Sequence[tuple[Floats, str]]) -> str:
-    """Each is a picture of ink from 0 to 1, and its caption."""
-    figures = ""
-    for ink, caption in examples:
-        file = io.BytesIO()
-        Image.fromarray((255 - 255 * ink).astype(np.uint8)).save(file, "PNG")
-        source = f"data:image/png;base64,{b64encode(file.getvalue()).decode()}"
-        figures += (
-            f'<figure><img alt="A handwritten digit" src="{source}">{escape(caption)}</figure>'
-        )
-    return f'<div class="sl-digits">{figures}</div>'
-
-
-def warning_html(warned: int, batches: int) -> str:
-    """A box for each batch, marked if the shift test warned of it."""
-    boxes = '<div class="popped">Warning</div>' * warned + "<div>Quiet</div>" * (batches - warned)
-    return f'<div class="sl-queue"><b>The test, on each batch:</b>{boxes}</div>'
-
-
-def search_html(taxonomy: Taxonomy, masses: Floats, step: SearchStep, narration: str) -> str:
-    """A balanced tree as rows of boxes, each as wide as its species, and the queue under it."""
-    tree = taxonomy.tree
-
-    def label(node: int) -> str:
-        genus, _, epithet = tree.names[node].partition(" ")
-        name = f"{genus[0]}. {epithet}" if epithet else genus or "All eight"
-        return f"{escape(name)} <small>{masses[node]:.4f}</small>"
-
-    states = (
-        dict.fromkeys(step.queue, "queued")
-        | dict.fromkeys(step.taken, "taken")
-        | {step.node: "popped"}
-    )
-    boxes = ""
-    for node in sorted(range(len(tree)), key=lambda node: (-tree.sizes[node], tree.starts[node])):
-        looks = f'class="{states.get(node, "")}" style="grid-column:span {tree.sizes[node]}"'
-        boxes += f"<div {looks}>{label(node)}</div>"
-    queue = "".join(f'<div class="queued">{label(node)}</div>' for node in step.queue) or "empty"
-    return (
-        f'<div class="sl-tree">{boxes}</div><div class="sl-queue"><b>Still queued:</b>{queue}</div>'
-        f"<p>{escape(narration)}</p>"
     )

@@ -61,3 +61,7 @@ def domain_from(name: str, low: str, high: str, **options: Any) -> alt.Scale:
     """A scale between two columns of a table's first row. Some mark must use that table."""
     ends = [alt.ExprRef(f"data('{name}')[0].{column}") for column in (low, high)]
     return alt.Scale(domain=ends, nice=False, **options)
+
+
+def as_vega_lite(chart: Plot | alt.TopLevelMixin) -> dict[str, Any]:
+    return chart.to_vega_lite() if isinstance(chart, Plot) else chart.to_dict(validate=False)

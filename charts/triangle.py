@@ -42,7 +42,7 @@ def cloud(members: Floats, truth: Floats) -> alt.LayerChart:
         layer=[
             alt.Chart(outline).mark_line(color=style.GREY).encode(*place, order="index:Q"),
             alt.Chart(labels)
-            .mark_text(fontSize=22, color=style.GREY)
+            .mark_text(fontWeight="bold", color=style.GREY)
             .encode(*place, text="text:N"),
             alt.Chart(points)
             .mark_point(filled=True, size=190, opacity=0.8)

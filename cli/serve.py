@@ -2,9 +2,13 @@
 
 import argparse
 import os
+import secrets
 import socket
+import threading
+import time
+import webbrowser
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from shortlist.cli import reading
 from shortlist.cli.output import report
@@ -41,8 +45,8 @@ def run(arguments: argparse.Namespace) -> None:
     # Behind a proxy the server is on loopback, yet others reach it.
     mode = hosting.mode_for(None if arguments.url else address, arguments.mode)
     addresses = hosting.addresses_for(address)
-    host = f"[{addresses[0]}]" if ":" in addresses[0] else addresses[0]
-    link = arguments.url or f"http://{host}:{port}/"
+    own_link = hosting.link_to(addresses[0], port)
+    link, host = arguments.url or own_link, urlsplit(own_link).netloc.rpartition(":")[0]
     if urlsplit(link).scheme not in ("http", "https") or not urlsplit(link).hostname:
         raise InputError(f"--url must start with http:// or https:// and name a host, not {link}.")
 
@@ -57,13 +61,19 @@ def run(arguments: argparse.Namespace) -> None:
         # Given, so that Streamlit does not ask an outside service for this computer's address.
         "browser.serverAddress": host,
     }
-    if arguments.no_browser:
+    if arguments.no_browser or mode == "classroom":
         options["server.headless"] = "true"
     lines = []
     if mode == "classroom":
-        os.environ[hosting.JOIN_LINK_VARIABLE] = link
         options["server.maxUploadSize"] = _CLASSROOM_UPLOAD_MB
-        lines = [f"Classroom mode. Join at {link}", hosting.qr_text(link)]
+        key = os.environ.setdefault(hosting.TEACHER_KEY_VARIABLE, secrets.token_urlsafe(12))
+        teachers = f"{link.rstrip('/')}/learn?{urlencode({'teacher': key})}"
+        lines = [f"Classroom mode. To present, open this link, and keep it to yourself: {teachers}"]
+        lines += _invitation(
+            link, [] if arguments.url else addresses[1:], by_proxy=bool(arguments.url)
+        )
+        if not arguments.no_browser:
+            threading.Thread(target=_open, args=(teachers, addresses[0], port), daemon=True).start()
     elif not hosting.is_loopback(address) or arguments.url:
         lines = ["Personal mode: whoever can connect can read this computer's photos and data."]
     report({}, lines, as_json=False)
@@ -77,6 +87,22 @@ def run(arguments: argparse.Namespace) -> None:
     from streamlit.web.cli import main as streamlit
 
     streamlit(["run", str(_APP), *flags], prog_name="streamlit", standalone_mode=False)
+
+
+def _invitation(link: str, other_addresses: list[str], *, by_proxy: bool) -> list[str]:
+    if not by_proxy and hosting.is_loopback(urlsplit(link).hostname):
+        return [hosting.NOBODY_CAN_JOIN, f"Join at {link} from this computer only."]
+    os.environ[hosting.JOIN_LINK_VARIABLE] = link
+    lines = [f"Join at {link}", hosting.qr_text(link)]
+    if others := [address for address in other_addresses if not hosting.is_loopback(address)]:
+        lines.append(f"If the class is on another network, try --address {' or '.join(others)}.")
+    return lines
+
+
+def _open(link: str, address: str, port: int) -> None:
+    while not hosting.is_listening(address, port):
+        time.sleep(0.1)
+    webbrowser.open(link)
 
 
 def _dataset_id(arguments: argparse.Namespace, *, share: bool) -> str:

@@ -1,16 +1,14 @@
 """What Shortlist is, the current dataset's headline, and a way in for each kind of user."""
 
-import os
-
 import numpy as np
 import streamlit as st
 
 from shortlist.core import AverageK, Reject, adaptive_gain
-from shortlist.ui import layout, navigation
+from shortlist.ui import layout, navigation, presenting
 from shortlist.ui.cards.gallery import gallery
 from shortlist.ui.state import resources, view
+from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
-from shortlist.workflows.runtime.hosting import JOIN_LINK_VARIABLE, qr_png
 from shortlist.workflows.wording.sentences import gain_basis, gain_sentence
 
 st.title("Shortlist", anchor=False)
@@ -56,7 +54,12 @@ gallery(sets, np.array(list(dict.fromkeys(examples))), rejected, dataset.picture
 navigation.EXPLORE.link("Explore every sample")
 st.caption(plain(dataset.provenance))
 
-if link := os.environ.get(JOIN_LINK_VARIABLE):
+if in_classroom():
     with st.sidebar.expander("Join this classroom"):
-        st.image(qr_png(link), alt="A QR code of the link to this classroom")
-        st.text(link)
+        presenting.show_join_code()
+    # Whoever scans the code arrives here. They are taken to the lesson once, and may come back.
+    if not st.session_state.get("taken to the lesson"):
+        if presenting.ROOM.slide is not None:
+            st.session_state["taken to the lesson"] = True
+            navigation.LEARN.go()
+        presenting.redraw_when(lambda: presenting.ROOM.slide is not None)

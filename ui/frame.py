@@ -8,9 +8,10 @@ from shortlist.core import InputError
 from shortlist.data.photos.pictures import damage_to
 from shortlist.ui import controls, navigation
 from shortlist.ui.cards import card_buttons
-from shortlist.ui.state import binding, dialogs, job_status, messages, resources, view
+from shortlist.ui.state import binding, classroom, dialogs, job_status, messages, resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue.datasets import dataset_names
+from shortlist.workflows.runtime.visitors import HOURS_KEPT
 from shortlist.workflows.wording.formatting import counted
 
 _STYLES = Path(__file__).with_name("styles")
@@ -28,8 +29,12 @@ def show_current_page() -> None:
     # Input belongs to the page that it was given on, so it is taken before the view turns.
     binding.take_input()
     card_buttons.take_presses()
-    for problem in view.sync(page.url, page.settings):
+    if classroom.in_classroom():
+        _receive_visitor()
+    for problem in view.sync(page.url, page.settings, alone=page is navigation.LEARN):
         messages.warn(problem)
+    if classroom.in_classroom():
+        classroom.visitor().settings = view.carried()
     # Photos are judged by their own model alone, and lessons bring their own data.
     if page not in (navigation.IDENTIFY, navigation.SURVEYS, navigation.LEARN):
         with st.sidebar:
@@ -45,6 +50,23 @@ def show_current_page() -> None:
             navigation.DATA.link("Go to Data and models")
     dialogs.show()
     messages.show()
+
+
+def _receive_visitor() -> None:
+    visitor = classroom.visitor()
+    # Streamlit starts a new session after a reload, or two minutes without a connection.
+    if view.current_page() is None:
+        view.update(visitor.settings)
+    if visitor.lost_work:
+        visitor.lost_work = False
+        messages.warn(
+            f"Anything that you added earlier has gone. A classroom keeps it only for {HOURS_KEPT} "
+            "hours after you leave, and until it is restarted. Load your files again."
+        )
+    if (key := st.query_params.get("teacher")) and not classroom.admit_teacher(key):
+        messages.warn(
+            "That teacher’s link is out of date. Use the one printed at the latest start."
+        )
 
 
 def _long_work() -> None:

@@ -95,7 +95,7 @@ LESSON_SETTINGS = (
     "guess", "reveal", "size", "photo", "first", "second", "weight", "magnitude", "pairs", "kind",
     "amount", "refusal", "temperature", "calibration", "allowed", "step", "patience", "site",
 )  # fmt: skip
-LEARN = Page("learn.py", "Learn", "school", "learn", ("lesson", "projector", *LESSON_SETTINGS))
+LEARN = Page("learn/page.py", "Learn", "school", "learn", ("lesson", "projector", *LESSON_SETTINGS))
 DATA = Page("data/page.py", "Data and models", "database", "data", ("subject", "model", "tab"))
 
 PAGES = (HOME, IDENTIFY, SURVEYS, EXPLORE, GAIN, COMPARE, REJECT, TAXONOMY, AUDIT, LEARN, DATA)

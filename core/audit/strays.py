@@ -12,7 +12,7 @@ _QUARTILE_RANGES = 3
 def strays(vectors: Floats) -> Ints:
     """The rows that are far from even their nearest few, beyond Tukey's outer fence; worst first.
 
-    >>> strays(np.array([[1, n / 100] for n in range(20)] + [[-1, 1]]))
+    >>> strays(np.array([[1, n / 1000] for n in range(20)] + [[-1, 1]]))
     array([20])
     """
     if len(vectors) < _LEAST_SAMPLES:

@@ -148,7 +148,8 @@ class Workspace(Shelves):
             self.set_calibration(model, None)
 
     def add_model(self, model: str, name: str | None = None) -> str:
-        name = name or Path(model).name
+        listed = self.items("model").get(id_of_model(model))  # It may be the host's.
+        name = name or (listed.name if listed else Path(model).name)
         return self._add("model", id_of_model(model), name, model=model, calibration=None)
 
     def calibration_of(self, model: str) -> str | None:

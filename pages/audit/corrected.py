@@ -12,6 +12,7 @@ from shortlist.pages.data import work
 from shortlist.pages.data.photos import as_path, photo_source
 from shortlist.ui import controls, layout
 from shortlist.ui.state import resources
+from shortlist.ui.state.classroom import in_classroom
 from shortlist.workflows.audit import corrections, label_findings
 from shortlist.workflows.audit.dossier import Dossier
 from shortlist.workflows.catalogue.report import Report
@@ -35,14 +36,8 @@ def show(dossier: Dossier) -> None:
     def corrected(now: Dossier) -> Dossier:
         return corrections.without_likely_wrong(now) if drop and now.line_is_firm else now
 
-    st.download_button(
-        "Download the corrected labels (CSV)",
-        deciding.with_latest_decisions(dossier, lambda now: corrections.labels_csv(corrected(now))),
-        "corrected-labels.csv",
-        on_click="ignore",
-        icon=":material/download:",
-    )
-    if resources.in_classroom():
+    deciding.download_labels(dossier, corrected)
+    if in_classroom():
         st.caption("Copying images and training need Shortlist on your own computer.")
         return
     training, copying = st.columns(2, gap="large", border=True)

@@ -9,6 +9,7 @@ import streamlit as st
 from shortlist.core.numerics.arrays import Ints
 from shortlist.data.store.reviews import Decision
 from shortlist.pages.audit.under_review import DONE, sample_name, subject_of
+from shortlist.ui import keeping
 from shortlist.ui.cards import card_buttons, reviewer
 from shortlist.ui.cards.card_buttons import Button
 from shortlist.ui.cards.rendering import render
@@ -16,7 +17,7 @@ from shortlist.ui.cards.sample_cards import name_html
 from shortlist.ui.pickers.name_box import ask_for_name
 from shortlist.ui.state import messages, resources
 from shortlist.ui.state.history import Deal, Deed, history_of
-from shortlist.workflows.audit import label_findings
+from shortlist.workflows.audit import corrections, label_findings
 from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.audit.dossier import Dossier
 from shortlist.workflows.identify.name_search import likeliest_first
@@ -25,8 +26,19 @@ _NOT_SAVED = "The decision was not saved."
 
 
 def show_tally(dossier: Dossier) -> None:
-    saved = "Decisions are saved as you go. Your files are never changed."
-    st.caption(f"{label_findings.tally(dossier)} {saved}")
+    st.caption(
+        f"{label_findings.tally(dossier)} {keeping.decisions()} Your files are never changed."
+    )
+
+
+def download_labels(dossier: Dossier, corrected: Callable[[Dossier], Dossier] = replace) -> None:
+    st.download_button(
+        "Download the corrected labels (CSV)",
+        with_latest_decisions(dossier, lambda now: corrections.labels_csv(corrected(now))),
+        "corrected-labels.csv",
+        on_click="ignore",
+        icon=":material/download:",
+    )
 
 
 def one_by_one(

@@ -20,12 +20,8 @@ def show(dossier: Dossier) -> None:
     if not dossier.audit.has_labels:
         navigation.DATA.link("Load the scores again with labels")
         return
-    if not dossier.spot_check_is_done:
-        label = "Go on with the spot check" if dossier.n_drawn else "Start the spot check"
-        st.button(
-            label, type="primary", on_click=view.update, args=[{"tab": "check", "photo": None}]
-        )
-    layout.table(label_findings.groups_table(dossier))
+    if not controls.is_on("one_by_one"):
+        _groups(dossier)
     slider, filters = st.columns(2, gap="large", vertical_alignment="center")
     with slider:
         controls.slider("false_alarms")
@@ -45,6 +41,16 @@ def show(dossier: Dossier) -> None:
     deciding.show_tally(dossier)
     if outlook := label_findings.outlook(dossier):
         st.write(plain(outlook))
+    deciding.download_labels(dossier)
+
+
+def _groups(dossier: Dossier) -> None:
+    if not dossier.spot_check_is_done:
+        label = "Go on with the spot check" if dossier.n_drawn else "Start the spot check"
+        st.button(
+            label, type="primary", on_click=view.update, args=[{"tab": "check", "photo": None}]
+        )
+    layout.table(label_findings.groups_table(dossier))
 
 
 def let_go() -> None:

@@ -18,6 +18,7 @@ from shortlist.pages.data import work
 from shortlist.pages.data.photos import photo_source, table_input
 from shortlist.ui import controls, navigation
 from shortlist.ui.state import resources, view
+from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
 from shortlist.workflows.audit import documents, findings
 from shortlist.workflows.audit.dossier import Dossier
@@ -63,7 +64,7 @@ def add_images() -> None:
 st.title("Audit", anchor=False)
 with st.sidebar:
     navigation.DATA.link("Load a score file")
-    if not resources.in_classroom():
+    if not in_classroom():
         with st.popover("Audit a folder of images", width="stretch"):
             add_images()
 with st.container():

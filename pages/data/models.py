@@ -11,7 +11,7 @@ from shortlist.models.devices import choose_device, describe_device
 from shortlist.models.hub import is_downloaded
 from shortlist.pages.data import work
 from shortlist.ui.pickers.model_picker import describe
-from shortlist.ui.state import resources
+from shortlist.ui.state.classroom import in_classroom
 from shortlist.workflows.catalogue import new_datasets, new_models
 from shortlist.workflows.catalogue.datasets import BUILT_IN, dataset_names
 from shortlist.workflows.fitting.rule_choice import MIN_PHOTOS_TO_FIT
@@ -35,7 +35,7 @@ def show(workspace: Workspace, dataset: Dataset | None) -> None:
             st.markdown(f"**{card.subject}**")
             st.text(card.id)
             st.caption(describe(card))
-            if not is_downloaded(card.id) and not resources.in_classroom():
+            if not is_downloaded(card.id) and not in_classroom():
                 job = partial(new_models.add_model, workspace, card.id)
                 work.start_button(f"Download ({card.megabytes} MB)", "Getting the model", job)
     # Behind a button because it imports torch, which takes seconds.

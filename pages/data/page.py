@@ -6,8 +6,10 @@ from shortlist.core import InputError
 from shortlist.data.dataset import Dataset
 from shortlist.pages.data import load_scores, models, photos, plant_models, stored, work
 from shortlist.ui import layout, navigation
+from shortlist.ui.keeping import FOR_A_VISITOR
 from shortlist.ui.state import resources, view
 from shortlist.ui.state.binding import key_for
+from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
 from shortlist.workflows.wording.formatting import counted
 
@@ -28,8 +30,8 @@ with st.container():
             " ".join([dataset.provenance, *scores.notices]),
         )
         navigation.EXPLORE.link("Explore it")
-    if resources.in_classroom():
-        st.info("What you add here is seen only by you, and is gone when you reload or leave.")
+    if in_classroom():
+        st.info(FOR_A_VISITOR)
     work.show_outcome()
 
 TABS = {

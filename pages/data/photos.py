@@ -12,7 +12,7 @@ from shortlist.data.source import Source
 from shortlist.data.store.workspace import Workspace
 from shortlist.pages.data import work
 from shortlist.ui.pickers.model_picker import pick_model
-from shortlist.ui.state import resources
+from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue import new_datasets
 from shortlist.workflows.photos.classifiers import is_ready
@@ -33,7 +33,7 @@ def photo_source(
 
 def typed_path(key: str, *, disabled: bool = False) -> Path | None:
     """A classroom's visitor is not asked, since the files would be the host's."""
-    if resources.in_classroom():
+    if in_classroom():
         return None
     label = "Or the path of a folder or zip on this computer"
     return as_path(st.text_input(label, key=key, disabled=disabled))

@@ -17,6 +17,7 @@ from shortlist.ui import layout, navigation
 from shortlist.ui.pickers.checklist_input import checklist_input
 from shortlist.ui.pickers.model_picker import describe, own_models
 from shortlist.ui.state import resources
+from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue import new_models
 from shortlist.workflows.catalogue.report import Report
@@ -39,7 +40,7 @@ def show(workspace: Workspace, dataset: Dataset | None) -> None:
         with column:
             st.markdown(f"**{title}**")
             st.caption(describe(card))
-            if resources.in_classroom() and card is not PLANTS:
+            if in_classroom() and card is not PLANTS:
                 st.info(_HOST_ONLY)
             else:
                 form(workspace)
@@ -70,7 +71,7 @@ def _trained_models() -> dict[str, str]:
 
 
 def _download_ahead(workspace: Workspace, card: ModelCard) -> None:
-    if not is_downloaded(card.id) and not resources.in_classroom():
+    if not is_downloaded(card.id) and not in_classroom():
         job = partial(new_models.add_model, workspace, card.id)
         label = f"Download for offline use ({card.megabytes} MB)"
         work.start_button(label, "Getting the model", job, primary=card is PLANTS)
@@ -135,7 +136,7 @@ def _from_checklist(workspace: Workspace) -> None:
 
 
 def examples(workspace: Workspace, dataset: Dataset | None) -> None:
-    if resources.in_classroom():
+    if in_classroom():
         st.info(_HOST_ONLY)
         return
     st.write("Each is downloaded on request and trained on, which gives a dataset and a model.")

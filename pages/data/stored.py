@@ -10,7 +10,8 @@ from shortlist.data.dataset import Dataset
 from shortlist.data.store.records import Kind
 from shortlist.data.store.shelves import Item
 from shortlist.data.store.workspace import Workspace
-from shortlist.ui.state import messages, resources, view
+from shortlist.ui.state import messages, view
+from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue.damage import damage_in
 from shortlist.workflows.catalogue.datasets import DEFAULT_DATASET
@@ -54,7 +55,7 @@ def show(workspace: Workspace, dataset: Dataset | None) -> None:
             on_click=shutil.rmtree,
             args=(workspace.feature_cache, True),
         )
-    if not resources.in_classroom():
+    if not in_classroom():
         st.caption(plain(f"All of this is kept in {workspace.root}."))
 
 
@@ -95,7 +96,7 @@ def _offer_changes(workspace: Workspace, kind: Kind, item: Item) -> None:
                     f"Export the {what}", content, file_name, key=f"{what} {key}", on_click="ignore"
                 )
         label = "Stop sharing" if item.shared else "Share with classrooms"
-        can_share = kind != "survey" and not resources.in_classroom()
+        can_share = kind != "survey" and not in_classroom()
         if can_share and st.button(label, key=f"share {key}"):
             with messages.reporting("Nothing was changed."):
                 workspace.share(kind, item.id, not item.shared)

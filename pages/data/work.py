@@ -44,7 +44,12 @@ def show_outcome() -> None:
         st.error(plain(job.message))
     else:
         st.info("Stopped. Nothing was changed.")
-    st.button("Hide this report", type="tertiary", on_click=st.session_state.pop, args=["data report", None])
+    st.button(
+        "Hide this report",
+        type="tertiary",
+        on_click=st.session_state.pop,
+        args=["data report", None],
+    )
 
 
 def show_report(report: Report, opened: Sequence[str] = ()) -> None:

@@ -12,6 +12,7 @@ from shortlist.data.store.workspace import Workspace
 from shortlist.data.tables.spreadsheets import csv_bytes
 from shortlist.pages.identify.card_actions import UNCHANGED
 from shortlist.ui.state import messages, resources
+from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
 from shortlist.workflows.identify.darwin_core import Row, darwin_core
 from shortlist.workflows.identify.specimen_records import (
@@ -61,7 +62,7 @@ def show_saved() -> None:
     if not saved:
         return
     with st.expander(f"Saved determinations ({len(saved):,})", key="saved_determinations"):
-        kept = "until you leave" if resources.in_classroom() else "and can join your next training"
+        kept = "for this class only" if in_classroom() else "and can join your next training"
         st.caption(f"They are kept with their photos, {kept}. Tick rows to remove them.")
         rows = list(map(fields_of, saved))
         headers = ["Specimen", "Photos", "Name", "By", "Date", "The model said", "Model"]

@@ -10,6 +10,7 @@ from shortlist.pages.surveys import contact_sheets, one_by_one, results, setup, 
 from shortlist.pages.surveys.desk import Desk
 from shortlist.ui import controls, layout
 from shortlist.ui.state import resources, view
+from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
 from shortlist.workflows.surveys import learning
 from shortlist.workflows.surveys.originals import Originals
@@ -71,7 +72,7 @@ def _learn(survey: Survey) -> None:
         "here. It then sorts the open photos again. The old model stays, and so do your names."
     )
     reason = learning.why_not_learn(survey)
-    if resources.in_classroom():
+    if in_classroom():
         reason = "In a classroom, only the host can train a model."
     st.button(
         "Learn from my corrections",

@@ -8,8 +8,10 @@ from shortlist.core import InputError
 from shortlist.data.limits import TYPED_CHARACTERS
 from shortlist.data.store.workspace import Workspace
 from shortlist.pages.surveys.photo_input import photo_input
+from shortlist.ui.keeping import FOR_A_VISITOR
 from shortlist.ui.pickers.model_picker import pick_model
-from shortlist.ui.state import resources, view
+from shortlist.ui.state import view
+from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
 from shortlist.workflows.photos.classifiers import is_ready
 from shortlist.workflows.surveys.survey import Survey
@@ -21,11 +23,8 @@ def show(workspace: Workspace) -> None:
         "Name a day’s photos a sheet at a time, and take away records with a date, a place and a "
         "recorder."
     )
-    if resources.in_classroom():
-        st.info(
-            "In a classroom your survey is yours alone, and it ends when you reload or close this "
-            "tab. Download the results before you leave."
-        )
+    if in_classroom():
+        st.info(FOR_A_VISITOR)
     stored, new = st.columns([2, 3], gap="large")
     with stored:
         _list(workspace)

@@ -9,7 +9,6 @@ import shortlist
 from shortlist.core import Scores
 from shortlist.data import read_scores
 from shortlist.data.store.workspace import Workspace
-from shortlist.workflows.runtime.hosting import qr_text
 
 FERNS = ("ferns.csv", b"id,label,a,b\nx,a,0.75,0.25\n")
 
@@ -61,14 +60,11 @@ def test_a_classroom_keeps_visitors_apart_and_the_host_unchanged(open_page, star
         for link in (student.url, f"{url}explore?dataset={private}"):
             expect(open_page(link).get_by_text("is not on this computer")).to_be_visible()
         home = open_page(url)
-        home.get_by_text("Join this classroom").click()
-        expect(home.get_by_alt_text("A QR code")).to_be_visible()
+        home.get_by_text("Join this classroom", exact=True).click()
+        expect(home.get_by_text("No other device can join")).to_be_visible()
         assert list(tmp_path.glob("shortlist-visitor-*/datasets/ferns-*"))
     assert not list(tmp_path.glob("shortlist-visitor-*"))
     assert files() == before
-    printed = next(tmp_path.glob("server-*.log")).read_text("utf-8")
-    assert f"Join at {url}" in printed
-    assert qr_text(url) in printed
 
 
 def test_a_fault_shows_a_sentence_and_logs_the_traceback(open_page, tmp_path):

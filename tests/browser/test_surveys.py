@@ -188,12 +188,12 @@ def test_identify_answers_on_a_phones_first_screen_outlasts_a_reload_and_becomes
 
 def test_the_audit_has_the_same_reviewer(served, open_page):
     url, workspace = served
-    page = open_page(f"{url}audit?tab=labels&one_by_one=yes")
+    page = open_page(f"{url}audit?tab=check")
     page.set_viewport_size(LAPTOP)
-    for keys, place in [((), 1), (("Enter",), 2), (("2", "Enter"), 3), (("u",), 4), (("z",), 3)]:
+    for keys, place in [((), 1), (("Enter",), 2), (("2", "Enter"), 3), (("d",), 4), (("z",), 3)]:
         for key in keys:
             page.keyboard.press(key)
-        expect(page.locator(".sl-status")).to_have_text(f"{place}. Suspect")
+        expect(page.locator(".sl-status")).to_have_text(f"Spot check {place} of 100")
         idle(page)
     expect(page.locator(".sl-reviewer")).to_be_in_viewport(ratio=1)
     decisions = workspace.review_of("digits").decisions().values()

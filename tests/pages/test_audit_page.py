@@ -163,7 +163,9 @@ def test_after_the_spot_check_the_top_of_the_queue_is_dealt(visit, workspace):
     def dealt(**settings):
         app = visit(AUDIT, dataset="example-4", tab="check", **settings)
         assert headline(app).startswith(f"About {found.wrong_rate:.1%} of the labels")
-        return int(re.search(r">Row (\d+)<", "".join(part.proto.body for part in app.get("html")))[1])
+        return int(
+            re.search(r">Row (\d+)<", "".join(part.proto.body for part in app.get("html")))[1]
+        )
 
     assert dealt() == found.queue[~found.reviewed][0]
     assert dealt(at_random="yes") == check.order[100]

@@ -12,6 +12,7 @@ from shortlist.models.catalogue import CARDS, OBJECTS, PLANTS, ModelCard
 from shortlist.models.hub import canonical_name, is_downloaded
 from shortlist.ui import controls, navigation
 from shortlist.ui.state import resources
+from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue.datasets import distinct_names
 
@@ -20,7 +21,7 @@ _CARDS = {"plants": PLANTS, "objects": OBJECTS}
 
 def pick_model() -> str | None:
     """The model's name; None until the user has answered."""
-    workspace, classroom = resources.workspace(), resources.in_classroom()
+    workspace, classroom = resources.workspace(), in_classroom()
     offered = set(map(id_of_model, CARDS))
     known = {key: item.name for key, item in workspace.items("model").items() if key not in offered}
     options = {key: card.subject for key, card in _CARDS.items()}

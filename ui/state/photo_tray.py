@@ -15,6 +15,7 @@ from shortlist.data.examples.thesis import sample_flower
 from shortlist.data.photos.finding import Photo, uploaded_photos
 from shortlist.models.catalogue import CARDS, OBJECTS
 from shortlist.ui.state import job_status, resources, view
+from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue.new_models import remember_model
 from shortlist.workflows.identify.kept_photos import KeptPhotos
@@ -40,8 +41,7 @@ class Tray:
         return KeptPhotos(resources.workspace(), self.key)
 
     def add(self, source: str, photos: list[Photo]) -> None:
-        if not resources.in_classroom():  # A visitor's folder would not outlast a reload.
-            self.kept.add(photos)
+        self.kept.add(photos)
         self.added[source] = photos
 
     @property
@@ -73,13 +73,12 @@ def bring_back(key: str) -> None:
 
 
 def _link_to_tray() -> None:
-    view.update({"photos": None if resources.in_classroom() else tray().key})
+    view.update({"photos": tray().key})
 
 
 def remove(unwanted: Collection[Photo]) -> None:
     """From the page only. A determination keeps its own copy of its photos."""
-    if not resources.in_classroom():
-        tray().kept.remove(unwanted)
+    tray().kept.remove(unwanted)
     for photos in tray().added.values():
         photos[:] = [photo for photo in photos if photo not in unwanted]
 
@@ -198,5 +197,5 @@ def _offer_other_choices(model: str) -> None:
                 on_click=view.update,
                 args=({"subject": "objects"},),
             )
-        if not resources.in_classroom():
+        if not in_classroom():
             st.button("Name another model", on_click=view.update, args=({"subject": "other"},))

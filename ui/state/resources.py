@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, TypeVar
-from weakref import WeakSet
 
 import streamlit as st
 
@@ -13,12 +11,11 @@ from shortlist.data import limits
 from shortlist.data.dataset import Dataset
 from shortlist.data.store import model_folders
 from shortlist.data.store.workspace import Workspace
-from shortlist.ui.state import view
+from shortlist.ui.state import classroom, view
 from shortlist.workflows.audit.agreement import TwoModels, Votes
 from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.catalogue import datasets
 from shortlist.workflows.identify.known_photos import KnownPhotos, known_photos_of
-from shortlist.workflows.runtime.hosting import mode_for
 from shortlist.workflows.runtime.jobs import Jobs
 from shortlist.workflows.runtime.precomputing import Precomputer
 from shortlist.workflows.studies.holdout import Holdout, Outcome
@@ -38,30 +35,15 @@ _per_dataset = st.cache_resource(
 )
 
 
-_private_folders: WeakSet[TemporaryDirectory[str]] = WeakSet()
-
-
-def remove_private_folders() -> None:
-    for folder in list(_private_folders):
-        folder.cleanup()
-
-
-def in_classroom() -> bool:
-    return mode_for(st.get_option("server.address")) == "classroom"
-
-
 def workspace() -> Workspace:
-    """The user's own or, in a classroom, a private one that is removed with the session."""
-    if not in_classroom():
+    """The user's own or, in a classroom, the visitor's temporary one."""
+    if not classroom.in_classroom():
         return Workspace.default()
-    if "private folder" not in st.session_state:
-        st.session_state["private folder"] = TemporaryDirectory(prefix="shortlist-visitor-")
-        _private_folders.add(st.session_state["private folder"])
-    return Workspace(Path(st.session_state["private folder"].name), host=Workspace.default())
+    return Workspace(classroom.visitor().folder, host=Workspace.default())
 
 
 def score_limits() -> limits.ScoreLimits:
-    return limits.CLASSROOM if in_classroom() else limits.PERSONAL
+    return limits.CLASSROOM if classroom.in_classroom() else limits.PERSONAL
 
 
 JOBS = Jobs()
@@ -157,11 +139,8 @@ def _paired(_kind: type[_Pair], kind_name: str, audit: Audit, other: Dataset, na
 @st.cache_resource(max_entries=512, show_spinner="Training the models")
 def staged_lesson(lesson_id: str, values: dict[str, str]) -> tuple["Scene", list[dict[str, Any]]]:
     """Turning a chart into JSON takes longer than most lessons do."""
-    from shortlist.charts.plot import Plot  # Home starts sooner without Altair.
+    from shortlist.charts.plot import as_vega_lite  # Home starts sooner without Altair.
     from shortlist.workflows.lessons.course import LESSONS
 
     scene = LESSONS[lesson_id].scene(**values)
-    return scene, [
-        chart.to_vega_lite() if isinstance(chart, Plot) else chart.to_dict(validate=False)
-        for chart in scene.charts
-    ]
+    return scene, [*map(as_vega_lite, scene.charts)]

@@ -108,10 +108,13 @@ def open_related(dataset_id: str) -> None:
     update({"dataset": dataset_id, **{name: get(name) for name in _OTHER_DATASETS}})
 
 
-def sync(page: str, page_settings: Iterable[str]) -> list[str]:
-    """Follow a new URL, then write the view back to it. Gives what was wrong with the URL."""
+def sync(page: str, page_settings: Iterable[str], *, alone: bool = False) -> list[str]:
+    """Follow a new URL, then write the view back to it. Gives what was wrong with the URL.
+
+    A page that stands `alone` has only its own settings in its URL.
+    """
     view, url, problems = _view(), st.query_params.to_dict(), []
-    names = (*_EVERY_PAGE, *page_settings)
+    names = (*(() if alone else _EVERY_PAGE), *page_settings)
     context = get_script_run_ctx()
     if view.page != page:
         view.page, view.urls = page, []
@@ -132,7 +135,7 @@ def sync(page: str, page_settings: Iterable[str]) -> list[str]:
 
 def _follow(url: Mapping[str, str], names: Sequence[str]) -> list[str]:
     changes, problems = {name: url.get(name) for name in names}, []
-    for name in filter(url.get, SLIDERS):
+    for name in filter(changes.get, SLIDERS):
         try:
             SLIDERS[name].from_text(url[name])
         except InputError as error:

@@ -45,7 +45,9 @@ def basis(dossier: Dossier) -> str:
             "interval, for the labels as they were before your corrections."
         ) + f" The {picked:,} from outside the draw only improve the queue." * bool(picked)
     n, surely = audit.top_1.n_labelled, len(dossier.suspects) * (1 - dossier.false_alarms)
-    floor = f"suggest that at least {percent(surely / n)} are wrong" if surely else "prove none wrong"
+    floor = (
+        f"suggest that at least {percent(surely / n)} are wrong" if surely else "prove none wrong"
+    )
     return (
         f"The scores alone {floor}, and cast doubt on no more than "
         f"{percent(len(audit.disputed) / n)}. A disputed label may be right, and a wrong one that "

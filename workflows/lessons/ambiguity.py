@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
-from shortlist.charts import lessons as charts
 from shortlist.charts.gain import error_against_k
+from shortlist.charts.lesson_html import digits_html
 from shortlist.core import Gain, GainCurve, Scores, adaptive_gain, gain_curve
 from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene
@@ -65,7 +65,7 @@ def study(kind: str, amount: int) -> Study:
     labels = first + np.random.default_rng(0).integers(size)
 
     features = images.reshape(len(images), -1) * (8 / side)
-    model = LogisticRegression(C=0.3 if kind in _GROUPS else 10, solver="newton-cg")
+    model = LogisticRegression(solver="newton-cg")
     probs = model.fit(features[training], labels[training]).predict_proba(features[test])
     scores = Scores(probs, labels=labels[test])
     examples = [
@@ -76,8 +76,8 @@ def study(kind: str, amount: int) -> Study:
         "resolution": f"At {side} × {side} pixels",
         "training": f"Trained on {n_training} digits",
     }.get(kind, f"With labels mixed within groups of {', '.join(map(str, sizes))}")
-    if kind in _GROUPS and amount == 0:
-        change = "With no labels mixed"
+    if amount == 0:
+        change = "With no damage"
     return Study(
         change,
         examples,
@@ -94,6 +94,13 @@ def _studies() -> dict[tuple[str, str], Study]:
     return {(kind, amount): study(kind, int(amount)) for kind in kinds for amount in amounts}
 
 
+def _right_guess() -> int:
+    even, uneven = (
+        [_studies()[kind, amount].gain.relative_gain or 0 for amount in "1234"] for kind in _GROUPS
+    )
+    return 0 if min(even) > max(uneven) else 1 if min(uneven) > max(even) else 2
+
+
 def scene(kind: str, amount: str) -> Scene:
     found = _studies()[kind, amount]
     gain, curve = found.gain, found.curve
@@ -103,12 +110,13 @@ def scene(kind: str, amount: str) -> Scene:
         f"{found.change}, the best name is wrong {percent(found.top_1_error)} of the time. Top-2 "
         f"misses {percent(gain.top_k_error)} and average-2 {percent(gain.average_k_error)}: "
         f"{verdict}.",
+        _right_guess(),
         (
             error_against_k(
                 np.asarray(curve.top_k_error), np.asarray(curve.average_k_error), 2, title="Misses"
             ),
         ),
-        html=charts.digits_html(found.examples),
+        html=digits_html(found.examples),
         caption=f"{found.change}. Under each digit are the labels that it may get.",
     )
 
@@ -118,9 +126,8 @@ LESSON = Lesson(
     title="Making ambiguity",
     question="Does every kind of ambiguity favour lists that vary?",
     setting="Spoil the data, train a model on it afresh, and compare top-K with average-K.",
-    prediction="Average-2 will gain most when labels are mixed in…",
+    prediction="Average-2 will gain more when labels are mixed in…",
     guesses=("even groups", "uneven groups", "both alike"),
-    right_guess=1,
     source=(
         "Real handwriting (UCI digits; Alpaydin and Kaynak), with simulated damage. A logistic "
         "regression is trained for each setting, and tested on other digits."

@@ -12,9 +12,13 @@ from shortlist.core import Dispersion, Gain, Overlap, Scores, adaptive_gain, dis
 from shortlist.data.examples.thesis import thesis_example
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene
 
-_ROWS = 300
+_ROWS, _A_LOT = 300, 0.05
 _WEIGHTS = ("0", "0.03", "0.1", "0.2", "1/3", "0.5", "2/3")
 _MAGNITUDES = ("0", "0.01", "0.05", "0.1", "0.2", "1/3")
+_EXAMPLE_1 = (
+    "Example 1: every sample is torn between two classes, by amounts that vary. Move a slider to "
+    "leave it."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,20 +69,25 @@ def scene(weight: str, magnitude: str, pairs: str = "") -> Scene:
         )
     return Scene(
         conclusion,
+        2 if not found.overlap.exists else int(gain.expected_gain < _A_LOT),
         (
             ordered_probabilities(found.scores, found.overlap),
-            charts.bars(bars, "Share of samples", ".2%", 0.15),
+            charts.bars(bars, "Share of samples", ".2%", 0.12),
         ),
-        caption=(
-            "Example 1: every sample is torn between two classes, by varying amounts. Move a "
-            "slider to leave it."
-            if pairs
-            else (
-                "A third of the samples are torn between three classes, some are easy, and the "
-                "rest are torn between two."
-            )
-        ),
+        caption=_EXAMPLE_1 if pairs else _described(Fraction(weight), Fraction(magnitude)),
+        held_back=1,
     )
+
+
+def _described(weight: Fraction, magnitude: Fraction) -> str:
+    second = Fraction(1, 3) - magnitude
+    kinds = {
+        f"are easy ({float(1 - second):.0%} to {float(second):.0%})": weight,
+        "are torn two ways": Fraction(2, 3) - weight,
+        "are torn three ways": Fraction(1, 3),
+    }
+    shares = (f"{float(share):.0%} {kind}" for kind, share in kinds.items() if share)
+    return f"Of the samples, {'; '.join(shares)}."
 
 
 LESSON = Lesson(
@@ -88,9 +97,8 @@ LESSON = Lesson(
     setting=(
         "Top-2 gives every sample two names. Average-2 moves names from easy samples to hard ones."
     ),
-    prediction="In example 1 the probabilities vary a lot between samples. Average-2 gains…",
-    guesses=("a lot", "a little", "nothing"),
-    right_guess=2,
+    prediction="On these samples, average-2 misses less than top-2 by…",
+    guesses=(f"{100 * _A_LOT:.0f} points or more", "a little", "nothing"),
     source="Simulated, after examples 1 to 4 of Lorieul (2020, chapter 4). The figures are exact.",
     controls=(
         Control(
@@ -108,10 +116,11 @@ LESSON = Lesson(
     ),
     scene=scene,
     presets={
-        "Example 1": {"pairs": "yes"},
+        "Example 1": {"pairs": "yes", "weight": "0", "magnitude": "0"},
         "Example 2": {"weight": "1/3", "magnitude": "1/3"},
         "Example 3": {"weight": "0.03", "magnitude": "1/3"},
         "Example 4": {"weight": "1/3", "magnitude": "0.01"},
     },
     hidden=("pairs",),
+    asked_about=("weight", "magnitude", "pairs"),
 )

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from shortlist.charts import lessons as charts
-from shortlist.core import Classwise, Scores, by_class
+from shortlist.core import Classwise, Scores
 from shortlist.core.numerics.arrays import Floats
 from shortlist.core.rules.conformal import conformal_quantile
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene, stops
@@ -14,7 +14,7 @@ from shortlist.workflows.lessons.mixture import Mixture, on_a_circle
 from shortlist.workflows.wording.formatting import percent
 
 CLASSES = ("Common", "Usual", "Scarce", "Rare")
-DRAWS, _DRAWS_BY_CLASS = 300, 20
+DRAWS, _ASKED_SIZE, _SHARES_GUESSED = 300, 1000, (0, 0.1, 0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,7 @@ def population() -> Scores:
     return Scores(mixture.truth(points), classes=CLASSES, labels=labels)
 
 
+@cache
 def study(size: int, allowed: float) -> Study:
     everyone = population()
     draws = np.random.default_rng(0).integers(len(everyone), size=(DRAWS, size))
@@ -41,12 +42,10 @@ def study(size: int, allowed: float) -> Study:
     )
     covered = everyone.label_prob >= thresholds[:, None]
     lac = [covered[:, everyone.labels == column].mean() for column in range(len(CLASSES))]
+    rule, labels, counts = Classwise(allowed), np.asarray(everyone.labels), everyone.label_counts
     classwise = [
-        [
-            1 - (group.error or 0)
-            for group in by_class(Classwise(allowed).fit(everyone.take(draw)).predict(everyone))
-        ]
-        for draw in draws[:_DRAWS_BY_CLASS]
+        np.bincount(labels, ~rule.fit(everyone.take(draw)).predict(everyone).missed) / counts
+        for draw in draws
     ]
     return Study(
         covered.mean(axis=1),
@@ -56,12 +55,14 @@ def study(size: int, allowed: float) -> Study:
 
 def scene(calibration: str, allowed: str) -> Scene:
     found, target = study(int(calibration), float(allowed)), 1 - float(allowed)
+    short = (study(_ASKED_SIZE, float(allowed)).coverages < target).mean()
     low, high = np.quantile(found.coverages, [0.05, 0.95])
     return Scene(
         f"Promised {target:.0%}, the lists cover {percent(float(found.coverages.mean()), 0)} on "
         f"average. But {(found.coverages < target).mean():.0%} of calibration sets fall short, "
-        f"nine in ten give {low:.0%} to {high:.0%}, and the rare class gets "
+        f"nine in ten give {low:.0%} to {high:.0%}, and with one cut the rare class gets "
         f"{found.by_class['One cut for all'][-1]:.0%}.",
+        int(np.abs(np.subtract(_SHARES_GUESSED, short)).argmin()),
         (
             charts.coverage_histogram(found.coverages, target),
             charts.coverage_by_class(CLASSES, found.by_class, target),
@@ -76,7 +77,7 @@ def scene(calibration: str, allowed: str) -> Scene:
 LESSON = Lesson(
     id="guarantee",
     title="What a guarantee means",
-    question="If lists are guaranteed to cover 90%, will mine?",
+    question="If lists come with a guarantee, will mine keep it?",
     setting=(
         f"{DRAWS} people each draw their own calibration samples, and fit the same conformal rule "
         "(LAC)."
@@ -85,7 +86,6 @@ LESSON = Lesson(
         "With 1,000 calibration samples each, the share of them who get less than promised is…"
     ),
     guesses=("none", "about one in ten", "about half"),
-    right_guess=2,
     source="Simulated: 8,000 samples of four Gaussian classes, from common to rare.",
     controls=(
         Control(

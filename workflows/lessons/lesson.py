@@ -33,10 +33,16 @@ class Scene:
     """What one setting of the controls shows."""
 
     conclusion: str
+    right_guess: int
+    """Worked out from the same numbers as the pictures."""
     charts: tuple[alt.TopLevelMixin | Plot, ...] = ()
     html: str = ""
     """Drawn above the charts. It holds none of the user's text."""
     caption: str = ""
+    held_back: int = 0
+    """How many of the last charts wait for the reveal, since they would give the answer away."""
+    html_beside: bool = False
+    """Whether the HTML stands to the left of the charts instead."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,6 @@ class Lesson:
     """What the class is looking at."""
     prediction: str
     guesses: tuple[str, ...]
-    right_guess: int
     source: str
     """Where the data comes from, starting with “Simulated” if it is."""
     controls: tuple[Control, ...]
@@ -57,3 +62,21 @@ class Lesson:
     presets: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     hidden: tuple[str, ...] = ()
     """Settings that only a preset makes. Moving a control clears them."""
+    asked_about: tuple[str, ...] = ()
+    """The settings that change what the prediction asks."""
+
+    def values(self, given: Mapping[str, str]) -> dict[str, str]:
+        """What `scene` takes, from any settings. A hidden one brings the rest of its preset."""
+        found = {
+            control.name: value
+            if (value := given.get(control.name, "")) in control.stops
+            else control.start
+            for control in self.controls
+        }
+        for preset in self.presets.values():
+            if any(given.get(name) == preset[name] for name in self.hidden if name in preset):
+                found |= preset
+        return found
+
+    def answer(self, scene: Scene) -> str:
+        return f"{self.prediction.removesuffix('…')} {self.guesses[scene.right_guess]}."

@@ -18,6 +18,7 @@ _MEMBERS = 12
 class Mixture:
     centres: tuple[tuple[float, ...], ...]
     priors: tuple[float, ...]
+    training_seed: int = 1
 
     def truth(self, points: Floats) -> Floats:
         distances = ((points[:, None] - np.array(self.centres)) ** 2).sum(axis=2)
@@ -55,7 +56,7 @@ def _trained(mixture: Mixture, n: int) -> LinearHeads:
     A larger training set contains the smaller, and every one starts with a sample of each class.
     """
     n_classes, rng = len(mixture.priors), np.random.default_rng(1)
-    points, labels = mixture.draw(max(SIZES), seed=1)
+    points, labels = mixture.draw(max(SIZES), mixture.training_seed)
     points[:n_classes] += np.array(mixture.centres) - np.array(mixture.centres)[labels[:n_classes]]
     labels[:n_classes] = np.arange(n_classes)
     members = [

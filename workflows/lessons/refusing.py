@@ -13,7 +13,7 @@ from shortlist.workflows.lessons.lesson import Control, Lesson, Scene, stops
 from shortlist.workflows.lessons.mixture import FIVE_CLASSES, SIZES, ensemble
 from shortlist.workflows.wording.formatting import percent
 
-_CRITERIA = {"confidence": "By confidence", "disagreement": "By disagreement"}
+_CRITERIA = {"confidence": "Confidence", "disagreement": "Disagreement"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,12 +66,18 @@ def study(size: int, cost: float) -> Study:
     )
 
 
+@cache
+def _right_guess() -> int:
+    few, many = (study(size, 0).skill("disagreement") for size in (100, 3000))
+    return 1 if abs(many - few) < 0.05 else 0 if many > few else 2
+
+
 def scene(size: str, refusal: str) -> Scene:
     cost = float(refusal)
     found = study(int(size), cost)
     bars = [
         ("Unavoidable errors", found.unavoidable, style.GREY),
-        ("The model’s avoidable errors", found.avoidable, style.VERMILION),
+        ("Avoidable errors", found.avoidable, style.VERMILION),
         ("Refusals", cost * found.rejection_rate, style.SKY),
         ("All three", found.risk, style.BLUE),
         ("If it never refused", found.risk_of_answering_all, style.ORANGE),
@@ -81,12 +87,13 @@ def scene(size: str, refusal: str) -> Scene:
         title: np.interp(rates, found.curves[name].rejection_rate, found.curves[name].error)
         for name, title in _CRITERIA.items()
     }
-    lines["At random"] = found.curves["confidence"].chance_error(rates)
+    lines["Chance"] = found.curves["confidence"].chance_error(rates)
     return Scene(
         f"Refusing {percent(found.rejection_rate, 0)} takes the cost per sample from "
-        f"{found.risk_of_answering_all:.2f} to {found.risk:.2f}. The models disagree on "
+        f"{found.risk_of_answering_all:.3f} to {found.risk:.3f}. The models disagree on "
         f"{percent(found.disputed, 0)} of samples, which goes {found.skill('disagreement'):.0%} "
         f"of the way to finding their errors; confidence goes {found.skill('confidence'):.0%}.",
+        _right_guess(),
         (
             charts.bars(bars, "Cost per sample", ".3f", 0.65),
             charts.lines(rates, lines, ("Share refused", ".0%"), ("Answered and wrong", ".0%")),
@@ -102,9 +109,8 @@ LESSON = Lesson(
         "A wrong answer costs 1. The model refuses when its chance of being wrong is above the "
         "cost of refusing."
     ),
-    prediction="With far more training data, disagreement between models will find the errors…",
+    prediction="With 3,000 training samples in place of 100, disagreement will find the errors…",
     guesses=("better", "as well", "worse"),
-    right_guess=2,
     source=(
         "Simulated: five overlapping Gaussian classes, twelve logistic regressions, 5,000 test "
         "samples."

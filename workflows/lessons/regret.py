@@ -77,12 +77,14 @@ def losses_by_temperature(size: int) -> Floats:
 def scene(size: str, temperature: str) -> Scene:
     regrets, losses = study(int(size), float(temperature)), losses_by_temperature(int(size))
     log_loss, brier = losses[TEMPERATURES.index(float(temperature))]
+    least = losses[:, 0].min()
     closest = max(regrets, key=lambda point: point.regret / point.bound)
     return Scene(
         f"The estimates’ log loss is {log_loss:.3f} above the truth’s, and their Brier score "
         f"{brier:.3f}. That caps what any of these rules can lose: the nearest, "
         f"{closest.rule.lower()}, loses {closest.regret:.4f}, or "
         f"{closest.regret / closest.bound:.0%} of its bound.",
+        0 if least < 0 else 1 if least < losses[TEMPERATURES.index(1), 0] else 2,
         (
             charts.regrets([(point.rule, point.regret, point.bound) for point in regrets]),
             charts.lines(
@@ -110,9 +112,8 @@ LESSON = Lesson(
         "Here the true probabilities are known, so every rule can be run on both them and a "
         "model’s estimates."
     ),
-    prediction="Making the estimates surer or more modest can bring their log loss…",
-    guesses=("below the truth’s", "down, but never below the truth’s", "no lower at all"),
-    right_guess=1,
+    prediction="Moving this model’s temperature away from 1 can bring its log loss…",
+    guesses=("below the truth’s", "down, but not that far", "no lower at all"),
     source=(
         "Simulated: five Gaussian classes. The bounds are from Lorieul (2020) and Mortier (2023)."
     ),
@@ -123,4 +124,5 @@ LESSON = Lesson(
         ),
     ),
     scene=scene,
+    asked_about=("size",),
 )

@@ -68,6 +68,7 @@ def scene(first: str, second: str) -> Scene:
     )
     return Scene(
         f"For {shown}, the {len(sets)} rules {verdict}. Each serves a goal of its own.",
+        len(study(1, 0.5)["top-k"]) - 1,
         html=triangle.regions_html(panels, probs),
         caption=f"The photo: {shown}. Speckled edges are the random draws of APS, RAPS and SAPS.",
     )
@@ -83,7 +84,6 @@ LESSON = Lesson(
     ),
     prediction="If the model is certain of A, top-2 gives…",
     guesses=("A alone", "A and an impossible name", "all three names"),
-    right_guess=1,
     source="Simulated: rules that learn a cut are fitted on 3,000 calibrated scores.",
     controls=(
         Control("first", "Probability of A", stops(_SHARES, "{:.0%}"), "0.6"),

@@ -7,6 +7,7 @@ import numpy as np
 
 from shortlist.charts import lessons as charts
 from shortlist.charts import style
+from shortlist.charts.lesson_html import warning_html
 from shortlist.core import LAC, Scores, adapt, check_shift
 from shortlist.core.numerics.arrays import Floats
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene, stops
@@ -69,6 +70,7 @@ def scene(site: str) -> Scene:
         f"Promised {ALLOWED:.0%}, the lists miss {percent(found.error, 0)}, and {warned} of "
         f"{BATCHES} batches get a warning. Adapted, they miss {percent(found.adapted_error, 0)}, "
         f"with {found.adapted_size:.1f} names in place of {found.size:.1f}.",
+        int(np.searchsorted([0.075, 0.2], study(STEPS[-1]).error)),
         (
             charts.bars(
                 list(zip(CLASSES, found.shares.tolist(), colours, strict=True)),
@@ -78,7 +80,7 @@ def scene(site: str) -> Scene:
             ),
             charts.bars(errors, "Right name missed", ".0%", 0.4),
         ),
-        html=charts.warning_html(warned, BATCHES),
+        html=warning_html(warned, BATCHES),
         caption="The warning and the repair use only the model’s scores, and no labels.",
     )
 
@@ -93,7 +95,6 @@ LESSON = Lesson(
     ),
     prediction="At the riverbank, with the same model and the same cut, the lists will miss…",
     guesses=("5%, as promised", "about 10%", "over 20%"),
-    right_guess=2,
     source=(
         f"Simulated: six Gaussian classes, 4,000 calibration samples, and {BATCHES} batches of "
         f"{BATCH}."

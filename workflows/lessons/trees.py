@@ -1,11 +1,13 @@
 """Mortier's two worked examples: the list of greatest F-beta, and RTS on eight species."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from shortlist.charts import lessons as charts
 from shortlist.charts import style
+from shortlist.charts.lesson_html import search_html
 from shortlist.core import RTS, Scores, Taxonomy, Utility
 from shortlist.core.numerics.arrays import Floats
 from shortlist.core.taxonomy.solvers import SearchStep
@@ -50,7 +52,13 @@ def _name(node: int) -> str:
     return TAXONOMY.tree.names[node] or "All eight"
 
 
-def narration(step: SearchStep) -> str:
+def queue_after(at: int) -> tuple[int, ...]:
+    """As the next step will find it."""
+    return tuple(node for step in steps()[at + 1 : at + 2] for node in (step.node, *step.queue))
+
+
+def narration(at: int) -> str:
+    step = steps()[at]
     size, beside = int(TAXONOMY.tree.sizes[step.node]), " and ".join(map(_name, step.taken))
     opening = f"{_name(step.node)} leaves the queue"
     if not step.fits:
@@ -58,14 +66,22 @@ def narration(step: SearchStep) -> str:
             f"{opening}. With {size} species it does not fit{f' beside {beside}' * bool(beside)}, "
             "so its parts join the queue."
         )
-    ending = " A single species ends this level: nothing later can do better." * (size == 1)
-    if beside:
-        return f"{opening}, and fits beside {beside}.{ending}"
-    return f"{opening}, and fits. A copy of the queue is now searched for a second taxon.{ending}"
+    if not beside:
+        return f"{opening}, and fits. A copy of the queue is now searched for a second taxon."
+    ending = f"The first queue comes back, with the parts of {beside}."
+    if not queue_after(at):
+        ending = "The search is over."
+    return f"{opening}, and fits beside {beside}. Nothing behind it can do better. {ending}"
+
+
+def _right_guess() -> int:
+    answer = set(TAXONOMY.tree.columns(steps()[-1].best).tolist())
+    return [{0, 1}, {0, 1, 2}, {0, 1, 2, 3}].index(answer)
 
 
 def scene(patience: str, step: str) -> Scene:
-    (earned, size), now = utilities(float(patience)), steps()[int(step) - 1]
+    at = int(step) - 1
+    (earned, size), now = utilities(float(patience)), steps()[at]
     masses = TAXONOMY.tree.masses(_PROBS)
     bars = [
         (counted(length, "name"), float(value), style.VERMILION if length == size else style.GREY)
@@ -78,8 +94,11 @@ def scene(patience: str, step: str) -> Scene:
     return Scene(
         f"{found} With β = {patience}, a list of {counted(size, 'name')} earns the most: "
         f"{earned[size - 1]:.3f}.",
-        (charts.bars(bars, "Expected F-beta, for probabilities 0.5, 0.4, 0.03, …", ".3f", 1.1),),
-        html=charts.search_html(TAXONOMY, masses, now, narration(now)),
+        _right_guess(),
+        (charts.bars(bars, "Expected F-beta", ".3f", 1),),
+        html=search_html(TAXONOMY, masses, replace(now, queue=queue_after(at)), narration(at)),
+        html_beside=True,
+        caption="The bars are for another photo, with probabilities 0.5, 0.4, 0.03 and so on.",
     )
 
 
@@ -88,12 +107,11 @@ LESSON = Lesson(
     title="Utility and trees",
     question="How is the best answer found without trying them all?",
     setting=(
-        "Above: a search (RTS) for the likeliest answer of at most 2 taxa and 3 species. Below: "
-        "what a list earns, if a longer one is worth less."
+        "The tree is searched (RTS) for the likeliest answer of at most 2 taxa and 3 species. The "
+        "bars show what a list earns, if a longer one is worth less."
     ),
     prediction="The likeliest answer of two taxa and three species is…",
     guesses=("the two Vinca species", "Vinca and one Catharanthus", "the family Apocynaceae"),
-    right_guess=1,
     source="Simulated probabilities, on the examples of Mortier (2023).",
     controls=(
         Control("step", "Step of the search", stops(range(1, len(steps()) + 1), "{}"), "1"),

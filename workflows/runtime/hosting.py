@@ -13,8 +13,13 @@ from shortlist.core import InputError
 MODES = ("personal", "classroom")
 _USUAL_PORTS = range(8501, 8601)
 
+NOBODY_CAN_JOIN = (
+    "No other device can join this classroom. Connect this computer to the class’s network and "
+    "start Shortlist with --address 0.0.0.0, or give --url if a proxy is in front."
+)
 MODE_VARIABLE = "SHORTLIST_MODE"
 JOIN_LINK_VARIABLE = "SHORTLIST_JOIN_LINK"
+TEACHER_KEY_VARIABLE = "SHORTLIST_TEACHER_KEY"
 START_DATASET_VARIABLE = "SHORTLIST_START_DATASET"
 
 
@@ -59,6 +64,18 @@ def free_port(address: str, asked: int | None) -> int:
         except (OSError, OverflowError) as error:
             failure = f"Cannot listen on {address}, port {port}: {error}."
     raise InputError(f"{failure} Choose another --port or --address.")
+
+
+def is_listening(address: str, port: int) -> bool:
+    try:
+        socket.create_connection((address, port), timeout=1).close()
+    except OSError:
+        return False
+    return True
+
+
+def link_to(address: str, port: int) -> str:
+    return f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/"
 
 
 def qr_text(link: str) -> str:

@@ -1,6 +1,7 @@
 """Each lesson's claim, in numbers."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -174,3 +175,101 @@ def test_every_setting_is_kept_in_the_url():
         for name in (*(c.name for c in lesson.controls), *lesson.hidden)
     }
     assert names == set(LESSON_SETTINGS) - {"guess", "reveal"}
+
+
+def every_scene(lesson):
+    names = [control.name for control in lesson.controls]
+    stops = itertools.product(*(control.stops for control in lesson.controls))
+    for given in (
+        *(dict(zip(names, stop, strict=True)) for stop in stops),
+        *lesson.presets.values(),
+    ):
+        values = lesson.values(given)
+        scene = lesson.scene(**values)
+        yield values, scene, lesson.guesses[scene.right_guess]
+
+
+def test_lesson_1s_answer_is_where_the_dots_end_and_each_step_removes_doubt():
+    for values, scene, answer in every_scene(uncertainty.LESSON):
+        assert (answer == "gather in a corner") == (values["photo"] == "one")
+        assert answer.startswith("gather")
+        doubts = [uncertainty.study(size, values["photo"]).model_uncertainty for size in SIZES]
+        assert (np.diff(doubts) < 0).all()
+        assert f"{doubts[SIZES.index(int(values['size']))]:.3f} bits" in scene.conclusion
+
+
+def test_lesson_2_names_every_list_that_its_panels_show():
+    for _, scene, answer in every_scene(rules.LESSON):
+        shown = {letters.replace("none", "") for letters in re.findall("<b>(.*?)</b>", scene.html)}
+        assert shown == set(re.findall("{(.*?)}", scene.conclusion))
+        assert answer == "A and an impossible name"
+
+
+def test_lesson_3_asks_about_the_samples_on_show():
+    for values, scene, answer in every_scene(gain.LESSON):
+        found = gain.study(**values).gain.expected_gain
+        assert answer == (
+            "nothing" if found < 1e-9 else "a little" if found < 0.05 else "5 points or more"
+        )
+        assert ("gains nothing" if answer == "nothing" else f"is {found:.2%}") in scene.conclusion
+        assert ("are easy" in scene.caption) == (values["weight"] != "0")
+    assert gain.LESSON.values({"pairs": "yes", "weight": "1/3"})["weight"] == "0"
+
+
+def test_lesson_4_has_one_error_for_undamaged_digits():
+    scenes = list(every_scene(ambiguity.LESSON))
+    assert len({scene.conclusion for values, scene, _ in scenes if values["amount"] == "0"}) == 1
+    for values, scene, answer in scenes:
+        found = ambiguity.study(values["kind"], int(values["amount"]))
+        assert f"wrong {found.top_1_error:.1%}" in scene.conclusion
+        assert ("fewer misses" in scene.conclusion) == (found.gain.gain > 0)
+        assert answer == "uneven groups"
+
+
+def test_lesson_5s_costs_are_its_bars():
+    for values, scene, answer in every_scene(refusing.LESSON):
+        bars = scene.charts[0].data.set_index("name")["value"]
+        assert bars.iloc[:3].sum() == pytest.approx(bars["All three"])
+        assert f"{bars['If it never refused']:.3f} to {bars['All three']:.3f}" in scene.conclusion
+        assert (answer, "-" in scene.conclusion) == ("worse", False), values
+
+
+def test_lesson_6s_answer_follows_its_curve():
+    for values, scene, answer in every_scene(regret.LESSON):
+        curve = regret.losses_by_temperature(int(values["size"]))[:, 0]
+        assert (answer == "no lower at all") == (regret.TEMPERATURES[curve.argmin()] == 1)
+        assert answer != "below the truth’s"
+        assert int(re.search(r"(\d+)% of its bound", scene.conclusion)[1]) <= 100
+
+
+def test_lesson_7s_cut_for_each_class_keeps_its_promise():
+    for values, scene, answer in every_scene(guarantee.LESSON):
+        size, allowed = int(values["calibration"]), float(values["allowed"])
+        assert scene.conclusion.startswith(f"Promised {1 - allowed:.0%}")
+        assert answer == "about half"
+        if size >= 300:
+            covered = guarantee.study(size, allowed).by_class["A cut for each class"]
+            assert covered.min() > 1 - allowed - 0.005
+    assert "%" not in guarantee.LESSON.question
+
+
+def test_lesson_8s_queue_is_as_its_narration_leaves_it():
+    tree = trees.TAXONOMY.tree
+    for at, step in enumerate(trees.steps()):
+        said, queue = trees.narration(at), set(trees.queue_after(at))
+        if "its parts join" in said:
+            assert queue == {*step.queue, *tree.children[step.node]}
+        elif "comes back" in said:
+            assert queue >= {*tree.children[step.taken[0]]}
+        else:
+            assert queue == (set() if "is over" in said else {*step.queue})
+        shown = trees.scene("1", str(at + 1)).html.partition("The queue now")[2]
+        assert shown.count("queued") == len(queue)
+    assert {answer for *_, answer in every_scene(trees.LESSON)} == {"Vinca and one Catharanthus"}
+
+
+def test_lesson_9s_misses_are_its_bars():
+    for _, scene, answer in every_scene(shift.LESSON):
+        bars = scene.charts[1].data["value"]
+        assert re.findall(r"(\d+%)", scene.conclusion) == [f"{value:.0%}" for value in bars]
+        assert answer == "over 20%"
