@@ -6,7 +6,7 @@ from typing import Any
 # The same as the page's own type: ui/styles/projector.css has the first formula too.
 _LETTERS_ON_A_PROJECTOR = "max(16, min(windowSize()[0] / 70, windowSize()[1] / 43))"
 _LETTERS = "16"
-_LONGEST_SIDE_BY_SIDE = 12
+_LONGEST_SIDE_BY_SIDE = 11
 
 
 def for_the_room(spec: dict[str, Any], *, projector: bool) -> dict[str, Any]:
@@ -24,5 +24,5 @@ def for_the_room(spec: dict[str, Any], *, projector: bool) -> dict[str, Any]:
     del spec["height"]
     on_resize = [{"events": "window:resize", "update": size}]
     spec["params"] = [{"name": "letters", "expr": size, "on": on_resize}]
-    spec["padding"] = 8
+    spec["padding"] = dict.fromkeys(("left", "top", "right", "bottom"), 8)
     return spec | {"config": {"axis": fonts, "legend": fonts, "text": {"fontSize": letters}}}

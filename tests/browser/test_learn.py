@@ -45,6 +45,8 @@ UNREADABLE = """() => [...document.querySelectorAll('svg.marks text')].filter(te
 def test_a_lesson_fits_each_projector_and_a_phone(open_page, url, lesson):
     page = open_page(f"{url}learn?lesson={lesson}&projector=yes&reveal=yes&step=5&site=1")
     expect(headline(page)).to_be_visible()
+    charts = LESSONS[lesson].scene(**LESSONS[lesson].values({})).charts
+    expect(page.locator("svg.marks")).to_have_count(len(charts))
     for width, height in (1024, 768), (1280, 720), (1920, 1080), (390, 800):
         page.set_viewport_size({"width": width, "height": height})
         idle(page)
