@@ -227,6 +227,7 @@ def identify(
     wariness: float = 0.25,
     specimens: str = "photo",
     checklist: Place | None = None,
+    plants_only: bool = False,
     scaling: str | None = None,
     taxonomy: Place | None = None,
     keep_top: bool = True,
@@ -248,6 +249,7 @@ def identify(
         specimens: Which photos show one plant: each "photo" alone, those in one "folder", those
             with one file "name", or "all".
         checklist: A file of the species that can occur. No others are offered.
+        plants_only: With iNat21's classes, whether to leave out the animals and fungi.
         scaling: "temperature", "vector" or "matrix", to correct the probabilities first.
         taxonomy: A taxonomy file. By default, the genera in the names.
         keep_top: Whether to add the best name to a list that would be empty.
@@ -272,6 +274,7 @@ def identify(
         wariness=PARAMETERS["wariness"].checked(wariness),
         grouping=specimens,
         checklist=None if checklist is None else Path(checklist),
+        plants_only=plants_only,
         scaling=scaling,
         taxonomy=None if taxonomy is None else fspath(taxonomy),
         keep_top=keep_top,

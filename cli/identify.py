@@ -33,6 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="pool the photos of each folder, those with one file name, or all; default: photo",
     )
     shared.add_checklist(parser)
+    parser.add_argument(
+        "--plants-only", action="store_true", help="with iNat21, offer no animals or fungi"
+    )
     shared.add_parameter(parser, "cost")
     shared.add_parameter(parser, "wariness")
     rule_flags.add_rule(parser)
@@ -66,6 +69,7 @@ def run(arguments: argparse.Namespace) -> None:
         wariness=arguments.wariness,
         grouping=arguments.specimens,
         checklist=arguments.checklist,
+        plants_only=arguments.plants_only,
         scaling=arguments.scaling,
         taxonomy=arguments.taxonomy,
         keep_top=not arguments.allow_empty,

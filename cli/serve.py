@@ -10,11 +10,13 @@ import webbrowser
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
+from shortlist.cli import arguments as shared
 from shortlist.cli import reading
 from shortlist.cli.output import report
 from shortlist.core import InputError
 from shortlist.data.store.model_folders import is_own_model, read_training_photos
 from shortlist.data.store.workspace import Workspace
+from shortlist.models.devices import prefer_device
 from shortlist.workflows.catalogue.datasets import BUILT_IN, names_dataset
 from shortlist.workflows.catalogue.new_datasets import add_score_file
 from shortlist.workflows.catalogue.new_models import add_out_of_fold
@@ -36,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="default: classroom, unless only this computer can connect",
     )
     parser.add_argument("--url", help="the address that visitors use, if a proxy is in front")
+    shared.add_device(parser)
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
 
@@ -55,6 +58,8 @@ def run(arguments: argparse.Namespace) -> None:
             arguments, share=mode == "classroom"
         )
     os.environ[hosting.MODE_VARIABLE] = mode
+    if arguments.device != "auto":
+        prefer_device(arguments.device)
     options = {
         "server.address": address,
         "server.port": port,

@@ -12,6 +12,7 @@ from shortlist.core.heads.linear import Heads, LinearHeads
 from shortlist.core.numerics.arrays import Floats
 from shortlist.models import network
 from shortlist.models.clip import clip_backbone
+from shortlist.models.devices import using
 from shortlist.models.encoder import Encoder, explaining_failure
 from shortlist.models.hub import digest_of, library_of
 
@@ -41,7 +42,7 @@ class Classifier:
 def load_backbone(name: str, folder: Path, device: str, *, layered: bool) -> Encoder:
     loaders: dict[str, Callable[[Path], network.Network]] = {
         "timm": network.timm_backbone,
-        "transformers": partial(network.transformers_backbone, layered=layered),
+        "transformers": partial(network.transformers_backbone, layered=layered, device=device),
         "open_clip": clip_backbone,
     }
     load = loaders[library_of(folder)]
@@ -79,8 +80,9 @@ def _detach_last_layer(loaded: network.Network, encoder: Encoder) -> LinearHeads
     if len(layers) != 1:  # A distilled model averages two.
         return None
     ((path, layer),) = layers
-    weights = layer.weight.detach().cpu().numpy()
-    bias = np.zeros(len(weights)) if layer.bias is None else layer.bias.detach().cpu().numpy()
+    with using(layer.weight.device.type):
+        weights = layer.weight.detach().cpu().numpy()
+        bias = np.zeros(len(weights)) if layer.bias is None else layer.bias.detach().cpu().numpy()
     heads = LinearHeads(weights[None], bias[None].astype(np.float32))
     loaded.module.set_submodule(path, torch.nn.Identity())
     features = encoder.probe()

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from shortlist.core.heads.linear import LinearHeads
+from shortlist.models.devices import using
 from shortlist.models.encoder import explaining_failure
 from shortlist.models.network import Network
 
@@ -35,7 +36,7 @@ def heads_for_names(
     """A zero-shot classifier is linear: its weights are the names' text embeddings."""
     import open_clip
 
-    with explaining_failure(name):
+    with explaining_failure(name), using(device):
         model = _load(folder)[0].eval().to(device)
         tokenize = open_clip.get_tokenizer(f"local-dir:{folder}")
     weights = []
@@ -43,8 +44,9 @@ def heads_for_names(
         for start in range(0, len(names), _NAMES_AT_ONCE):
             on_names(start)
             tokens = tokenize([_PROMPT.format(name) for name in names[start:][:_NAMES_AT_ONCE]])
-            embedded = model.encode_text(tokens.to(device), normalize=True)
-            weights.append((model.logit_scale.exp() * embedded).float().cpu().numpy())
+            with using(device):
+                embedded = model.encode_text(tokens.to(device), normalize=True)
+                weights.append((model.logit_scale.exp() * embedded).float().cpu().numpy())
     return LinearHeads(np.concatenate(weights)[None], np.zeros((1, len(names)), np.float32))
 
 

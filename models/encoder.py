@@ -10,14 +10,16 @@ from PIL import Image
 
 from shortlist.core import InputError
 from shortlist.core.numerics.arrays import Floats
-from shortlist.models.devices import describe_device
+from shortlist.models.devices import describe_device, first_line, is_out_of_memory, using
 from shortlist.models.network import Network
 
 
 class Encoder:
     def __init__(self, network: Network, device: str, key: str) -> None:
         self.key = key
-        """Equal keys mean equal features for equal photos."""
+        """Equal keys mean features that one model can use alike."""
+        self.cache_key = f"{key} bfloat16" if network.in_bfloat16 else key
+        """Equal ones mean equal features for equal photos."""
         self.n_layers = network.n_layers
         self.device_name = describe_device(device)
         self.batch_size = 8 if device == "cpu" else 64
@@ -25,7 +27,12 @@ class Encoder:
         self._network, self._device = network, device
         # Apple's GPU backend fails on some channels-last views.
         self._layout = torch.contiguous_format if device == "mps" else torch.channels_last
-        network.module.eval().to(device, memory_format=self._layout)  # type: ignore[call-overload]
+        with using(device):
+            network.module.eval().to(device, memory_format=self._layout)  # type: ignore[call-overload]
+        if device == "cpu":
+            # Weights may still be mapped from their file, which Windows then refuses to replace.
+            for tensor in (*network.module.parameters(), *network.module.buffers()):
+                tensor.data = tensor.data.clone()
         self._one_batch_at_a_time = threading.Lock()
 
     def prepare(self, image: Image.Image) -> torch.Tensor:
@@ -33,16 +40,18 @@ class Encoder:
         return self._network.prepare(image)
 
     def features(self, prepared: Sequence[torch.Tensor]) -> Floats:
-        """One row per photo. In float32: half precision moves probabilities by several points."""
+        """One row per photo."""
         rows: list[Floats] = []
         done = 0
-        with self._one_batch_at_a_time, torch.inference_mode():
+        with self._one_batch_at_a_time, using(self._device), torch.inference_mode():
             while done < len(prepared):
                 batch = prepared[done : done + self.batch_size]
                 try:
                     rows.append(self._forward(batch))
                     done += len(batch)
-                except torch.OutOfMemoryError as error:
+                except RuntimeError as error:
+                    if not is_out_of_memory(error):
+                        raise
                     if len(batch) == 1:
                         raise InputError(
                             f"The {self.device_name} has too little memory for this model. Close "
@@ -70,8 +79,7 @@ def explaining_failure(name: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # Each library has its own ways to turn down a folder.
-        reason = (str(error).strip() or type(error).__name__).splitlines()[0][:200].rstrip(".")
         raise InputError(
-            f"The model {name} could not be loaded: {reason}. Choose an image classifier saved by "
-            "timm or transformers, or train one."
+            f"The model {name} could not be loaded: {first_line(error)}. Choose an image "
+            "classifier saved by timm or transformers, or train one."
         ) from error

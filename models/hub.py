@@ -112,8 +112,12 @@ def _configs(model: str) -> tuple[str, ...]:
 
 
 def _download(model: str, on_bytes: Callable[[int, int], None]) -> Path:
-    from huggingface_hub import errors, hf_hub_download
+    from huggingface_hub import constants, errors, hf_hub_download
     from tqdm import tqdm
+
+    # Xet reports from a thread of its own, which cannot be stopped, counts each byte twice, and
+    # hides HTTP's errors. The hub serves the same files without it.
+    constants.HF_HUB_DISABLE_XET = True
 
     class Reporter(tqdm):  # type: ignore[type-arg]
         def __init__(self, **options: Any) -> None:

@@ -12,18 +12,24 @@ class PooledLayers(torch.nn.Module):
     """From each depth: the class token, and the patches' weighted mean and standard deviation.
 
     A patch weighs more the more it ends up like the class token, which favours the photo's subject
-    over its background.
+    over its background. Pooling averages away most of bfloat16's rounding, so this network alone
+    may use it. A pretrained classifier's probabilities would move by several points.
     """
 
-    def __init__(self, backbone: Any) -> None:
+    def __init__(self, backbone: Any, *, in_bfloat16: bool = False) -> None:
         super().__init__()
         self.backbone, depth = backbone, backbone.config.num_hidden_layers
         self.depths = sorted({-(-depth * part // _QUARTERS) for part in range(1, _QUARTERS + 1)})
         self._first_patch = 1 + getattr(backbone.config, "num_register_tokens", 0)
+        self._in_bfloat16 = in_bfloat16
+        for layer in backbone.modules() if in_bfloat16 else ():
+            if isinstance(layer, torch.nn.Linear):  # Or they would be converted for every batch.
+                layer.bfloat16()
 
     def forward(self, photos: torch.Tensor) -> torch.Tensor:
-        hidden = self.backbone(photos, output_hidden_states=True).hidden_states
-        states = [self.backbone.layernorm(hidden[depth]) for depth in self.depths]
+        with torch.autocast(photos.device.type, torch.bfloat16, enabled=self._in_bfloat16):
+            hidden = self.backbone(photos, output_hidden_states=True).hidden_states
+        states = [self.backbone.layernorm(hidden[depth].float()) for depth in self.depths]
         last = states[-1]
         likeness = torch.cosine_similarity(last[:, self._first_patch :], last[:, :1], dim=2)
         weights = (likeness / (likeness.std(dim=1, keepdim=True) + 1e-6)).softmax(dim=1)[:, None]

@@ -13,15 +13,20 @@ from drawn_leaves import SHAPES, drawn_leaf
 from field_day import SITES, with_exif
 from media import FLORA, SPECIES, plant, save_timm_model, write_files
 
+from shortlist.core import InputError
 from shortlist.data.photos.finding import find_photos
 from shortlist.data.store.workspace import Workspace
 from shortlist.models.catalogue import OBJECTS
-from shortlist.models.hub import is_downloaded
+from shortlist.models.hub import fetch, is_downloaded
 from shortlist.workflows.surveys.originals import add_path
 from shortlist.workflows.surveys.suggesting import bring_up_to_date
 from shortlist.workflows.surveys.survey import Survey
 from shortlist.workflows.training.train import Material, train_model
 
+# Figures must not depend on the processor. One test asks for bfloat16 itself.
+os.environ["SHORTLIST_PRECISION"] = "float32"
+
+NOT_RUN = "not run, since its weights cannot be downloaded here"
 NO_REAL_DATA = "an extra, on real data: set SHORTLIST_TEST_DATA to its folder"
 
 
@@ -29,7 +34,11 @@ NO_REAL_DATA = "an extra, on real data: set SHORTLIST_TEST_DATA to its folder"
 def pytest_runtest_makereport(item, call):
     report = yield
     required = os.environ.get("SHORTLIST_TEST_NO_SKIPS")
-    if report.skipped and required and NO_REAL_DATA not in report.longrepr[-1]:
+    if (
+        report.skipped
+        and required
+        and not any(why in report.longrepr[-1] for why in (NO_REAL_DATA, NOT_RUN))
+    ):
         report.outcome = "failed"
         report.longrepr = f"No test may skip here: {report.longrepr[-1]}"
     return report
@@ -97,6 +106,22 @@ def downloadable():
     def model(model_id):
         if not (os.environ.get("SHORTLIST_TEST_DOWNLOADS") or is_downloaded(model_id)):
             pytest.skip(f"needs to download {model_id}: set SHORTLIST_TEST_DOWNLOADS=1")
+        return model_id
+
+    return model
+
+
+@pytest.fixture(scope="session")
+def large_model(downloadable):
+    """Only some networks serve these, so a test of one may be skipped even in CI."""
+
+    def model(model_id):
+        try:
+            fetch(downloadable(model_id))
+        except InputError as error:
+            if "could not be downloaded" not in str(error):
+                raise
+            pytest.skip(f"{model_id} was {NOT_RUN}")
         return model_id
 
     return model

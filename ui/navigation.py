@@ -43,7 +43,17 @@ IDENTIFY = Page(
     "Identify",
     "local_florist",
     "identify",
-    ("subject", "model", "specimens", "checklist", "species", "verdict", "adapt", "photos"),
+    (
+        "subject",
+        "model",
+        "specimens",
+        "checklist",
+        "species",
+        "verdict",
+        "adapt",
+        "photos",
+        "plants_only",
+    ),
 )
 SURVEYS = Page(
     "surveys/page.py",

@@ -87,7 +87,16 @@ class PictureFile:
 
     def _connect(self) -> sqlite3.Connection:
         # "rw" lets SQLite undo a write that was killed, but never creates the file.
-        return sqlite3.connect(f"{self.path.absolute().as_uri()}?mode=rw", uri=True)
+        return sqlite3.connect(f"{sqlite_address(self.path.absolute().as_uri())}?mode=rw", uri=True)
+
+
+def sqlite_address(uri: str) -> str:
+    """SQLite refuses a server's name where a URI has it, and takes it as the start of the path.
+
+    >>> sqlite_address("file://server/share/a.sqlite"), sqlite_address("file:///C:/a.sqlite")
+    ('file:////server/share/a.sqlite', 'file:///C:/a.sqlite')
+    """
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
 def damage_to(pictures: Pictures) -> str:

@@ -6,16 +6,24 @@ import streamlit as st
 
 from shortlist.data.dataset import Dataset
 from shortlist.data.store.workspace import Workspace
+from shortlist.models import devices
 from shortlist.models.catalogue import CARDS
-from shortlist.models.devices import choose_device, describe_device
 from shortlist.models.hub import is_downloaded
 from shortlist.pages.data import work
+from shortlist.ui import controls
 from shortlist.ui.pickers.model_picker import describe
 from shortlist.ui.state.classroom import in_classroom
 from shortlist.workflows.catalogue import new_datasets, new_models
 from shortlist.workflows.catalogue.datasets import BUILT_IN, dataset_names
 from shortlist.workflows.fitting.rule_choice import MIN_PHOTOS_TO_FIT
 from shortlist.workflows.identify.known_photos import calibrate_with
+
+_DEVICES = {
+    "auto": "The fastest that works",
+    "cpu": "The processor (CPU)",
+    "cuda": "An NVIDIA GPU",
+    "mps": "Apple’s GPU",
+}
 
 
 def combine(workspace: Workspace, dataset: Dataset | None) -> None:
@@ -38,10 +46,21 @@ def show(workspace: Workspace, dataset: Dataset | None) -> None:
             if not is_downloaded(card.id) and not in_classroom():
                 job = partial(new_models.add_model, workspace, card.id)
                 work.start_button(f"Download ({card.megabytes} MB)", "Getting the model", job)
+    if not in_classroom():
+        controls.choice(
+            st.selectbox,
+            "Run models on",
+            "device",
+            _DEVICES,
+            value=devices.preferred_device(),
+            on_input=devices.prefer_device,
+            width=320,
+            help="The choice lasts until Shortlist stops. To keep it, start with --device.",
+        )
     # Behind a button because it imports torch, which takes seconds.
     if st.button("Which processor will run them?"):
         with st.spinner("Looking"):
-            st.text(f"Models run on the {describe_device(choose_device())}.")
+            st.text(f"Models run on the {devices.describe_device(devices.choose_device())}.")
 
     st.markdown("**Calibration**")
     st.write(

@@ -55,6 +55,7 @@ def show(model: str, batch: ScoredPhotos, photos: Scores) -> None:
         slider_area = st.container(gap="xsmall")
         options = st.expander("Rule and options")
         specimens, match = scope.pick_specimens(photos), scope.pick_checklist(photos.classes)
+        plants_only = scope.keep_to_plants(photos.classes)
         with options:
             rule_area = st.container()
             keep_top = controls.keep_top_switch()
@@ -64,7 +65,14 @@ def show(model: str, batch: ScoredPhotos, photos: Scores) -> None:
             taxonomy = pick_taxonomy(photos.classes)
         apart = RULES.get(view.get("rule"), TopK).needs == "labels"
         identification = _identification(
-            batch, known_photos, specimens, match.step if match else None, scaling, taxonomy, apart
+            batch,
+            known_photos,
+            specimens,
+            match.step if match else None,
+            scaling,
+            taxonomy,
+            apart,
+            plants_only,
         )
         with rule_area:
             chosen = rule_picker.pick_rule(
@@ -141,9 +149,20 @@ def _identification(
     scaling: str | None,
     taxonomy: Taxonomy | None,
     apart: bool,
+    plants_only: bool,
 ) -> Identification:
     apart, adapt = apart or not scaling, batches.wants_to_adapt()
-    given = (batch, known_photos, specimens, checklist, scaling, taxonomy, apart, adapt)
+    given = (
+        batch,
+        known_photos,
+        specimens,
+        checklist,
+        scaling,
+        taxonomy,
+        apart,
+        adapt,
+        plants_only,
+    )
     if st.session_state.get("identification", (None,))[0] != given:
         st.session_state["identification"] = given, Identification(*given)
     identification: Identification = st.session_state["identification"][1]

@@ -15,6 +15,7 @@ from shortlist.ui.text import plain
 from shortlist.workflows.catalogue.datasets import distinct_names
 from shortlist.workflows.fitting.checklists import Match, match_checklist
 from shortlist.workflows.identify.determining import follow_renaming
+from shortlist.workflows.identify.kingdoms import plants_among
 from shortlist.workflows.identify.specimen_names import GROUPINGS, specimen_names
 
 
@@ -72,6 +73,15 @@ def choose_checklist(current: str, choose: Callable[[str], None]) -> str:
             choose(workspace.add_checklist(name, listed.names, listed.common_names))
             st.rerun()
     return chosen
+
+
+def keep_to_plants(classes: tuple[str, ...]) -> bool:
+    return plants_among(classes) is not None and controls.switch(
+        "Plants only",
+        "plants_only",
+        usually=True,
+        help="This model also knows animals and fungi. A photo that looks like one is marked.",
+    )
 
 
 def pick_checklist(classes: tuple[str, ...]) -> Match | None:

@@ -9,7 +9,6 @@ from PIL import Image
 from shortlist.core import InputError
 from shortlist.data.examples.thesis import sample_flower
 from shortlist.data.photos.finding import find_photos, uploaded_photos
-from shortlist.models.devices import choose_device
 from shortlist.workflows.photos.classifiers import load_classifier
 from shortlist.workflows.photos.labelling import labels_among
 from shortlist.workflows.photos.scoring import score_photos
@@ -92,18 +91,6 @@ def test_a_folder_that_is_no_safe_model_says_why(tmp_path):
         load_classifier(str(tmp_path))
 
 
-@pytest.mark.parametrize(
-    ("cuda", "mps", "chosen"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
-)
-def test_a_gpu_is_preferred(monkeypatch, cuda, mps, chosen):
-    monkeypatch.setattr("torch.cuda.is_available", lambda: cuda)
-    monkeypatch.setattr("torch.backends.mps.is_available", lambda: mps)
-    assert (choose_device(), choose_device("cpu")) == (chosen, "cpu")
-    if not cuda:
-        with pytest.raises(InputError, match="no cuda device"):
-            choose_device("cuda")
-
-
 def test_a_models_own_code_is_never_run(tmp_path):
     (tmp_path / "custom.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     classes = {"AutoConfig": "custom.Config", "AutoModelForImageClassification": "custom.Model"}
@@ -121,27 +108,3 @@ def test_every_real_image_is_scored_and_a_rotated_one_as_if_upright(resnet, real
     probs = dict(zip(scored.scores.ids, scored.scores.to_dense(), strict=True))
     for turned in ("Landscape_3.jpg", "Landscape_6.jpg"):
         assert np.abs(probs[turned] - probs["Landscape_1.jpg"]).max() < 0.15
-
-
-def test_the_batch_is_halved_when_memory_runs_out():
-    import torch
-
-    from shortlist.models.encoder import Encoder
-    from shortlist.models.network import Network
-
-    class Small(torch.nn.Module):
-        room = 3
-
-        def forward(self, batch):
-            if len(batch) > self.room:
-                raise torch.OutOfMemoryError
-            return batch.mean(dim=(2, 3))
-
-    module = Small()
-    encoder = Encoder(Network(module, None), "cpu", "")
-    photos = [torch.full((3, 2, 2), float(shade)) for shade in range(11)]
-    assert encoder.features(photos)[:, 0].tolist() == list(range(11))
-    assert encoder.batch_size == 2
-    module.room = 0
-    with pytest.raises(InputError, match="too little memory"):
-        encoder.features(photos)

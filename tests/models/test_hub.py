@@ -30,6 +30,7 @@ def requests(tmp_path, monkeypatch, plant_model_stand_in):
         monkeypatch.setattr(constants, "ENDPOINT", endpoint)
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", False)
         yield asked
 
 
@@ -40,6 +41,7 @@ def test_a_model_is_downloaded_once_with_progress(requests):
     assert list(classifier.classes) == SPECIES
     assert any(text.startswith("Downloading") and done == 1 for text, done in steps)
     assert is_downloaded(PLANTS.id)
+    assert "/xet" not in requests
     requests.clear()
     assert load_classifier(f"hf-hub:{PLANTS.id}") is classifier
     assert requests == []

@@ -23,6 +23,9 @@ def mock_hub(models):
             self.send_header("X-Repo-Commit", "0" * 40)
             self.send_header("ETag", hashlib.sha256(data).hexdigest())
             self.send_header("Content-Length", str(len(data)))
+            if file and file.suffix == ".safetensors":  # As the real hub offers its large files.
+                self.send_header("X-Xet-Hash", "0" * 64)
+                self.send_header("X-Xet-Refresh-Route", f"http://{self.headers['Host']}/xet")
             self.end_headers()
             return data
 

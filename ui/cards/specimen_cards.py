@@ -58,7 +58,7 @@ def specimen_html(
         in_short=in_short,
         list=NameList(answers.sets, specimen, references, common),
         in_taxa=answers.rule.taxonomic,
-        excluded=excluded if excluded["name"] else None,
+        excluded=excluded if excluded["name"] and identification.has_checklist else None,
         promise=words.promise(answers, specimen),
         said=said,
         agreed_name=name_html(said.agreed.name, classes) if said and said.agreed else None,

@@ -36,6 +36,7 @@ from shortlist.workflows.fitting.checklists import calibration_under
 from shortlist.workflows.fitting.preparation import prepared
 from shortlist.workflows.fitting.rule_choice import MIN_PHOTOS_TO_FIT
 from shortlist.workflows.identify.judging import Samples, TrackRecord
+from shortlist.workflows.identify.kingdoms import plants_among
 from shortlist.workflows.identify.known_photos import KnownPhotos
 from shortlist.workflows.photos.scoring import ScoredPhotos, joined
 
@@ -56,7 +57,12 @@ class Identification:
         taxonomy: Taxonomy | None = None,
         apart: bool = True,
         adapt: bool = False,
+        plants_only: bool = False,
     ) -> None:
+        self._plants = plants_among(batch.required_scores().classes) if plants_only else None
+        self.has_checklist = checklist is not None
+        """Whether a person gave one. If not, `checklist` may be all the plants."""
+        checklist = checklist or self._plants
         self.batch, self.known_photos, self.checklist = batch, known_photos, checklist
         self.scaling_error: InputError | None = None
         self.unrestricted = joined([batch.required_scores()], specimens if any(specimens) else None)
@@ -177,10 +183,24 @@ class Identification:
 
     @cached_property
     def other_kind_photos(self) -> Bools:
-        """Those that are unlike every reference photo."""
+        """Those that are unlike every reference photo, or seem to show no plant."""
+        no_plant = self._not_plants[0] > 0.5
         if (references := self.known_photos.references) is None:
-            return np.zeros(len(self.photos), bool)
-        return references.unfamiliar(self.batch.features)
+            return no_plant
+        return no_plant | references.unfamiliar(self.batch.features)
+
+    @cached_property
+    def _not_plants(self) -> tuple[Floats, Ints]:
+        """Each photo's mass on the animals and fungi that are left out, and the best of those."""
+        if self._plants is None or self.checklist is None:
+            return np.zeros(len(self.photos)), np.full(len(self.photos), -1)
+        allowed = {*self._plants.names, *self.checklist.names}
+        return Regrouping.keeping(self.unrestricted.classes, allowed).left_out(self.unrestricted)
+
+    def instead_of_a_plant(self, specimen: int) -> str:
+        """The animal or fungus that a specimen seems to be, if any."""
+        mass, best = (values[self.rows[specimen]] for values in self._not_plants)
+        return self.unrestricted.classes[best[mass.argmax()]] if mass.max() > 0.5 else ""
 
     @cached_property
     def other_kind_share(self) -> Floats:

@@ -38,6 +38,11 @@ def next_step(answers: Answers, specimen: int) -> str:
 
 
 def _why_unfamiliar(identification: Identification, specimen: int) -> str:
+    if other := identification.instead_of_a_plant(specimen):
+        return (
+            f"Probably not a plant: the model takes it for an animal or a fungus, such as {other}. "
+            "Do not rely on the plants listed. If there is a plant, photograph it alone."
+        )
     if identification.other_kind_share[specimen] >= 0.5:
         return (
             "Another kind of photo: it looks unlike every reference photo, so no promise holds. "
@@ -138,7 +143,7 @@ def promise(answers: Answers, specimen: int) -> str:
     kind = (
         "Approximate guarantee" if answers.identification.known_photos.approximate else "Guaranteed"
     )
-    listed = " and on the checklist" * (answers.identification.checklist is not None)
+    listed = " and on the checklist" * answers.identification.has_checklist
     return (
         f"{kind}: for plants like the calibration photos{listed}, lists miss at most {allowed:g}% "
         "on average."
@@ -151,7 +156,7 @@ def cautions(identification: Identification, specimen: int) -> list[str]:
         found.append("The photos disagree on the best name. Check that they show one plant.")
     if 0 < identification.other_kind_share[specimen] < 0.5:
         found.append("Some of the photos are unfamiliar. Leave them out.")
-    if identification.excluded[0][specimen] > 0.5:
+    if identification.has_checklist and identification.excluded[0][specimen] > 0.5:
         found.append("The model favours species that are not on the checklist.")
     if identification.adapter and identification.adapter.renamed[specimen]:
         alone = identification.named_alone(specimen)
@@ -224,7 +229,7 @@ def basis(answers: Answers, model: str) -> str:
         )
         if identification.pooled_calibration is not None:
             cut += f" and {counted(len(identification.pooled_calibration), 'pooled specimen')}"
-        cut += " under the same checklist" * (identification.checklist is not None)
+        cut += " under the same checklist" * identification.has_checklist
         cut += " (out of fold, so approximate)" * identification.known_photos.approximate
     elif rule.needs != "nothing":
         cut = ", set on these photos, so adding more can change a list"

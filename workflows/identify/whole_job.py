@@ -20,6 +20,7 @@ from shortlist.workflows.identify import verdict_wording as words
 from shortlist.workflows.identify.darwin_core import Row
 from shortlist.workflows.identify.determining import determinations_of
 from shortlist.workflows.identify.identification import Answers, Identification
+from shortlist.workflows.identify.kingdoms import plants_among
 from shortlist.workflows.identify.known_photos import known_photos_of
 from shortlist.workflows.identify.specimen_names import specimen_names
 from shortlist.workflows.identify.specimen_records import specimen_rows, workbook
@@ -83,6 +84,7 @@ def identify_photos(
     taxonomy: str | None,
     keep_top: bool,
     adapt: bool,
+    plants_only: bool,
     device: str,
 ) -> Named:
     """A rule that was asked for is never swapped for another. The usual one may be."""
@@ -92,6 +94,10 @@ def identify_photos(
         check_adaptable(rule := rule or rule_with(LAC, {}, 0))
     photos, model = find_photos(images), canonical_name(model)
     classifier = load_classifier(model, device, progress)
+    if plants_only and not plants_among(classifier.classes):
+        raise InputError(
+            "Only a model with iNat21’s classes can keep to plants. Give a checklist instead."
+        )
     listed = checklist and read_checklist(Source.at(checklist))
     match = listed and match_checklist(classifier.classes, listed.names)
     cache = workspace.feature_cache
@@ -112,6 +118,7 @@ def identify_photos(
         tree,
         apart=kind.needs == "labels",
         adapt=adapt,
+        plants_only=plants_only,
     )
     if adapt and identification.why_not_adapt:
         raise InputError(identification.why_not_adapt)

@@ -42,7 +42,7 @@ def encode_photos(
     keep_pictures: bool = True,
 ) -> tuple[list[Encoded], list[Unreadable]]:
     """Each batch is cached as it ends. A photo that is in the cache is not even decoded."""
-    cache = FeatureCache(cache_folder, encoder.key)
+    cache = FeatureCache(cache_folder, encoder.cache_key)
     copies: set[str] = set()  # A small copy's features must not be cached as its original's.
 
     def prepare(photo: Photo, data: bytes) -> tuple[Encoded, Any]:

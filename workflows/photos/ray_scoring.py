@@ -23,6 +23,7 @@ from shortlist.workflows.photos.labelling import labels_among
 from shortlist.workflows.runtime.progress import SILENT, Progress
 
 _CPUS_PER_ACTOR = 2
+_FELL_BACK = "Ray has GPUs, but PyTorch could not use them all, so the CPU scored some photos."
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,9 @@ class _Scorer:
                 self._out, columns, logits.reshape(-1, *logits.shape[-2:]).swapaxes(0, 1)
             )
         reasons = {skipped.name: skipped.reason for skipped in unreadable}
-        return {"id": batch["id"], "problem": np.array([reasons.get(n, "") for n in names], object)}
+        problems = np.array([reasons.get(name, "") for name in names], object)
+        on_gpu = np.full(len(names), "CPU" not in self._classifier.device_name)
+        return {"id": batch["id"], "problem": problems, "on_gpu": on_gpu}
 
 
 def score_on_ray(
@@ -90,7 +93,7 @@ def score_on_ray(
         for name, label, group in zip(names, given.labels, given.specimens, strict=True)
         if name not in earlier
     ]
-    unreadable, actors, on_gpus, done = [], 0, False, 0
+    unreadable, actors, on_gpus, fell_back, done = [], 0, False, False, 0
     if waiting:
         progress.step("Starting Ray")
         with _connected(cluster.address) as ray:
@@ -100,14 +103,15 @@ def score_on_ray(
             actors = min(actors, n_shards)
             results = ray.data.from_items(waiting, override_num_blocks=n_shards).map_batches(
                 _Scorer,
-                fn_constructor_args=(images, model, "cuda" if on_gpus else "cpu", out),
-                batch_size=None,
+                fn_constructor_args=(images, model, cluster.device if on_gpus else "cpu", out),
+                batch_size=cluster.shard_size,
                 compute=ray.data.ActorPoolStrategy(size=actors),
                 **share,
             )
             try:
                 for done, row in enumerate(results.iter_rows(), start=1):
                     progress.step(f"Scored {done:,} of {len(waiting):,} photos", done, len(waiting))
+                    fell_back |= on_gpus and not row["on_gpu"]
                     if row["problem"]:
                         unreadable.append(Unreadable(row["id"], row["problem"]))
             except ray.exceptions.RayError as error:
@@ -121,10 +125,10 @@ def score_on_ray(
         len(earlier),
         len(classifier.classes),
         actors,
-        on_gpus,
+        on_gpus and not fell_back,
         sorted(unreadable, key=lambda skipped: skipped.name),
         sorted(set(given.unknown) - {""}),
-        given.notices,
+        given.notices + [_FELL_BACK] * fell_back,
     )
 
 

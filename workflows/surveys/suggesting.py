@@ -114,7 +114,7 @@ def _look_at(
 def _answers(survey: Survey, batch: ScoredPhotos, known: KnownPhotos) -> Answers:
     names, classes = survey.checklist_names, batch.required_scores().classes
     step = match_checklist(classes, names).step if names else None
-    identification = Identification(batch, known, checklist=step)
+    identification = Identification(batch, known, checklist=step, plants_only=True)
     rule = rule_with(TopK, {"k": CANDIDATES}, identification.photos.n_classes)
     return identification.answer(rule, float(PARAMETERS["cost"].start))
 

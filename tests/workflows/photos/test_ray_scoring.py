@@ -51,12 +51,15 @@ def test_a_killed_run_resumes_and_equals_one_process(flora_model, tmp_path):
         assert 0 < len(earlier) < 300
         for name in earlier:  # A photo that was opened again would be reported.
             (photos / name).write_bytes(b"spoilt")
+        # Told that it has GPUs, Ray gives one to each actor. Where none works, they use the CPU.
+        environment["RAY_OVERRIDE_RESOURCES"] = '{"GPU": 2}'
         second = subprocess.run(command, env=environment, capture_output=True, text=True)
         # Ray's API server, which contacts outside addresses, was never started.
         assert list(Path(scratch).glob("ray/session_*/logs/gcs_server.out"))
         assert not list(Path(scratch).glob("ray/session_*/logs/dashboard.log"))
     assert second.returncode == 0, second.stderr
     result = json.loads(second.stdout)
+    assert result["device"] == "GPU" or "Ray has GPUs" in second.stdout + second.stderr
     assert (result["n"], result["n_scored"]) == (300, 300 - len(earlier))
     assert [file["name"] for file in result["unreadable"]] == ["Acer rubrum/broken.jpg"]
     scores = read_scores(out)
