@@ -14,20 +14,24 @@ import speed_of_dashboard
 import speed_of_engine
 import speed_of_photos
 import speed_of_surveys
+import speed_of_tabs
 import speed_of_voting
 import use_of_memory
 
 PARTS = {
     "engine": speed_of_engine.run,
     "field": speed_of_engine.run_field_data,
+    "table": speed_of_engine.run_wide_table,
+    "trained": speed_of_photos.run_trained,
     "memory": use_of_memory.run,
     "photos": speed_of_photos.run,
     "start": speed_of_dashboard.run_start,
-    "pages": partial(speed_of_dashboard.run_redraws, pages=speed_of_dashboard.PAGES, limit=6),
+    "pages": partial(speed_of_dashboard.run_redraws, pages=speed_of_dashboard.PAGES, limit=5),
     "lessons": partial(
         speed_of_dashboard.run_redraws, pages=speed_of_dashboard.LESSON_PAGES, limit=10
     ),
     "students": speed_of_dashboard.run_students,
+    "tabs": speed_of_tabs.run,
     "votes": speed_of_voting.run,
     "audit": speed_of_audit.run,
     "surveys": speed_of_surveys.run,

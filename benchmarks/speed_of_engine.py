@@ -6,9 +6,12 @@ from statistics import median
 from unittest import mock
 
 import numpy as np
+import pandas as pd
 from measuring import seconds, show
+from pyarrow import csv
 
 from shortlist.core import APS, LAC, RULES, Prevalence, Scores, check_shift, conformal_curve
+from shortlist.data import read_scores
 from shortlist.workflows.studies.compare import dial_of, turned_to
 
 CURVE = np.linspace(0.01, 0.505, 100).round(3).tolist()
@@ -92,10 +95,19 @@ def run_field_data(workload):
         show(f"{job} ({ours / plain:.2g} plain passes)", ours, target, "s", at_most=1)
 
 
+def run_wide_table(workload):
+    path, rng = workload.with_name("wide.csv"), np.random.default_rng(0)
+    table = pd.DataFrame(rng.dirichlet([0.05] * 10_000, 500).astype("f4")).add_prefix("Species ")
+    table.insert(0, "label", rng.choice(table.columns, len(table)))
+    table.to_csv(path, index_label="id")
+    ours, theirs = (seconds(lambda read=read: read(path)) for read in (read_scores, csv.read_csv))
+    show("A CSV of 500 × 10,000 scores, beside pyarrow", ours, theirs, "s", at_most=4)
+
+
 def run(workload):
     probs, labels = (np.load(workload)[key] for key in ("probs", "labels"))
     calibration, test = halves(probs, labels)
-    for kind, first, slider in ((LAC, 1, 25), (APS, 4, 200)):
+    for kind, first, slider in ((LAC, 3, 25), (APS, 4, 200)):
         rule = kind(0.1)
         # Neither peer keeps anything between levels, so each new value costs it the same again.
         theirs = {

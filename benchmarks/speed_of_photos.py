@@ -1,4 +1,4 @@
-"""12-megapixel photos to scores with ResNet-18, beside a plain loop; on any GPU too."""
+"""Photos to scores with ResNet-18 and with a trained model, each beside a plain loop."""
 
 from importlib.resources import files
 
@@ -8,27 +8,26 @@ from PIL import Image
 
 from shortlist.data.photos.finding import find_photos
 from shortlist.models import hub
-from shortlist.models.catalogue import OBJECTS
-from shortlist.models.devices import choose_device
+from shortlist.models.catalogue import BACKBONE, OBJECTS
+from shortlist.models.devices import choose_device, takes_bfloat16
 from shortlist.workflows.photos.classifiers import load_classifier
 from shortlist.workflows.photos.scoring import score_photos
+from shortlist.workflows.training.train import Material, train_model
 
 COUNT = 100
 
 
-def make_photos(folder):
+def make_photos(folder, size=(4000, 3000)):
     """Enlarged crops of scikit-learn's two photos, with grain to make them as costly to decode."""
     folder.mkdir()
     rng = np.random.default_rng(0)
-    grain = rng.integers(-6, 7, (3000, 4000, 1), np.int16)
+    grain = rng.integers(-6, 7, (*size[::-1], 1), np.int16)
     for number in range(COUNT):
         photo = Image.open(
             files("sklearn.datasets.images") / ("china.jpg", "flower.jpg")[number % 2]
         )
         left, top = rng.integers(160), rng.integers(67)
-        large = photo.resize(
-            (4000, 3000), Image.Resampling.BILINEAR, (left, top, left + 480, top + 360)
-        )
+        large = photo.resize(size, Image.Resampling.BILINEAR, (left, top, left + 480, top + 360))
         pixels = (np.asarray(large) + grain).clip(0, 255).astype(np.uint8)
         Image.fromarray(pixels).save(folder / f"{number:03d}.jpg", quality=90)
 
@@ -71,3 +70,30 @@ def run(workload):
             print(
                 f"Largest difference from the CPU: {np.abs(found[device] - found['cpu']).max():.2g}"
             )
+
+
+def run_trained(workload):
+    """On small photos, where the network takes most of the time. The loop has batches of eight."""
+    import torch
+    import transformers
+
+    folder = workload.with_name("small")
+    folder.mkdir()
+    for species in "ab":
+        make_photos(folder / species, (299, 224))
+    photos, files = find_photos(folder)[::2], sorted(folder.glob("*/*"))[::2]
+    train_model(Material(find_photos(folder)[::9]), folder.with_name("trained"))
+    classifier = load_classifier(str(folder.with_name("trained")), "cpu")
+    model = transformers.AutoModel.from_pretrained(hub.fetch(BACKBONE.id)).eval()
+    prepare = transformers.AutoImageProcessor.from_pretrained(hub.fetch(BACKBONE.id))
+
+    @torch.inference_mode()
+    def plain_loop():
+        for start in range(0, len(files), 8):
+            images = [Image.open(path).convert("RGB") for path in files[start : start + 8]]
+            model(**prepare(images=images, return_tensors="pt"))
+
+    jobs = (lambda: score_photos(photos, classifier)), plain_loop
+    times, is_native = [1000 * seconds(job, 1) / len(files) for job in jobs], takes_bfloat16("cpu")
+    job = f"A photo to a trained model's scores, in {'bfloat16' if is_native else 'float32'}"
+    show(job, *times, "ms", faster_by=2 if is_native else 1)

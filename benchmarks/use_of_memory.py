@@ -83,7 +83,7 @@ def run(workload):
         small_peak,
         probs.nbytes / 1e6,
         "MB",
-        at_most=4,
+        at_most=3,
     )
     large_time, large_peak, *_ = in_a_process("rules", large)
     show("Ten times the rows: time", large_time, small_time, "s", at_most=13)

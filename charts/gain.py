@@ -14,9 +14,13 @@ _ORDERS_SHOWN = 6
 _MOST_MARKERS = 20
 
 
+def ks_shown(n_classes: int, k: int) -> range:
+    return range(1, min(n_classes, max(10, 2 * k)) + 1)
+
+
 def error_against_k(top: Floats, average: Floats, k: int, *, title: str) -> plot.Plot:
     """Both rules' errors with the gain shaded between them, and the current K marked."""
-    ks = np.arange(1, min(len(top), max(10, 2 * k)) + 1)
+    ks = np.array(ks_shown(len(top), k))
     marked = ks[(ks - k) % -(-len(ks) // _MOST_MARKERS) == 0]
 
     def both(at: np.ndarray) -> plot.Columns:

@@ -34,10 +34,10 @@ def choose_device(wanted: str = "auto") -> str:
     import torch
 
     wanted = preferred_device() if wanted == "auto" else wanted
-    found = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available}
     if wanted == "cpu":
         return wanted
-    present = [device for device, is_available in found.items() if is_available()]
+    found = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    present = [device for device, is_there in found.items() if is_there]
     if wanted != "auto" and wanted not in present:
         others = " or ".join([*present, "cpu"])
         raise InputError(f"PyTorch finds no {wanted} device on this computer. Use {others}.")

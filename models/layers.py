@@ -1,5 +1,7 @@
 """Features from four depths of DINOv2, since its last layer drops much of a leaf's texture."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
@@ -25,6 +27,8 @@ class PooledLayers(torch.nn.Module):
         for layer in backbone.modules() if in_bfloat16 else ():
             if isinstance(layer, torch.nn.Linear):  # Or they would be converted for every batch.
                 layer.bfloat16()
+        if in_bfloat16:  # Rounding the pixels would double the error, and save next to no time.
+            backbone.embeddings.forward = partial(_in_float32, backbone.embeddings.forward)
 
     def forward(self, photos: torch.Tensor) -> torch.Tensor:
         with torch.autocast(photos.device.type, torch.bfloat16, enabled=self._in_bfloat16):
@@ -39,3 +43,8 @@ class PooledLayers(torch.nn.Module):
             mean = weights @ patches
             parts += [state[:, :1], mean, (weights @ (patches - mean) ** 2).sqrt()]
         return torch.cat(parts, dim=1).flatten(1)
+
+
+def _in_float32(forward: Callable[..., Any], photos: torch.Tensor, **options: Any) -> Any:
+    with torch.autocast(photos.device.type, enabled=False):
+        return forward(photos, **options)

@@ -4,13 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from shortlist.charts.gain import dispersion_bars, error_against_k
+from shortlist.charts.gain import dispersion_bars, error_against_k, ks_shown
 from shortlist.charts.overlap import ordered_probabilities, ordinal
-from shortlist.ui import controls, layout
+from shortlist.charts.pointing import Stops
+from shortlist.ui import controls, curves, layout
 from shortlist.ui.state import resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue.datasets import THESIS_IDS
 from shortlist.workflows.studies.gains import gain_at
+from shortlist.workflows.wording import readouts
 from shortlist.workflows.wording.formatting import interval_note, percent
 from shortlist.workflows.wording.sentences import gain_basis, gain_sentence, gain_verdict
 
@@ -78,8 +80,10 @@ with figure_column:
         ),
     )
 with chart_column:
-    layout.plot(
+    curves.show(
         error_against_k(top_errors, average_errors, k, title=f"Misses ({kinds[kind].lower()})"),
+        Stops(readouts.of_gain(top_errors, average_errors, ks_shown(scores.n_classes - 1, k))),
+        "k",
         alt="Misses of top-K and average-K against K, with the gain shaded between them",
     )
 

@@ -175,7 +175,8 @@ def show() -> None:
     if tab == "gallery":
         browse(dataset, shelf, taxonomy)
     else:
-        one_sample(in_force, shelf)
+        with layout.working():
+            one_sample(in_force, shelf)
 
 
 show()

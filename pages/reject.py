@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from shortlist.charts import criteria as criteria_charts
+from shortlist.charts.pointing import Stops
 from shortlist.charts.rejection import error_against_rejection, risk_against_cost
 from shortlist.core import (
     CRITERIA,
@@ -17,13 +18,14 @@ from shortlist.core import (
 )
 from shortlist.core.steps.ensembles import SPLIT_CAVEAT
 from shortlist.data.dataset import Dataset
-from shortlist.ui import controls, layout
+from shortlist.ui import controls, curves, layout
 from shortlist.ui.cards.gallery import gallery
 from shortlist.ui.pickers.scaling_picker import scaled_holdout
 from shortlist.ui.state import resources
 from shortlist.ui.text import plain
 from shortlist.workflows.studies import refusal, sensitivity
 from shortlist.workflows.studies.holdout import Holdout
+from shortlist.workflows.wording import readouts
 from shortlist.workflows.wording.formatting import counted, interval_note, percent, three_digits
 from shortlist.workflows.wording.sentences import (
     answers_promise,
@@ -111,8 +113,11 @@ def trade_off(dataset: Dataset, holdout: Holdout, criterion: str) -> None:
     error_column, risk_column = st.columns(2, gap="large")
     with error_column:
         layout.section(f"Wrong answers fall as more is rejected{kind}")
-        layout.plot(
+        curves.show(
             error_against_rejection(curve, (rate, error)),
+            Stops(readouts.of_rejection(curve)),
+            "rate",
+            by="rate",
             alt="Wrong answers against the share rejected, between the best possible and chance",
         )
     with risk_column:
@@ -120,8 +125,12 @@ def trade_off(dataset: Dataset, holdout: Holdout, criterion: str) -> None:
         if measured or CRITERIA[criterion].is_chance_of_error:
             risks, never = refusal.risk_by_cost(holdout, criterion)
             now = None if rule.cost is None else (rule.cost, error + rule.cost * rate)
-            layout.plot(
-                risk_against_cost(refusal.COSTS, risks, never, now), alt="Risk against the cost"
+            curves.show(
+                risk_against_cost(refusal.COSTS, risks, never, now),
+                Stops(readouts.of_risk(refusal.COSTS, risks)),
+                "cost",
+                by="cost",
+                alt="Risk against the cost",
             )
         else:
             st.info("This needs labels, or confidence as the measure of doubt.")
@@ -147,9 +156,9 @@ def all_criteria(holdout: Holdout) -> None:
     if scores.labels is None:
         st.info("Ranking the measures of doubt needs labels. Add a label column to the score file.")
         return
-    curves = refusal.ranked_criteria(scores)
-    areas = {CRITERIA[name].title: curve.auc for name, curve in curves.items()}
-    ranks, chance = refusal.ranks_of(areas), next(iter(curves.values())).chance_auc
+    ranked = refusal.ranked_criteria(scores)
+    areas = {CRITERIA[name].title: curve.auc for name, curve in ranked.items()}
+    ranks, chance = refusal.ranks_of(areas), next(iter(ranked.values())).chance_auc
     layout.headline(
         ranking_sentence(ranks),
         f"Measured on {counted(int(scores.labelled.sum()), 'labelled sample')}, by the area under "
@@ -158,7 +167,7 @@ def all_criteria(holdout: Holdout) -> None:
     )
     chart_column, table_column = st.columns([3, 2], gap="large")
     chart_column.altair_chart(
-        criteria_charts.criteria_curves(curves), alt="Wrong answers against the share rejected"
+        criteria_charts.criteria_curves(ranked), alt="Wrong answers against the share rejected"
     )
     with table_column:
         layout.table(

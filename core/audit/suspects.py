@@ -108,11 +108,15 @@ class _Scaled:
     def mass_up_to(self, levels: Floats) -> Floats:
         """For each of these rising levels, the sum of all entries that are at most it."""
         single = levels.astype(np.float32)
+        least = single[single > 0].min(initial=1)
 
         def in_block(rows: slice) -> Floats:
-            entries = np.sort(self.listed[rows], axis=None)
-            reached = np.searchsorted(entries, single, side="right")
-            return np.where(reached > 0, entries.cumsum(dtype=np.float64)[reached - 1], 0)
+            # Most entries are under every level that is not zero, and need no sorting.
+            block = self.listed[rows]
+            above = block > least
+            entries, under = np.sort(block[above]), (block * ~above).sum(axis=1).sum(dtype=float)
+            sums = np.r_[0, entries.cumsum(dtype=np.float64)] + under
+            return np.where(single > 0, sums[np.searchsorted(entries, single, side="right")], 0)
 
         places = np.searchsorted(levels, self.filler)
         spread = np.bincount(places, self.filler * self.zeros, len(levels) + 1).cumsum()[:-1]
@@ -129,7 +133,8 @@ class _Logs:
         self._zeros = scores.n_classes - scores.support
         filler = np.zeros(len(scores))
         if self._zeros.any():
-            missing = np.where(scores.total_mass < 1 - TOLERANCE, 1 - scores.total_mass, 0)
+            total = scores.total_mass if scores.cut_short else scores.per_row(_total)
+            missing = np.where(total < 1 - TOLERANCE, 1 - total, 0)
             np.divide(missing, self._zeros, out=filler, where=self._zeros > 0)
         label_probs = np.where(scores.label_prob > 0, scores.label_prob, filler)
         depth = max(int(scores.support.max()), 1)
@@ -159,6 +164,10 @@ class _Logs:
         return _Scaled(
             listed, filler / totals, self._zeros, np.exp(self._label / temperature) / totals
         )
+
+
+def _total(block: Floats) -> Floats:
+    return np.asarray(block.sum(axis=1, dtype=np.float64))
 
 
 def _best_noise_rate(label_probs: Floats, n_classes: int) -> tuple[float, float]:

@@ -1,17 +1,23 @@
 """Adaptive gain: how much less average-K misses than top-K (Lorieul 2020, chapter 4)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from shortlist.core.errors import InputError
 from shortlist.core.measures.evaluation import Basis, evaluate
 from shortlist.core.numerics.arrays import Floats, Ints
+from shortlist.core.numerics.blocks import map_blocks
 from shortlist.core.numerics.intervals import Interval, paired_interval
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.results import Result
 from shortlist.core.rules.size import AverageK, TopK
 from shortlist.core.scores.scores import Scores, ScoresLike, as_scores
+
+_SORTED_AT_ONCE, _BANDS = 4_000_000, 8
 
 
 @dataclass(frozen=True, repr=False)
@@ -170,13 +176,7 @@ def gain_curve(scores: ScoresLike) -> GainCurve:
     """
     scores = as_scores(scores)
     n, width = len(scores), scores.n_classes
-    falling = scores.largest(n * width)
-    # Row K − 1 holds the n entries that average-K adds to average-(K − 1). Lists run out early.
-    entries = (np.pad(falling, (0, -len(falling) % n)) if len(falling) % n else falling).reshape(
-        -1, n
-    )
-    rest = (0, width - len(entries))
-    added = np.pad(entries.sum(axis=1, dtype=np.float64), rest)
+    added, thresholds = _added_at_each_k(scores)
     expected_average = np.maximum(0, 1 - added.cumsum() / n)
     expected_top = np.maximum(0, 1 - scores.mean_ordered.cumsum())
     if scores.labels is None:
@@ -185,7 +185,6 @@ def gain_curve(scores: ScoresLike) -> GainCurve:
     ranks = scores.label_rank[scores.labelled]
     found = np.bincount(ranks, minlength=width + 1)[1 : width + 1].cumsum()
     label_probs = np.sort(scores.label_prob[scores.labelled])
-    thresholds = np.pad(entries[:, -1].astype(np.float64), rest)
     not_above = np.searchsorted(label_probs, thresholds, side="right")
     average = not_above / len(ranks)
     # A label that sits exactly on a threshold is in or out by the tie-break.
@@ -194,3 +193,35 @@ def gain_curve(scores: ScoresLike) -> GainCurve:
         sets = AverageK(int(index) + 1).fit(scores).predict(scores)
         average[index] = evaluate(sets, scores).error
     return GainCurve((len(ranks) - found) / len(ranks), average, expected_top, expected_average)
+
+
+def _added_at_each_k(scores: Scores) -> tuple[Floats, Floats]:
+    """The sum and the least of the n entries that average-K adds to average-(K − 1)."""
+    n, done, (sums, least) = len(scores), 0, np.zeros((2, scores.n_classes))
+    for falling in _falling_in_bands(scores):
+        for at in range(done // n, -(-(done + len(falling)) // n)):
+            part = falling[max(at * n - done, 0) : (at + 1) * n - done]
+            sums[at] += part.sum(dtype=np.float64)
+            if (at + 1) * n <= done + len(falling):
+                least[at] = part[-1]
+        done += len(falling)
+    return sums, least
+
+
+def _falling_in_bands(scores: Scores) -> Iterator[Floats]:
+    """Every entry, from the greatest. All at once, they would take as much memory as the matrix."""
+    n, width = len(scores), scores.n_classes
+    if scores.cut_short or n * width <= _SORTED_AT_ONCE:
+        yield scores.largest(n * width)
+        return
+    sample = scores.take(np.arange(0, n, -(-n // 500))).to_dense()
+    edges = np.unique(np.quantile(sample, np.arange(1, _BANDS) / _BANDS, method="lower"))
+    for high, low in pairwise([np.inf, *edges[edges > 0][::-1], 0]):
+        band = np.concatenate(map_blocks(partial(_between, scores, low, high), n, 2 * width))
+        band.sort()
+        yield band[::-1]
+
+
+def _between(scores: Scores, low: float, high: float, rows: slice) -> Floats:
+    block = scores.take(rows).to_dense().ravel()
+    return block.compress((block > low) & (block <= high))

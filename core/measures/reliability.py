@@ -85,7 +85,9 @@ def reliability(scores: ScoresLike) -> Reliability:
         bins.append(
             ReliabilityBin(n, float(confidence[inside].mean()), count / n, wilson(count, n))
         )
-    squares = sum(float(np.square(block, dtype=np.float64).sum()) for block in scores.blocks())
+    squares = float(
+        scores.per_row(lambda rows: np.einsum("ij,ij->i", rows, rows, dtype=float)).sum()
+    )
     return Reliability(
         n_labelled=len(scores),
         log_loss=float(-np.log(np.maximum(scores.label_prob, LEAST_PROBABILITY)).mean()),

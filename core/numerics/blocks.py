@@ -32,7 +32,12 @@ def map_blocks(work: Callable[[slice], _Result], n: int, width: int) -> list[_Re
 
 def map_rows(work: Callable[[slice], np.ndarray], n: int, width: int) -> np.ndarray:
     """An answer for each row, from blocks so small that they stay in the processor's cache."""
-    return np.concatenate(map_blocks(work, n, 8 * width))
+
+    def in_turn(rows: slice) -> list[np.ndarray]:
+        parts = row_blocks(rows.stop - rows.start, 4 * width)
+        return [work(slice(rows.start + part.start, rows.start + part.stop)) for part in parts]
+
+    return np.concatenate([part for parts in map_blocks(in_turn, n, width) for part in parts])
 
 
 def places_by(keys: Ints) -> list[Ints]:

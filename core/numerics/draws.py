@@ -1,11 +1,12 @@
 """Random draws that belong to a sample, so that it gets the same set alone or in a batch."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from shortlist.core.numerics.arrays import Floats, Ints, Keys
+from shortlist.core.numerics.blocks import map_rows
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -20,20 +21,27 @@ def keys_from_text(texts: Iterable[str]) -> Keys:
 
 def hash_rows(block: Floats, names: Sequence[str]) -> Keys:
     """Columns are weighted by their names, so their order does not matter."""
-    weights = keys_from_text(names) | np.uint64(1)
-    bits = np.abs(block, dtype=np.float32).view(np.uint32)
-    return _scramble((bits * weights).sum(axis=1, dtype=np.uint64))
+    return _hashed(block, _weights(names))
 
 
-def keys_from_values(blocks: Iterable[Floats], classes: Sequence[str]) -> Keys:
-    return number_repeats(np.concatenate([hash_rows(block, classes) for block in blocks]))
+def keys_from_values(block_at: Callable[[slice], Floats], n: int, classes: Sequence[str]) -> Keys:
+    weights = _weights(classes)
+    return number_repeats(map_rows(lambda at: _hashed(block_at(at), weights), n, len(classes)))
+
+
+def _weights(names: Sequence[str]) -> Keys:
+    return keys_from_text(names) | np.uint64(1)
+
+
+def _hashed(block: Floats, weights: Keys) -> Keys:
+    return _scramble(np.abs(block, dtype=np.float32).view(np.uint32).astype(np.uint64) @ weights)
 
 
 def keys_from_lists(
     n: int, rows: Ints, columns: Ints, probs: Floats, classes: Sequence[str]
 ) -> Keys:
     """What `keys_from_values` would give, in which a zero counts for nothing."""
-    sums, weights = np.zeros(n, np.uint64), keys_from_text(classes) | np.uint64(1)
+    sums, weights = np.zeros(n, np.uint64), _weights(classes)
     np.add.at(sums, rows, probs.astype(np.float32).view(np.uint32) * weights[columns])
     return number_repeats(_scramble(sums))
 

@@ -42,12 +42,11 @@ class SampleData:
     def keys(self) -> Keys:
         if texts := self.draw_keys or self.ids:
             return draws.keys_from_text(texts)
-        n, width = self.storage.shape
+        n = self.storage.shape[0]
         rows = np.arange(n)
         if isinstance(self.storage, SparseStorage):
             return draws.keys_from_lists(n, *self.storage.listed(rows), self.classes)
-        blocks = (self.storage.dense(rows[block]) for block in row_blocks(n, width))
-        return draws.keys_from_values(blocks, self.classes)
+        return draws.keys_from_values(lambda at: self.storage.dense(rows[at]), n, self.classes)
 
     def logits_of(self, rows: Ints) -> Floats | None:
         if self.logits is None or isinstance(self.logits, np.ndarray):
@@ -150,7 +149,9 @@ def _described(
     )
     labels = None
     if given.get("labels") is not None:
-        texts = validation.as_names(given["labels"], n, "labels", "row")
+        texts = inputs.untensored(given["labels"])
+        if not (isinstance(texts, np.ndarray) and texts.dtype.kind in "iu"):
+            texts = validation.as_names(texts, n, "labels", "row")
         labels = validation.as_labels(texts, classes, n)
         notices += validation.suspect_shift(texts, labels, storage)
     return SampleData(

@@ -14,6 +14,9 @@ import numpy as np
 from shortlist.core.numerics.arrays import Bools, Floats, Ints
 from shortlist.core.numerics.blocks import how_many, map_blocks, map_rows, row_blocks
 
+# For so few of a row's best, taking the maximum again and again beats a partition.
+_FEW = 4
+
 
 class Storage(Protocol):
     """Ranks start at 0 here. Equal values in a row are ordered by column."""
@@ -120,7 +123,7 @@ class DenseStorage:
             running = np.cumsum(self._sorted[rows], axis=1, dtype=np.float64)
             sums[rows, 1:] = running[:, self._STRIDE - 1 :: self._STRIDE]
 
-        map_blocks(add_up, len(self._sorted), width)
+        map_blocks(add_up, len(self._sorted), 4 * width)
         return sums
 
     def _worth_a_pass(self, rows: Ints) -> bool:
@@ -129,7 +132,10 @@ class DenseStorage:
         return within and len(rows) > 0 and "_sorted" not in vars(self)
 
     def _by_pass(self, rows: Ints, answer: Callable[[Floats, slice], np.ndarray]) -> np.ndarray:
-        """`answer` gets a copy of some of the rows, and their places among `rows`."""
+        """`answer` gets some of the rows, which it must not change, and their places in `rows`."""
+        if (np.diff(rows) == 1).all():
+            run = self._probs[rows[0] : rows[-1] + 1]
+            return map_rows(lambda at: answer(run[at], at), len(rows), self.depth)
         return map_rows(lambda at: answer(self._probs[rows[at]], at), len(rows), self.depth)
 
     def dense(self, rows: Ints) -> Floats:
@@ -143,10 +149,14 @@ class DenseStorage:
         width = self.shape[1]
         ranks: Ints
         if self._worth_a_pass(rows):
-            ranks, reached = self._by_pass(
-                rows, lambda block, at: _above_and_at_least(block, values[at, None])
-            ).T
-            tied = np.flatnonzero(reached > ranks + 1)
+            # Most entries are their row's best, so only the others need a second look for ties.
+            ranks = self._by_pass(rows, lambda block, at: how_many(block >= values[at, None])) - 1
+            if len(behind := np.flatnonzero(ranks)):
+                levels = values[behind, None]
+                above = self._by_pass(rows[behind], lambda block, at: how_many(block > levels[at]))
+                is_tied, ranks[behind] = above < ranks[behind], above
+                behind = behind[is_tied]
+            tied = behind
         else:
             ranks = _leading(self._sorted, rows, lambda entry: entry > values)
             following = self._sorted[rows, np.minimum(ranks + 1, width - 1)]
@@ -161,8 +171,8 @@ class DenseStorage:
         columns = np.empty((len(rows), k), dtype=np.intp)
         if k == 0:
             return columns
-        if k == 1 and len(rows):  # It needs no sort.
-            return self._by_pass(rows, lambda block, _: block.argmax(axis=1))[:, None]
+        if k <= _FEW and len(rows):  # It needs no sort.
+            return self._by_pass(rows, lambda block, _: _best_columns(block, k))
         lasts = self._sorted[rows, k - 1][:, None]
 
         def find(block: slice) -> None:
@@ -252,13 +262,19 @@ class DenseStorage:
         return pool[::-1][:count]
 
 
-def _above_and_at_least(block: Floats, levels: Floats) -> Ints:
-    return np.column_stack([how_many(block > levels), how_many(block >= levels)])
+def _best_columns(block: Floats, count: int) -> Ints:
+    columns, rows = [block.argmax(axis=1)], np.arange(len(block))
+    left = block.copy() if count > 1 else block
+    while len(columns) < count:
+        left[rows, columns[-1]] = -1
+        columns.append(left.argmax(axis=1))
+    return np.column_stack(columns)
 
 
 def _best(block: Floats, depth: int) -> Floats:
-    block.partition(-depth, axis=1)
-    return np.sort(block[:, -depth:], axis=1)[:, ::-1]
+    if depth <= _FEW:
+        return np.take_along_axis(block, _best_columns(block, depth), axis=1)
+    return np.sort(np.partition(block, -depth, axis=1)[:, -depth:], axis=1)[:, ::-1]
 
 
 def _leading(table: Floats, rows: Ints, holds: Callable[[Floats], Bools]) -> Ints:

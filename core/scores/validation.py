@@ -1,6 +1,7 @@
 """Checks that turn what a caller passes to `Scores` into trusted arrays."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import repeat
 from typing import Any
@@ -43,8 +44,12 @@ def as_matrix(values: ArrayLike, what: str) -> Floats:
             f"The {what} have shape {array.shape}. Give at least one sample and two classes."
         )
     dtype = np.float32 if array.dtype in (np.float16, np.float32) else np.float64
-    # A writable array is copied, or its owner could change it under the cached sort.
-    return frozen(np.array(array, dtype, order="C", copy=True if array.flags.writeable else None))
+    if not array.flags.writeable:
+        return frozen(np.asarray(array, dtype, order="C"))
+    # It is copied, or its owner could change it under the cached sort.
+    copy = np.empty(array.shape, dtype)
+    map_blocks(lambda rows: np.copyto(copy[..., rows, :], array[..., rows, :]), *array.shape[-2:])
+    return frozen(copy)
 
 
 def as_names(values: Iterable[Any], count: int, what: str, per: str) -> tuple[str, ...]:
@@ -89,9 +94,8 @@ def check_probabilities(probs: Floats, classes: Sequence[str], first_row: int = 
 
 def _plainly_valid(matrix: Floats, rows: slice) -> bool:
     """The quick check that nearly every file passes. NaN fails it."""
-    return bool(
-        matrix[rows].min() >= 0 and np.abs(matrix[rows].sum(axis=1) - 1).max() < _SUM_SLACK / 2
-    )
+    sums = np.einsum("ij->i", matrix[rows])  # It is twice as quick as `sum`.
+    return bool(matrix[rows].min() >= 0 and np.abs(sums - 1).max() < _SUM_SLACK / 2)
 
 
 def _explained_by_rounding(rows: Floats, sums: Floats) -> Bools:
@@ -132,6 +136,10 @@ def as_labels(labels: Iterable[Any], classes: Sequence[str], n: int) -> Ints:
     >>> as_labels(["b", None, "a"], ["a", "b"], 3), as_labels([1, -1, 0], ["a", "b"], 3)
     (array([ 1, -1,  0]), array([ 1, -1,  0]))
     """
+    if isinstance(labels, np.ndarray) and labels.dtype.kind in "iu" and labels.shape == (n,):
+        distinct, places = np.unique_inverse(labels)
+        with suppress(InputError):  # The long way round can say in which row.
+            return frozen(as_labels(distinct.tolist(), classes, len(distinct))[places])
     texts = as_names(labels, n, "labels", "row")
     names = NameIndex(classes)
     numbers = {text: _whole_number(text) for text in set(texts) if text}
@@ -179,12 +187,12 @@ def means_missing(text: str) -> bool:
     return text.casefold() in ("", "na", "n/a", "#n/a", "nan", "<na>") or _whole_number(text) == -1
 
 
-def suspect_shift(texts: Sequence[str], labels: Ints, storage: Storage) -> list[str]:
+def suspect_shift(texts: Sequence[str] | Ints, labels: Ints, storage: Storage) -> list[str]:
     """A warning for numbers that fit as indices from 0, but look as though they count from 1."""
     rows = np.flatnonzero(labels >= 0)
     if len(rows) < _ROWS_TO_TELL or labels[rows].min() == 0:
         return []
-    if any(_whole_number(texts[row]) != labels[row] for row in rows[:_ROWS_TO_TELL]):
+    if any(_whole_number(str(texts[row])) != labels[row] for row in rows[:_ROWS_TO_TELL]):
         return []
     as_given, shifted = (storage.entries(rows, labels[rows] - by).mean() for by in (0, 1))
     if shifted <= 2 * as_given:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -158,10 +159,10 @@ def _draft(source: Source, options: ReadOptions, on_layout: Callable[[Layout], N
     if source.suffix == ".npy":
         return draft_from_npy(source, options.within, map_above)
     logits = options.values == "logits"
-    table = read_table(source, sheet=options.sheet, within=options.within)
+    read = partial(read_table, source, sheet=options.sheet, of_numbers=True, within=options.within)
+    table = read()
     if options.classes is not None and (are_scores(table.names) or are_scores(table.names[1:])):
-        headless = read_table(source, sheet=options.sheet, header=False, within=options.within)
-        table = with_numbered_columns(headless)
+        table = with_numbered_columns(read(header=False))
     layout = lay_out(table, options.columns, logits=logits)
     on_layout(layout)
     return draft_from_table(layout, logits=logits)

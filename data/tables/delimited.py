@@ -32,17 +32,32 @@ class Delimited:
     """Whether the first line has one field fewer than the others."""
 
 
-def read_delimited(
-    file: BinaryIO, within: limits.ScoreLimits, *, whole_lines: bool, lenient: bool
-) -> Delimited:
-    """If `lenient`, a line that breaks the table is skipped or kept whole, and is no error."""
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """A table's text, before it is cut into cells."""
+
+    text: str
+    notices: tuple[str, ...]
+    separator: str
+    widths: list[int]
+    """Of its first rows."""
+
+
+def read_lines(file: BinaryIO, within: limits.ScoreLimits, *, whole_lines: bool) -> Lines:
     limits.check(_cells_in(file, whole_lines), within.table_cells, "cells", limits.SMALLER_TABLE)
     file.seek(0)
     text, notices = _decoded(file.read())
     text = re.sub(r"\Asep=.\n", "\n", text)  # Excel's hint.
+    if whole_lines or not text or text.isspace():
+        return Lines(text, tuple(notices), _NO_SEPARATOR, [1])
+    return Lines(text, tuple(notices), *_separator_and_widths(text))
+
+
+def read_delimited(given: Lines, within: limits.ScoreLimits, *, lenient: bool) -> Delimited:
+    """If `lenient`, a line that breaks the table is skipped or kept whole, and is no error."""
+    text, notices, separator, widths = given.text, [*given.notices], given.separator, given.widths
     if not text.strip():
         return Delimited(pd.DataFrame([[""]]), [])
-    separator, widths = (_NO_SEPARATOR, [1]) if whole_lines else _separator_and_widths(text)
     quoted = _is_quoted(text, separator)
     try:
         cells = _parsed(text, separator, max(widths), quoted, within)

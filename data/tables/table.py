@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -66,10 +67,14 @@ class Table:
 
     def find(self, *names: str) -> list[int]:
         """The columns with any of these headers, in the order of the names."""
-        keys = [header_key(name) for name in self.names]
-        return [
-            at for wanted in map(header_key, names) for at, key in enumerate(keys) if key == wanted
-        ]
+        return [at for name in names for at in self._columns.get(header_key(name), ())]
+
+    @cached_property
+    def _columns(self) -> dict[str, list[int]]:
+        columns: dict[str, list[int]] = {}
+        for at, name in enumerate(self.names):
+            columns.setdefault(header_key(name), []).append(at)
+        return columns
 
 
 def header_key(name: str) -> str:

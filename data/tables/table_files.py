@@ -1,6 +1,7 @@
 """The one way to open a table, as people really save them."""
 
 import re
+from dataclasses import replace
 from typing import BinaryIO
 
 import pandas as pd
@@ -9,9 +10,10 @@ from shortlist.core import InputError
 from shortlist.data import limits
 from shortlist.data.other_formats import unread_file
 from shortlist.data.source import Source
-from shortlist.data.tables.delimited import HEAD_ROWS, most_common, read_delimited
+from shortlist.data.tables.delimited import HEAD_ROWS, most_common, read_delimited, read_lines
 from shortlist.data.tables.json_tables import About, table_from_json
 from shortlist.data.tables.table import Table, texts_of
+from shortlist.data.tables.wide_numbers import LEAST_COLUMNS, read_wide
 from shortlist.data.tables.workbooks import WORKBOOKS, read_sheet
 from shortlist.data.unpacking import unpacked
 
@@ -26,6 +28,7 @@ def read_table(
     header: bool = True,
     whole_lines: bool = False,
     lenient: bool = False,
+    of_numbers: bool = False,
     about: About = "samples",
     within: limits.ScoreLimits = limits.PERSONAL,
 ) -> Table:
@@ -33,6 +36,7 @@ def read_table(
 
     `whole_lines` reads a text file as one column, for names that may hold commas. `lenient` is for
     tables that can do without a broken line. Parquet and JSON have names even without `header`.
+    A table `of_numbers` may have numbers in its cells, as Parquet may.
     """
     source = unpacked(source, within.table_bytes)
     if source.suffix not in SUFFIXES:
@@ -48,7 +52,11 @@ def read_table(
             notices = [f"Read the sheet “{sheets[0]}”, one of {len(sheets)}."] * (len(sheets) > 1)
             first_line_short = False
         else:
-            text = read_delimited(file, within, whole_lines=whole_lines, lenient=lenient)
+            lines = read_lines(file, within, whole_lines=whole_lines)
+            is_wide = of_numbers and lines.widths[0] >= LEAST_COLUMNS
+            if is_wide and (wide := read_wide(lines.text, lines.separator, header=header)):
+                return replace(wide, notices=lines.notices)
+            text = read_delimited(lines, within, lenient=lenient)
             cells, notices, first_line_short = text.cells, text.notices, text.first_line_short
     cells = cells.apply(lambda column: column.str.strip())
     filled = cells != ""
@@ -57,8 +65,8 @@ def read_table(
         raise InputError("The file is empty. Give a header and a row per sample.")
     if titles := _title_rows(cells.head(HEAD_ROWS)):
         first = cells.iloc[0][filled.iloc[0]].iloc[0]
-        lines = "one line" if titles == 1 else f"{titles} lines"
-        notices.append(f"Skipped {lines} above the header, starting “{first}”.")
+        skipped = "one line" if titles == 1 else f"{titles} lines"
+        notices.append(f"Skipped {skipped} above the header, starting “{first}”.")
     elif header and first_line_short and filled.iloc[1:, -1].any():
         cells.iloc[0] = ["", *cells.iloc[0, :-1]]  # As R writes its tables.
         notices.append("The header is one name short, so the first column is read as row names.")

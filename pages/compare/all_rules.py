@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from shortlist.charts.pointing import Stops
 from shortlist.charts.rules import trade_offs
 from shortlist.core import Rule, Utility
 from shortlist.pages.compare import rare_classes
-from shortlist.ui import controls, layout
+from shortlist.ui import controls, curves, layout
 from shortlist.ui.pickers.rule_in_force import InForce
 from shortlist.ui.state import resources, view
 from shortlist.workflows.studies.compare import (
@@ -19,6 +20,7 @@ from shortlist.workflows.studies.compare import (
     undialled,
 )
 from shortlist.workflows.studies.rare_classes import bands_note
+from shortlist.workflows.wording import readouts
 from shortlist.workflows.wording.formatting import with_interval
 from shortlist.workflows.wording.sentences import basis_note, by_band, comparison_sentence
 
@@ -48,9 +50,13 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
 
     misses = "Misses" if measured else "Expected misses"
     longest = min(holdout.scores.n_classes, max(4, 2 * first.mean_size))
-    curves = trade_off_curves(holdout, rules)
-    layout.plot(
-        trade_offs(curves, rule.name, on=on, target=target, longest=longest, title=misses),
+    lines = trade_off_curves(holdout, rules)
+    stops = controls.stops_around(f"match_{on}", target, most_names=holdout.scores.n_classes)
+    texts = readouts.of_trade_offs(lines, rule.name, on, sorted(stops))
+    curves.show(
+        trade_offs(lines, rule.name, on=on, target=target, longest=longest, title=misses),
+        Stops(texts, "x" if on == "mean_size" else "y", under=True),
+        f"match_{on}",
         alt="Misses against average list length, with a line for each rule",
     )
     st.caption(
@@ -86,9 +92,5 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
             f"The reward is that of the best trade-off rule: {settings_of(utility)}."
         )
     resources.PRECOMPUTER.start(
-        partial(matched_rule, holdout, each, on, stop, utility)
-        for stop in controls.stops_around(
-            f"match_{on}", target, most_names=holdout.scores.n_classes
-        )
-        for each in rules
+        partial(matched_rule, holdout, each, on, stop, utility) for stop in stops for each in rules
     )

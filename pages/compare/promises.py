@@ -4,14 +4,16 @@ import pandas as pd
 import streamlit as st
 
 from shortlist.charts import promises as charts
+from shortlist.charts.pointing import Stops
 from shortlist.core import LAC, Group, Rule, by_class, by_size
 from shortlist.pages.compare import rare_classes
-from shortlist.ui import layout
+from shortlist.ui import curves, layout
 from shortlist.ui.pickers import rule_picker
 from shortlist.ui.pickers.rule_in_force import InForce
 from shortlist.workflows.studies import promises
 from shortlist.workflows.studies.compare import dial_of, undialled
 from shortlist.workflows.studies.holdout import Holdout
+from shortlist.workflows.wording import readouts
 from shortlist.workflows.wording.formatting import percent, with_interval
 from shortlist.workflows.wording.sentences import basis_note, promise_sentence
 
@@ -70,8 +72,11 @@ def _as_more_is_allowed(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -
             f"“{rule.title}”. Each point is a new fit, whose lists may be empty.",
         )
         table = promises.requested_and_achieved(holdout, tuple(map(undialled, rules)))
-        st.altair_chart(
+        curves.show(
             charts.requested_against_achieved(table, rule),
+            Stops(readouts.of_promise(table, rule.name), corner="left", under=True),
+            dial_of(rule),
+            rule=rule.name,
             alt="Misses measured against misses allowed, for each rule",
         )
     with right:

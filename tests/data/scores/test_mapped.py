@@ -92,5 +92,7 @@ def test_the_hashes_of_candidate_lists_are_those_of_their_matrix():
     from shortlist.core.numerics import draws
 
     lists = Scores.from_lists([2, 0, 1, 1], [0, 2, 1, 1], [0.5, 0.2, 0.9, 0.9], classes=list("abc"))
-    wanted = draws.uniform(draws.keys_from_values([lists.to_dense()], lists.classes), 0)
+    wanted = draws.uniform(
+        draws.keys_from_values(lists.to_dense().__getitem__, len(lists), lists.classes), 0
+    )
     assert lists.draws().tolist() == wanted.tolist()
