@@ -31,7 +31,7 @@ def requested_against_achieved(table: pd.DataFrame, rule: Rule) -> alt.LayerChar
         y,
         rule.name,
         under=_diagonal(table["requested"].max()).encode(x, y),
-        height=style.HEIGHT + 130,
+        height=style.HEIGHT + 230,
     )
     of_rule = table[table["rule"] == rule.name].assign(error=lambda rows: rows["low"])
     band = alt.Chart(of_rule).mark_area(color=style.colour_of(type(rule)), opacity=0.15)
