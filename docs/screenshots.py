@@ -120,6 +120,7 @@ def auditor(page):
     expect(page.get_by_test_id("stSidebar")).to_contain_text("161 samples")
     page.keyboard.press("Escape")
     photograph(page, "audit", 900)
+    page.get_by_role("button", name="Hide this report").click()
     for tab in "Labels", "Spot check", "Copies":
         page.get_by_role("radio", name=tab, exact=True).click()
         photograph(page, f"audit-{tab.lower().replace(' ', '-')}", 1100)

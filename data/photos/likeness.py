@@ -16,7 +16,7 @@ _WAVES, _GRID, _BLUR = 6, 32, 0.55
 _PLANE_DIMENSIONS, _CANDIDATES, _ALIGNED, _ALIGNING_STEPS = 16, 64, 6, 3
 _LEAST_SHADING = 0.98
 # Turning and stretching give two different pictures many more chances to match.
-_LEAST_DETAIL, _LEAST_DETAIL_IF_MOVED = 0.96, 0.98
+_LEAST_DETAIL, _LEAST_DETAIL_IF_MOVED = 0.96, 0.99
 _PLACES_FOR_SIDE = {1: 1, 0.95: 3, 0.9: 5, 0.85: 7, 0.8: 9}
 _SHAPES = [(side, side) for side in _PLACES_FOR_SIDE] + [(1, 0.9), (1, 0.8), (0.9, 1), (0.8, 1)]
 # Left, top, width and height, as shares of the picture. Aligning finds the crops between these.

@@ -1,6 +1,7 @@
 import csv
 import re
 
+import pytest
 from driving import headline, idle
 from playwright.sync_api import expect
 
@@ -71,7 +72,14 @@ def test_buttons_are_hidden_until_they_work_even_without_the_style_sheet(open_pa
     expect(page.get_by_text("1 kept, 0 relabelled, 0 dropped")).to_be_visible()
 
 
-def test_a_spot_check_by_keyboard_outlasts_a_reload(open_page, url):
+@pytest.fixture
+def unreviewed(start_server):
+    with start_server() as address:
+        yield address
+
+
+def test_a_spot_check_by_keyboard_outlasts_a_reload(open_page, unreviewed):
+    url = unreviewed
     page = open_page(url + "audit?tab=labels&dataset=example-2")
     page.get_by_role("button", name="Start the spot check").click()
     sample, status = page.locator(".sl-reviewer .sl-id"), page.locator(".sl-status")

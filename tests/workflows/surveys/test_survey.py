@@ -51,7 +51,7 @@ def test_it_suggests_what_identify_says(survey, day):
     named = identify_photos(
         survey.workspace, day, survey.model, rule=None, cost=float(PARAMETERS["cost"].start),
         wariness=USUAL_WARINESS, grouping="photo", checklist=None, scaling=None, taxonomy=None,
-        keep_top=True, adapt=False, device="auto",
+        keep_top=True, adapt=False, plants_only=False, device="auto",
     )  # fmt: skip
     ours = [(e.name, e.best, verdict_title(e.verdict).lower()) for e in survey.photos]
     assert ours == [(row["id"], row["best_name"], row["verdict"]) for row in named.rows()]
