@@ -44,8 +44,8 @@ class Visitors:
         self._clock, self._lock = clock, threading.Lock()
         self._this_run = secrets.token_hex(4)
         self._present: dict[str, Visitor] = {}
-        self._lost_work: set[str] = set()
-        self._known: set[str] = set()
+        self._left_work: dict[str, bool] = {}
+        """For each who has been away too long, whether they had added anything."""
 
     def new_token(self) -> str:
         return self._this_run + secrets.token_hex(16)
@@ -54,13 +54,10 @@ class Visitors:
         with self._lock:
             now = self._clock()
             for known, visitor in list(self._present.items()):
-                if now - visitor.last_seen > 3600 * HOURS_KEPT and self._present.pop(known).leave():
-                    self._lost_work.add(known)
+                if now - visitor.last_seen > 3600 * HOURS_KEPT:
+                    self._left_work[known] = self._present.pop(known).leave()
             if token not in self._present:
-                from_before = not (token.startswith(self._this_run) or token in self._known)
-                lost = from_before or token in self._lost_work
-                self._known.add(token)
-                self._lost_work.discard(token)
+                lost = self._left_work.pop(token, not token.startswith(self._this_run))
                 self._present[token] = Visitor(now, lost)
             self._present[token].last_seen = now
             return self._present[token]
