@@ -31,7 +31,7 @@ def length_needed(scores: Scores, error: float) -> Length:
     """
     if scores.labels is None:
         return _expected(scores, error)
-    labelled = scores.take(scores.labelled)
+    labelled = scores.labelled_part
     needed = count_to_cover(len(labelled), error)
     threshold = float(np.sort(labelled.label_prob)[-needed])
     if threshold == 0:

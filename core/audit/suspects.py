@@ -6,7 +6,7 @@ import numpy as np
 
 from shortlist.core.errors import InputError
 from shortlist.core.numerics.arrays import Floats, Ints
-from shortlist.core.numerics.blocks import map_blocks
+from shortlist.core.numerics.blocks import how_many, map_blocks, map_rows
 from shortlist.core.numerics.exact import TOLERANCE
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.results import Result
@@ -83,11 +83,11 @@ def check_labels(scores: ScoresLike) -> LabelCheck:
     if scores.labels is None:
         raise InputError("There are no labels to check. Add labels.")
     rows = np.flatnonzero(scores.labelled)
-    labelled = scores.take(rows)
+    labelled = scores.labelled_part
     count = max(_LEAST_ROWS_FITTED, _ENTRIES_FITTED // scores.n_classes)
     sample = np.sort(np.random.default_rng(0).permutation(len(rows))[:count])
-    temperature = _best_temperature(_Logs(labelled.take(sample)), scores.n_classes)
-    scaled = _Logs(labelled).scaled(temperature, in_place=True)
+    temperature = _best_temperature(_Logs(labelled.take(sample), kept=True), scores.n_classes)
+    scaled = _Scaled(_Logs(labelled, kept=False), temperature)
     label_probs = scaled.label_probs
     order = np.argsort(label_probs, kind="stable")
     rising = label_probs[order]
@@ -97,77 +97,89 @@ def check_labels(scores: ScoresLike) -> LabelCheck:
     return LabelCheck(rows[order], rising, expected / flagged, temperature, noise_rate)
 
 
-@dataclass(frozen=True, eq=False)
-class _Scaled:
-    listed: Floats
-    filler: Floats
-    """The probability of each of a row's zero entries."""
-    zeros: Ints
-    label_probs: Floats
-
-    def mass_up_to(self, levels: Floats) -> Floats:
-        """For each of these rising levels, the sum of all entries that are at most it."""
-        single = levels.astype(np.float32)
-        least = single[single > 0].min(initial=1)
-
-        def in_block(rows: slice) -> Floats:
-            # Most entries are under every level that is not zero, and need no sorting.
-            block = self.listed[rows]
-            above = block > least
-            entries, under = np.sort(block[above]), (block * ~above).sum(axis=1).sum(dtype=float)
-            sums = np.r_[0, entries.cumsum(dtype=np.float64)] + under
-            return np.where(single > 0, sums[np.searchsorted(entries, single, side="right")], 0)
-
-        places = np.searchsorted(levels, self.filler)
-        spread = np.bincount(places, self.filler * self.zeros, len(levels) + 1).cumsum()[:-1]
-        return np.asarray(sum(map_blocks(in_block, *self.listed.shape), spread))
-
-
 class _Logs:
     """Log probabilities less each row's greatest, with a row's missing mass on its zero entries.
 
     The zero entries of a row are all alike, so they are kept as one value and a count.
     """
 
-    def __init__(self, scores: Scores) -> None:
-        self._zeros = scores.n_classes - scores.support
+    def __init__(self, scores: Scores, *, kept: bool) -> None:
+        """Unless they are `kept`, they are worked out a block at a time whenever they are used."""
+        self._scores, self.zeros = scores, scores.n_classes - scores.support
         filler = np.zeros(len(scores))
-        if self._zeros.any():
-            total = scores.total_mass if scores.cut_short else scores.per_row(_total)
+        if self.zeros.any():
+            total = scores.total_mass
             missing = np.where(total < 1 - TOLERANCE, 1 - total, 0)
-            np.divide(missing, self._zeros, out=filler, where=self._zeros > 0)
+            np.divide(missing, self.zeros, out=filler, where=self.zeros > 0)
         label_probs = np.where(scores.label_prob > 0, scores.label_prob, filler)
-        depth = max(int(scores.support.max()), 1)
-        self._listed = np.empty((len(scores), depth), np.float32)
+        depth = max(int(scores.support.max()), 1) if scores.cut_short else scores.n_classes
+        self.shape = len(scores), depth
         with np.errstate(divide="ignore"):
-            top = np.log(np.maximum(scores.ordered(1), filler))
-            self._filler, self._label = np.log(filler) - top, np.log(label_probs) - top
+            self.top = np.log(np.maximum(scores.ordered(1), filler))
+            self.filler, self.label = np.log(filler) - self.top, np.log(label_probs) - self.top
+        self._kept = map_rows(self._worked_out, *self.shape) if kept else None
 
-        def fill(rows: slice) -> None:
-            with np.errstate(divide="ignore"):
-                np.log(scores.take(rows).top_probs(depth), out=self._listed[rows])
-            self._listed[rows] -= top[rows, None].astype(np.float32)
+    def probs(self, rows: slice) -> Floats:
+        part = self._scores.take(rows)
+        return part.top_probs(self.shape[1]) if part.cut_short else part.to_dense()
 
-        map_blocks(fill, len(scores), depth)
+    def _worked_out(self, rows: slice) -> Floats:
+        return _logs_less(self.probs(rows), self.top[rows, None].astype(np.float32))
 
-    def scaled(self, temperature: float, *, in_place: bool = False) -> _Scaled:
-        listed = self._listed if in_place else np.empty_like(self._listed)
-        filler = np.exp(self._filler / temperature)
-        totals = filler * self._zeros
+    def block(self, rows: slice) -> Floats:
+        return self._worked_out(rows) if self._kept is None else self._kept[rows].copy()
 
-        def scale(rows: slice) -> None:
-            block = np.multiply(self._listed[rows], np.float32(1 / temperature), out=listed[rows])
-            totals[rows] += np.exp(block, out=block).sum(axis=1)
-            block /= totals[rows, None].astype(np.float32)
 
-        map_blocks(scale, *listed.shape)
-        return _Scaled(
-            listed, filler / totals, self._zeros, np.exp(self._label / temperature) / totals
+def _logs_less(probs: Floats, tops: Floats) -> Floats:
+    """Overwrites the probabilities."""
+    with np.errstate(divide="ignore"):
+        logs: Floats = np.log(probs, out=probs).astype(np.float32, copy=False)
+    logs -= tops
+    return logs
+
+
+class _Scaled:
+    """The probabilities at a temperature, which are never all held at once."""
+
+    def __init__(self, logs: _Logs, temperature: float) -> None:
+        self._logs, self._temperature = logs, temperature
+        listed = map_rows(
+            lambda rows: self._weights(logs.block(rows)).sum(axis=1, dtype=np.float64), *logs.shape
         )
+        filler = np.exp(logs.filler / temperature)
+        self._totals = listed + filler * logs.zeros
+        self._listed, self._filler = listed / self._totals, filler / self._totals
+        self.label_probs: Floats = np.exp(logs.label / temperature) / self._totals
 
+    def _weights(self, logs: Floats) -> Floats:
+        logs *= np.float32(1 / self._temperature)
+        weights: Floats = np.exp(logs, out=logs)
+        return weights
 
-def _total(block: Floats) -> Floats:
-    return np.asarray(block.sum(axis=1, dtype=np.float64))
+    def mass_up_to(self, levels: Floats) -> Floats:
+        """For each of these rising levels, the sum of all entries that are at most it."""
+        logs, single = self._logs, levels.astype(np.float32)
+        # Most entries are under every level that is not zero, so only their sum matters.
+        least = single[single > 0].min(initial=1)
+        floors = np.exp(logs.top + self._temperature * np.log(least * self._totals))
+
+        def in_block(rows: slice) -> Floats:
+            probs = logs.probs(rows)
+            kept = probs > floors[rows, None].astype(probs.dtype)
+            counts = how_many(kept)
+            tops = logs.top[rows].astype(np.float32).repeat(counts)
+            weights = self._weights(_logs_less(probs.compress(kept.ravel()), tops))
+            above = self._totals[rows].repeat(counts)
+            np.divide(weights, above, out=above)
+            under = max(0, self._listed[rows].sum() - above.sum())
+            entries = above.astype(np.float32)
+            entries.sort()
+            sums = np.r_[0, entries.cumsum(dtype=np.float64)] + under
+            return np.where(single > 0, sums[np.searchsorted(entries, single, side="right")], 0)
+
+        places = np.searchsorted(levels, self._filler)
+        spread = np.bincount(places, self._filler * logs.zeros, len(levels) + 1).cumsum()[:-1]
+        return np.asarray(sum(map_blocks(in_block, logs.shape[0], 2 * logs.shape[1]), spread))
 
 
 def _best_noise_rate(label_probs: Floats, n_classes: int) -> tuple[float, float]:
@@ -187,7 +199,7 @@ def _best_temperature(logs: _Logs, n_classes: int) -> float:
     from scipy.optimize import minimize_scalar
 
     best = minimize_scalar(
-        lambda log: _best_noise_rate(logs.scaled(np.exp(log)).label_probs, n_classes)[1],
+        lambda log: _best_noise_rate(_Scaled(logs, np.exp(log)).label_probs, n_classes)[1],
         bounds=tuple(np.log(_TEMPERATURES)),
         options={"xatol": 2e-3},
     )

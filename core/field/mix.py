@@ -114,7 +114,7 @@ def labels_as(batch: Scores, calibration: Scores) -> Ints:
 @remembered(1)
 def _calibrated(calibration: Scores) -> tuple[float, Floats, csr_array]:
     """EM takes the probabilities for true, so a temperature and class factors correct them."""
-    labelled = calibration.take(calibration.labelled)
+    labelled = calibration.labelled_part
     fitted = fit_scaling(labelled)
     sound = len(labelled) >= _LABELS_FOR_A_TEMPERATURE and not fitted.notes
     temperature = fitted.temperature if sound else 1.0

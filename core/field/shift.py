@@ -101,7 +101,7 @@ def after_steps_of(calibration: Scores, batch: ScoresLike) -> Scores:
 def tally(scores: Scores, *, labelled_only: bool = False) -> tuple[int, ...]:
     """How often each class is the best name, with each specimen counted once."""
     if labelled_only and not scores.labelled.all():
-        return tally(scores.take(scores.labelled))
+        return tally(scores.labelled_part)
     best = scores.best[scores.independent]
     return tuple(np.bincount(best[best >= 0], minlength=scores.n_classes).tolist())
 

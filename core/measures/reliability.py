@@ -75,7 +75,7 @@ def reliability(scores: ScoresLike) -> Reliability:
     scores = as_scores(scores)
     if scores.labels is None:
         raise InputError("Calibration is measured against labels, and there are none. Add labels.")
-    scores = scores.take(scores.labelled)
+    scores = scores.labelled_part
     confidence, right = scores.ordered(1), scores.label_rank == 1
     bin_of = np.clip(np.ceil(confidence * _BINS), 1, _BINS)
     bins = []
@@ -85,9 +85,7 @@ def reliability(scores: ScoresLike) -> Reliability:
         bins.append(
             ReliabilityBin(n, float(confidence[inside].mean()), count / n, wilson(count, n))
         )
-    squares = float(
-        scores.per_row(lambda rows: np.einsum("ij,ij->i", rows, rows, dtype=float)).sum()
-    )
+    squares = float(scores.per_row(lambda rows: np.vecdot(rows, rows)).sum(dtype=np.float64))
     return Reliability(
         n_labelled=len(scores),
         log_loss=float(-np.log(np.maximum(scores.label_prob, LEAST_PROBABILITY)).mean()),

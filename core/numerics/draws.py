@@ -34,7 +34,8 @@ def _weights(names: Sequence[str]) -> Keys:
 
 
 def _hashed(block: Floats, weights: Keys) -> Keys:
-    return _scramble(np.abs(block, dtype=np.float32).view(np.uint32).astype(np.uint64) @ weights)
+    bits = np.abs(block, dtype=np.float32).view(np.uint32)
+    return _scramble(np.einsum("ij,j->i", bits, weights))
 
 
 def keys_from_lists(

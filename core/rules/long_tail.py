@@ -104,7 +104,7 @@ def _prevalence(scores: Scores) -> Floats:
     No class counts as rarer than half a sample, or one that the calibration lacks would be listed
     at any trace of probability.
     """
-    labelled = scores.take(scores.labelled)
+    labelled = scores.labelled_part
     return frozen(np.maximum(labelled.mean_by_class, 0.5 / max(len(labelled), scores.n_classes)))
 
 
@@ -163,7 +163,7 @@ class Clustered(_ByClass):
 def _clusters(scores: Scores, needed: float, seed: int) -> tuple[Ints, Ints, Floats]:
     """Each class's cluster, and the labels and their probabilities that are left for thresholds."""
     labels, label_probs = _labelled(scores)
-    counts, labelled = scores.label_counts, scores.take(scores.labelled)
+    counts, labelled = scores.label_counts, scores.labelled_part
     cluster_of, fewest = np.zeros(scores.n_classes, np.intp), max(counts.min(), needed)
     usable = int((counts >= fewest).sum())
     each = int(fewest * usable / (_CLASSES_FOR_AN_EVEN_SPLIT + usable)) if usable else 0

@@ -10,7 +10,7 @@ import numpy as np
 from shortlist.core.errors import InputError
 from shortlist.core.memo import remembered
 from shortlist.core.numerics.arrays import Floats, Ints, frozen
-from shortlist.core.numerics.blocks import row_blocks
+from shortlist.core.numerics.blocks import map_blocks
 from shortlist.core.numerics.exact import TOLERANCE
 from shortlist.core.scores.samples import Samples
 from shortlist.core.scores.sparse_storage import SparseStorage
@@ -98,7 +98,9 @@ class Ranking(Samples):
     @cached_property
     def total_mass(self) -> Floats:
         """M(C). Rows are never renormalised, so rounding can leave it under 1."""
-        return frozen(self.mass(self.n_classes))
+        if self.cut_short:
+            return frozen(self.mass(self.n_classes))
+        return frozen(self.per_row(lambda block: block.sum(axis=1, dtype=np.float64)))
 
     @property
     def unlisted(self) -> Floats:
@@ -109,8 +111,11 @@ class Ranking(Samples):
     def mean_ordered(self) -> Floats:
         """The mean over rows of p(1), of p(2), and so on."""
         sums, depth = np.zeros(self.n_classes), self._storage.depth
-        for block in row_blocks(len(self), depth):
-            sums[:depth] += self.take(block).top_probs(depth).sum(axis=0, dtype=np.float64)
+
+        def add_up(rows: slice) -> Floats:
+            return np.asarray(self.take(rows).top_probs(depth).sum(axis=0, dtype=np.float64))
+
+        sums[:depth] = sum(map_blocks(add_up, len(self), 4 * depth))
         return frozen(sums / len(self))
 
     @cached_property

@@ -57,11 +57,11 @@ class SampleData:
 def from_matrix(probs: ArrayLike | None, logits: ArrayLike | None, **given: Any) -> SampleData:
     (probs, from_probs), (logits, from_logits) = map(inputs.unframed, (probs, logits))
     described = from_logits | from_probs | {k: v for k, v in given.items() if v is not None}
-    kept_logits = None if logits is None else validation.as_matrix(logits, "logits")
+    kept_logits = None if logits is None else validation.as_matrix(logits, "logits")[0]
     if probs is not None:
-        matrix = validation.as_matrix(probs, "probabilities")
+        matrix, is_checked = validation.as_matrix(probs, "probabilities")
     elif kept_logits is not None:
-        matrix = validation.softmax(kept_logits)
+        matrix, is_checked = validation.softmax(kept_logits), True
     else:
         raise InputError("There are no scores. Give either probabilities or logits.")
     if kept_logits is not None and kept_logits.shape != matrix.shape:
@@ -73,7 +73,7 @@ def from_matrix(probs: ArrayLike | None, logits: ArrayLike | None, **given: Any)
     names = validation.as_names(
         described.get("classes", range(width)), width, "class names", "column"
     )
-    if probs is not None:
+    if not is_checked:
         validation.check_probabilities(matrix, names)
     members = matrix if matrix.ndim == 3 else None
     mean = matrix if members is None else frozen(members.mean(axis=0, dtype=np.float64))

@@ -16,7 +16,7 @@ from shortlist.core.numerics.blocks import map_rows, row_blocks
 from shortlist.core.numerics.exact import floor_count
 from shortlist.core.scores.sample_data import SampleData
 from shortlist.core.scores.sparse_storage import SparseStorage
-from shortlist.core.scores.storage import Storage
+from shortlist.core.scores.storage import DenseStorage, Storage
 
 
 class Samples(ABC):
@@ -134,6 +134,11 @@ class Samples(ABC):
             raise InputError("No rows were selected. Select at least one.")
         return self._view(chosen)
 
+    @property
+    def labelled_part(self) -> Self:
+        """The rows that have a label. If all do, it is these scores, with what they remember."""
+        return self if self.labelled.all() else self.take(self.labelled)
+
     @abstractmethod
     def _view(self, rows: Ints) -> Self: ...
 
@@ -167,7 +172,9 @@ class Samples(ABC):
             yield self._storage.dense(self._rows[block])
 
     def per_row(self, measure: Callable[[Floats], np.ndarray]) -> np.ndarray:
-        """One number for each row, measured on blocks of rows and on a few threads."""
+        """One number for each row, measured on a few threads, in blocks that it must not change."""
+        if isinstance(self._storage, DenseStorage):
+            return self._storage.by_pass(self._rows, lambda block, _: measure(block))
         return map_rows(
             lambda at: measure(self._storage.dense(self._rows[at])), len(self), self.n_classes
         )

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from shortlist.core.errors import InputError
 from shortlist.core.names.matching import NameIndex
 from shortlist.core.numerics.arrays import Bools, Floats, Ints, frozen
-from shortlist.core.numerics.blocks import map_blocks, row_blocks
+from shortlist.core.numerics.blocks import map_blocks, map_rows, row_blocks
 from shortlist.core.scores.inputs import untensored
 from shortlist.core.scores.storage import Storage
 
@@ -24,8 +24,11 @@ _MOST_LOST_TO_ROUNDING = 0.25
 _GRIDS = ((100, 1e-6, 0.5), (1_000, 1e-6, 0.5), (10_000, 1e-6, 0.5), (255, 6e-5, 1), (256, 6e-5, 1))
 
 
-def as_matrix(values: ArrayLike, what: str) -> Floats:
-    """A read-only float32 or float64 array of n × C or members × n × C."""
+def as_matrix(values: ArrayLike, what: str) -> tuple[Floats, bool]:
+    """A read-only float32 or float64 array of n × C or members × n × C.
+
+    Also whether it was seen to hold plain probabilities, which costs little as it is copied.
+    """
     try:
         array = np.asarray(untensored(values))
     except ValueError as error:
@@ -45,11 +48,16 @@ def as_matrix(values: ArrayLike, what: str) -> Floats:
         )
     dtype = np.float32 if array.dtype in (np.float16, np.float32) else np.float64
     if not array.flags.writeable:
-        return frozen(np.asarray(array, dtype, order="C"))
+        return frozen(np.asarray(array, dtype, order="C")), False
     # It is copied, or its owner could change it under the cached sort.
     copy = np.empty(array.shape, dtype)
-    map_blocks(lambda rows: np.copyto(copy[..., rows, :], array[..., rows, :]), *array.shape[-2:])
-    return frozen(copy)
+
+    def fill(rows: slice) -> Bools:
+        copy[..., rows, :] = array[..., rows, :]
+        return _plainly_valid(copy, rows)
+
+    is_plain = bool(map_rows(fill, *array.shape[-2:]).all())
+    return frozen(copy), is_plain
 
 
 def as_names(values: Iterable[Any], count: int, what: str, per: str) -> tuple[str, ...]:
@@ -65,7 +73,7 @@ def as_names(values: Iterable[Any], count: int, what: str, per: str) -> tuple[st
 def check_probabilities(probs: Floats, classes: Sequence[str], first_row: int = 0) -> None:
     for index, matrix in enumerate(probs if probs.ndim == 3 else [probs]):
         member = f" of member {index + 1}" if probs.ndim == 3 else ""
-        if all(map_blocks(partial(_plainly_valid, matrix), *matrix.shape)):
+        if map_rows(partial(_plainly_valid, matrix), *matrix.shape).all():
             continue
         if not (matrix.min() >= 0 and matrix.max() <= 1 + _SUM_SLACK):
             row, column = np.argwhere(~((matrix >= 0) & (matrix <= 1 + _SUM_SLACK)))[0]
@@ -92,10 +100,11 @@ def check_probabilities(probs: Floats, classes: Sequence[str], first_row: int = 
                 )
 
 
-def _plainly_valid(matrix: Floats, rows: slice) -> bool:
+def _plainly_valid(matrix: Floats, rows: slice) -> Bools:
     """The quick check that nearly every file passes. NaN fails it."""
-    sums = np.einsum("ij->i", matrix[rows])  # It is twice as quick as `sum`.
-    return bool(matrix[rows].min() >= 0 and np.abs(sums - 1).max() < _SUM_SLACK / 2)
+    block = matrix[..., rows, :]
+    sums = np.einsum("...j->...", block).ravel()  # It is twice as quick as `sum`.
+    return np.asarray((np.abs(sums - 1) < _SUM_SLACK / 2) & (block.min() >= 0))
 
 
 def _explained_by_rounding(rows: Floats, sums: Floats) -> Bools:
@@ -114,7 +123,8 @@ def softmax(logits: Floats, first_row: int = 0) -> Floats:
     """Probabilities from logits, worked out in float64. A logit of −∞ is probability zero."""
     table = logits.reshape(-1, logits.shape[-1])
     probs = np.empty_like(table)
-    for block in row_blocks(*table.shape):
+
+    def fill(block: slice) -> None:
         top = table[block].max(axis=1, keepdims=True).astype(np.float64)
         if not np.isfinite(top).all():
             row = block.start + int(np.argmin(np.isfinite(top)))
@@ -122,8 +132,11 @@ def softmax(logits: Floats, first_row: int = 0) -> Floats:
                 f"Row {first_row + row % logits.shape[-2] + 1} of the logits, column "
                 f"{table[row].argmax() + 1}, is missing or infinite. Fill it in, or remove the row."
             )
-        weights = np.exp(table[block] - top)
-        probs[block] = weights / weights.sum(axis=1, keepdims=True)
+        weights = table[block] - top
+        np.exp(weights, out=weights)
+        np.divide(weights, weights.sum(axis=1, keepdims=True), out=probs[block])
+
+    map_blocks(fill, *table.shape)
     return frozen(probs.reshape(logits.shape))
 
 
@@ -137,6 +150,8 @@ def as_labels(labels: Iterable[Any], classes: Sequence[str], n: int) -> Ints:
     (array([ 1, -1,  0]), array([ 1, -1,  0]))
     """
     if isinstance(labels, np.ndarray) and labels.dtype.kind in "iu" and labels.shape == (n,):
+        if _are_numbered(classes) and labels.min() >= -1 and labels.max() < len(classes):
+            return frozen(labels.astype(np.intp))
         distinct, places = np.unique_inverse(labels)
         with suppress(InputError):  # The long way round can say in which row.
             return frozen(as_labels(distinct.tolist(), classes, len(distinct))[places])
@@ -166,7 +181,7 @@ def as_labels(labels: Iterable[Any], classes: Sequence[str], n: int) -> Ints:
         index = {text: number for text in given if (number := numbers[text]) is not None}
         if len(index) < len(given):
             remedy = "Correct it, or leave it empty."
-            if tuple(classes) == tuple(map(str, range(len(classes)))):
+            if _are_numbered(classes):
                 remedy = (
                     "The classes have no names: give them in column order (--classes), which for "
                     "scikit-learn and cleanlab is alphabetical. Or number the labels from 0."
@@ -180,6 +195,10 @@ def as_labels(labels: Iterable[Any], classes: Sequence[str], n: int) -> Ints:
                 "labels count from 1, say so, subtract 1, or give class names."
             )
     return frozen(np.fromiter(map(index.get, texts, repeat(-1)), np.intp, len(texts)))
+
+
+def _are_numbered(classes: Sequence[str]) -> bool:
+    return tuple(classes) == tuple(map(str, range(len(classes))))
 
 
 def means_missing(text: str) -> bool:

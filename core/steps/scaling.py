@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +11,7 @@ import numpy as np
 from shortlist.core.errors import InputError
 from shortlist.core.names.matching import matching_columns
 from shortlist.core.numerics.arrays import Floats, Ints
-from shortlist.core.numerics.blocks import row_blocks
+from shortlist.core.numerics.blocks import map_blocks, row_blocks
 from shortlist.core.scores import validation
 from shortlist.core.scores.fitted_rows import FittedRows
 from shortlist.core.scores.scores import Scores, ScoresLike, as_scores
@@ -86,11 +85,15 @@ class Scaling:
             weights = weights[order] if weights.ndim == 1 else weights[np.ix_(order, order)]
             bias = bias[order]
         scaled = np.empty((len(scores), scores.n_classes), scores.precision)
-        for rows, z in _log_probs(scores):
+
+        def fill(rows: slice) -> None:
+            z = _log_probs(scores.take(rows))
             logits = z / self.temperature
             if self.bias:
                 logits += _times(z, weights) + bias
             scaled[rows] = validation.softmax(logits)
+
+        map_blocks(fill, len(scores), 8 * scores.n_classes)  # So small, they stay in the cache.
         return scores.after(self, scaled)
 
     @cached_property
@@ -136,11 +139,10 @@ def fit_scaling(scores: ScoresLike, method: str = "temperature") -> Scaling:
     scores = as_scores(scores)
     if reason := why_not(method, scores):
         raise InputError(reason)
-    labelled = scores.take(scores.labelled)
+    labelled = scores.labelled_part
     labels = np.asarray(labelled.labels)
     z = np.empty((len(labelled), scores.n_classes), scores.precision)
-    for rows, block in _log_probs(labelled):
-        z[rows] = block
+    map_blocks(lambda rows: np.copyto(z[rows], _log_probs(labelled.take(rows))), *z.shape)
     temperature = _best_temperature(z, labels)
     notes = []
     if not 1.01 * _TEMPERATURES[0] < temperature < _TEMPERATURES[1] / 1.01:
@@ -176,7 +178,7 @@ def scaled_to_fit_on(scores: Scores, method: str, *, apart: bool, seed: int = 0)
             "Scaling and a threshold need separate labelled samples, and there are fewer than "
             "two. Add labels, or do without scaling."
         )
-    for_scaling, for_rule = scores.take(scores.labelled).split(0.5, seed=seed)
+    for_scaling, for_rule = scores.labelled_part.split(0.5, seed=seed)
     return fit_scaling(for_scaling, method).apply(for_rule)
 
 
@@ -188,17 +190,14 @@ def check_scaled_apart(scores: Scores) -> None:
         )
 
 
-def _log_probs(scores: Scores) -> Iterator[tuple[slice, Floats]]:
-    floor = math.log(LEAST_PROBABILITY)
-    for rows in row_blocks(len(scores), scores.n_classes):
-        part = scores.take(rows)
-        z = np.log(np.maximum(part.to_dense(), LEAST_PROBABILITY, dtype=np.float64))
-        if part.n_members == 1 and (logits := part.logits) is not None:
-            # A very confident model's logits still tell apart what its probabilities cannot.
-            logits = logits.reshape(z.shape)
-            exact = logits - logits.max(axis=1, keepdims=True) + z.max(axis=1, keepdims=True)
-            z = np.where((z <= floor) & np.isfinite(exact), exact, z)
-        yield rows, z
+def _log_probs(scores: Scores) -> Floats:
+    z: Floats = np.log(np.maximum(scores.to_dense(), LEAST_PROBABILITY, dtype=np.float64))
+    if scores.n_members == 1 and (logits := scores.logits) is not None:
+        # A very confident model's logits still tell apart what its probabilities cannot.
+        logits = logits.reshape(z.shape)
+        exact = logits - logits.max(axis=1, keepdims=True) + z.max(axis=1, keepdims=True)
+        z = np.where((z <= math.log(LEAST_PROBABILITY)) & np.isfinite(exact), exact, z)
+    return z
 
 
 def _times(z: Floats, weights: Floats) -> Floats:
@@ -223,11 +222,11 @@ def _best_temperature(z: Floats, labels: Ints) -> float:
     from scipy.optimize import brentq  # Slow to import, and most runs never scale.
 
     def slope(log_temperature: float) -> float:
-        total = 0.0
-        for rows in row_blocks(*z.shape):
+        def in_block(rows: slice) -> float:
             _, gradient = _loss_and_gradient(z[rows] / math.exp(log_temperature), labels[rows])
-            total += float((gradient * z[rows]).sum(dtype=np.float64))
-        return total
+            return float((gradient * z[rows]).sum(dtype=np.float64))
+
+        return sum(map_blocks(in_block, *z.shape))
 
     coldest, hottest = map(math.log, _TEMPERATURES)
     at_one = slope(0)

@@ -47,4 +47,4 @@ def calibration_under(checklist: Regrouping | None, calibration: Scores | None) 
     restricted = checklist.apply(calibration)
     if calibration.labels is None:
         return restricted
-    return restricted.take(restricted.labelled) if restricted.labels is not None else None
+    return restricted.labelled_part if restricted.labels is not None else None

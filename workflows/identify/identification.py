@@ -109,7 +109,7 @@ class Identification:
         if (calibration := self.calibration) is None or len(self.rows) < _LEAST_FOR_A_MIX:
             return None
         if calibration.labels is not None:
-            calibration = calibration.take(calibration.labelled)
+            calibration = calibration.labelled_part
         return check_shift(calibration, self.photos)
 
     @property

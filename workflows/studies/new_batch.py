@@ -47,7 +47,7 @@ class NewBatch:
 
     @cached_property
     def shift(self) -> Shift:
-        return check_shift(self.calibration.take(self.calibration.labelled), self.scores)
+        return check_shift(self.calibration.labelled_part, self.scores)
 
     @cached_property
     def why_not_adapt(self) -> str | None:

@@ -51,6 +51,9 @@ def test_the_line_is_where_the_definition_puts_it(seed, decimals):
         within = [t for t in of_label if scaled[scaled <= t].sum() / (of_label <= t).sum() <= rate]
         assert set(check.flagged(rate)) == set(np.flatnonzero(of_label <= max(within, default=-1)))
     assert (np.diff(of_label[check.rows]) >= -1e-6).all()
+    levels = np.sort(of_label)[:50]
+    expected = [scaled[scaled <= 1.0001 * t].sum() / (of_label <= t).sum() for t in levels]
+    assert check.false_alarms[:50] == pytest.approx(expected, rel=1e-3, abs=1e-9)
 
 
 @pytest.mark.parametrize("temperature", [0.5, 2])

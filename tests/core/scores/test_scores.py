@@ -1,4 +1,5 @@
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -49,6 +50,7 @@ def test_answers_before_the_sort_are_those_after_it(kind):
     sorted_already.mass(1)
     questions = [
         lambda scores: scores.label_rank,
+        lambda scores: scores.top_probs(3),
         lambda scores: scores.top_probs(5),
         lambda scores: scores.count_at_least(0.125),
         lambda scores: scores.count_above(0.125),
@@ -60,6 +62,31 @@ def test_answers_before_the_sort_are_those_after_it(kind):
         np.testing.assert_array_equal(
             question(fresh.take(rows)), question(sorted_already.take(rows))
         )
+
+
+@pytest.mark.parametrize("kind", [smooth, votes])
+def test_long_lists_are_right_whichever_rows_were_asked_about_before(kind):
+    probs, scores = problem(kind, 5, 300, 83)
+    falling = -np.sort(-probs, axis=1)
+    masses = falling.cumsum(axis=1, dtype=float)
+
+    def ask(seed):
+        rng = np.random.default_rng(seed)
+        rows, sizes = rng.integers(300, size=20), rng.integers(1, 84, size=20)
+        part, level, target = scores.take(rows), falling[rows[0], 50], masses[rows[0], 60]
+        assert (part.at_rank(sizes) == falling[rows, sizes - 1]).all()
+        assert (part.count_at_least(level) == (probs[rows] >= level).sum(axis=1)).all()
+        if seed % 2:  # So that some rows are sorted long before they are added up.
+            assert (part.mass(sizes) == masses[rows, sizes - 1]).all()
+            within = (masses[rows] <= target).sum(axis=1)
+            assert (part.size_beyond_mass(target) == np.minimum(within + 1, 83)).all()
+
+    with ThreadPoolExecutor(4) as visitors:
+        list(visitors.map(ask, range(40)))
+
+
+def test_a_label_over_a_half_need_not_be_the_best_in_a_rounded_row():
+    assert Scores([[0.501, 0.502]], labels=[0]).label_rank == [2]
 
 
 def test_a_negative_zero_ranks_last():
