@@ -7,12 +7,12 @@ randomised. LARGE is timed. SCORES has labels that people got wrong.
 """
 
 import argparse
-import time
 
 import label_noise
 import numpy as np
 from cleanlab.dataset import health_summary
 from cleanlab.filter import find_label_issues
+from measuring import in_turns
 
 from shortlist.core import Scores, check_labels
 from shortlist.data import read_scores
@@ -52,20 +52,11 @@ def find_peoples_errors(scores, truth):
 
 
 def time_audits(probs, labels):
-    """From raw arrays to every figure of the JSON. Taken in turn, and the median of five."""
-    jobs = {
-        "Shortlist": lambda: as_json(
-            Dossier(Audit(Dataset("", "", "", Scores(probs, labels=labels))))
-        ),
-        "cleanlab": lambda: health_summary(labels, probs, verbose=False),
-    }
-    times = {name: [] for name in jobs}
-    for _ in range(5):
-        for name, job in jobs.items():
-            start = time.perf_counter()
-            job()
-            times[name].append(time.perf_counter() - start)
-    ours, theirs = (np.median(repeats) for repeats in times.values())
+    """From raw arrays to every figure of the JSON."""
+    ours, theirs = in_turns(
+        lambda: as_json(Dossier(Audit(Dataset("", "", "", Scores(probs, labels=labels))))),
+        lambda: health_summary(labels, probs, verbose=False),
+    )
     print(f"Shortlist {ours:.2f} s, cleanlab {theirs:.2f} s, ratio {ours / theirs:.2f}")
 
 

@@ -13,6 +13,12 @@ def seconds(work, repeats=3):
     return median(times)
 
 
+def in_turns(*works, repeats=7):
+    """Each one's median seconds. Taking turns, they meet the machine in the same state."""
+    turns = [[seconds(work, 1) for work in works] for _ in range(repeats)]
+    return [median(times) for times in zip(*turns, strict=True)]
+
+
 def show(job, ours, base, unit, *, at_most=None, faster_by=None):
     """`base` is what ours is compared with. The target is on ours / base, or on its inverse."""
     if faster_by is None:

@@ -1,7 +1,6 @@
 """A decision in the spot check, beside the slider on the same page, with 50,000 pictures."""
 
 import io
-from statistics import median
 
 import numpy as np
 from measuring import show
@@ -46,5 +45,5 @@ def run(workload):
             decisions(page, f"{url}check"),
             strict=False,
         )
-        slider, decision = map(median, zip(*[turn for turn in turns if turn[0]][1:], strict=True))
+        (_, slider), (_, decision) = np.median([turn for turn in turns if turn[0]][1:], axis=0)
     show("A decision to the next picture, beside the slider", decision, slider, "ms", at_most=1)

@@ -47,17 +47,26 @@ LESSON_PAGES = {
     for at, control in enumerate(lesson.controls)
     if control.slides
 }
-# From the release of the pointer to the last change in the page, once the script has ended.
+# Where a slider is clicked, as shares of its width.
+PLACES = np.array([97, 3, 60, 40, 80, 20, 70, 30, 90, 10, 50, 85, 15, 65, 35, 75, 25]) / 100
+# From the release of the pointer to the last change in a headline or a chart, and to the last one
+# anywhere, once the script has ended. A move that changes neither counts in full.
 WATCH = """() => { window.redraw = new Promise(done => {
-    let released = performance.now(), last = released;
+    let released = performance.now(), last = released, answered;
     addEventListener('pointerup', () => released = performance.now(), {once: true, capture: true});
     const app = document.querySelector('[data-testid=stApp]');
-    const observer = new MutationObserver(() => last = performance.now());
+    const isAnswer = ({target}) => (target.closest ? target : target.parentElement)
+        ?.closest('h3, .stVegaLiteChart, .stPlotlyChart');
+    const observer = new MutationObserver(changes => {
+        last = performance.now();
+        if (changes.some(isAnswer)) answered = last;
+    });
     const attributeFilter = ['data-test-script-state', 'd'];
     observer.observe(app, {subtree: true, childList: true, characterData: true, attributeFilter});
     const timer = setInterval(() => {
         if (app.dataset.testScriptState === 'notRunning' && performance.now() - last > 500) {
-            clearInterval(timer); observer.disconnect(); done(last - released);
+            clearInterval(timer); observer.disconnect();
+            done([(answered ?? last) - released, last - released]);
         }
     }, 50);
 }) }"""
@@ -88,6 +97,13 @@ def settle(page):
     page.wait_for_timeout(700)
 
 
+def come_to_rest(server):
+    start = time.monotonic()
+    while server.cpu_percent(interval=0.5) > 10:
+        pass
+    return time.monotonic() - start
+
+
 def a_page_of_photos():
     """Identify takes photos and no score file. Its model has the workload's thousand classes."""
     for number in range(12):
@@ -97,7 +113,7 @@ def a_page_of_photos():
 
 
 def moves(page, url, slider, server=None):
-    """Each move's milliseconds, or None if the server has been asked for that value before."""
+    """Each move's two times, or None if the server has been asked for that value before."""
     page.goto(url)
     if "/identify" in url:
         page.locator("input[type=file]").first.set_input_files(list(a_page_of_photos()))
@@ -106,12 +122,9 @@ def moves(page, url, slider, server=None):
     handle.wait_for()
     settle(page)
     if url.endswith(AT_REST):
-        start = time.monotonic()
-        while server.cpu_percent(interval=0.5) > 10:
-            pass
-        print(f"The server came to rest after {time.monotonic() - start:.0f} s.")
+        print(f"The server came to rest after {come_to_rest(server):.0f} s.")
     seen = set()
-    for share in (0.97, 0.03, 0.6, 0.4, 0.8, 0.2, 0.7, 0.3, 0.9, 0.1, 0.5):
+    for share in PLACES:
         box, thumb = handle.bounding_box(), handle.get_by_role("slider")
         seen.add(thumb.input_value())
         place = thumb.bounding_box()
@@ -124,7 +137,7 @@ def moves(page, url, slider, server=None):
 def medians(*sliders):
     """They move in turns, so that each meets the machine in the same state. One move warms up."""
     turns = [turn for turn in zip(*sliders, strict=True) if None not in turn]
-    return [median(times) for times in zip(*turns[1:] or turns, strict=True)]
+    return np.median(turns[1:] or turns, axis=0)
 
 
 def first_content(page, command, port_flag):
@@ -171,11 +184,11 @@ def run_redraws(workload, pages, limit):
         for url, slider in pages.items():
             # A server of its own, which has worked nothing out for an earlier page.
             with serving([SHORTLIST, workload, "--no-browser"], "--port") as (host, server):
-                took, base = medians(
+                (took, whole), (base, _) = medians(
                     moves(page, f"http://{host}/{url}", slider, server),
                     moves(other, f"http://{empty_host}", "empty"),
                 )
-            job = f"Redraw of {url.partition('&reveal')[0]}, moving {slider}"
+            job = f"Redraw of {url.partition('&reveal')[0]}, moving {slider}, all in {whole:.0f} ms"
             show(job, took, base, "ms", at_most=limit)
 
 

@@ -2,12 +2,13 @@
 
 import sys
 import time
+from functools import partial
 from statistics import median
 from unittest import mock
 
 import numpy as np
 import pandas as pd
-from measuring import seconds, show
+from measuring import in_turns, seconds, show
 from pyarrow import csv
 
 from shortlist.core import APS, LAC, RULES, Prevalence, Scores, check_shift, conformal_curve
@@ -110,12 +111,14 @@ def run(workload):
     for kind, first, slider in ((LAC, 3, 25), (APS, 4, 200)):
         rule = kind(0.1)
         # Neither peer keeps anything between levels, so each new value costs it the same again.
-        theirs = {
-            name: seconds(lambda peer=peer, rule=rule: peer(rule.name, 0.1, probs, labels))
-            for name, peer in peers().items()
+        others = {
+            name: partial(peer, rule.name, 0.1, probs, labels) for name, peer in peers().items()
         }
+        ours, *times = in_turns(
+            lambda rule=rule: answer(rule, *halves(probs, labels)), *others.values()
+        )
+        theirs = dict(zip(others, times, strict=True))
         name = min(theirs, key=theirs.get)
-        ours = seconds(lambda rule=rule: answer(rule, *halves(probs, labels)))
         show(f"First answer, {rule.name}, beside {name}", ours, theirs[name], "s", faster_by=first)
         ours = slider_seconds(rule, calibration, test)
         show(

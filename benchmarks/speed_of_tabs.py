@@ -4,15 +4,15 @@ import time
 
 import numpy as np
 from measuring import seconds, show
-from speed_of_dashboard import SHORTLIST, browser_and_empty_app, serving, settle
+from speed_of_dashboard import SHORTLIST, browser_and_empty_app, come_to_rest, serving, settle
 
 TABS = {
     "compare": ("rules", "which", "promises", "batch", "calibration"),
     "explore": ("gallery", "sample"),
     "audit": ("ambiguity", "classes", "merges", "labels", "check", "map", "corrected"),
 }
-# The tab's own content: its headline or, under Explore's, a card or the table.
-CONTENT = {"gallery": ".sl-card", "sample": "table"}
+# The tab's own content: its headline or, under Explore's, a card. A table may come row by row.
+CONTENT = {"gallery": ".sl-card", "sample": "table", "rules": ":is(h3, table)"}
 ENDED = "document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'"
 
 
@@ -23,10 +23,11 @@ def run(workload):
         for name, tabs in TABS.items():
             for tab in tabs:
                 # A server of its own, which has shown only Home.
-                with serving([SHORTLIST, workload, "--no-browser"], "--port") as (host, _):
+                with serving([SHORTLIST, workload, "--no-browser"], "--port") as (host, server):
                     page.goto(f"http://{host}")
                     page.locator(".sl-card").first.wait_for()
                     settle(page)
+                    come_to_rest(server)
                     start = time.perf_counter()
                     page.goto(f"http://{host}/{name}?tab={tab}")
                     content = f"[data-testid=stMain] {CONTENT.get(tab, 'h3')}"

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from shortlist.charts.sizes import size_histogram
-from shortlist.core import RULES, Reject, Taxonomy
+from shortlist.core import RULES, Reject, Rule, Taxonomy
 from shortlist.core.names.class_names import some_of
 from shortlist.core.numerics.intervals import share_interval
 from shortlist.core.rules.hierarchical import TaxonomicRule
 from shortlist.data.dataset import Dataset
-from shortlist.ui import controls, layout
+from shortlist.ui import controls, layout, waiting
 from shortlist.ui.cards.gallery import download_sets, gallery
 from shortlist.ui.cards.sample_cards import MOST_NAMES, card_html
 from shortlist.ui.pickers import rule_picker
@@ -89,8 +89,23 @@ def browse(dataset: Dataset, shelf: Shelf, taxonomy: Taxonomy | None) -> None:
     )
 
 
+def list_under(kind: type[Rule], in_force: InForce, row: int) -> dict[str, str]:
+    scores = in_force.holdout.scores
+    if missing := rule_picker.lacking_in(scores)(kind):
+        return {"Rule": kind.title, "List": f"Needs {missing}"}
+    taxonomy = taxonomy_of(in_force.dataset) if kind.taxonomic else None
+    rule = rule_picker.at_current_settings(kind, scores.n_classes, taxonomy)
+    sets = rule.fit(in_force.holdout.calibration).predict(scores.take([row]))
+    sets = sets.keep_top() if in_force.keep_top else sets
+    entry = {"Rule": f"{rule.title} ({settings_of(rule)})", "Names": str(sets.sizes[0])}
+    if sets.scores.labels is not None:
+        entry["Label"] = "missed" if sets.missed[0] else "listed"
+    names = taxonomy.describe(sets[0]) if taxonomy else some_of(sets.names(0), MOST_NAMES)
+    return entry | {"List": names or "(empty)"}
+
+
 def one_sample(in_force: InForce, shelf: Shelf) -> None:
-    dataset, holdout, scores = in_force.dataset, in_force.holdout, in_force.holdout.scores
+    dataset, scores = in_force.dataset, in_force.holdout.scores
     row = min(view.whole_number("sample", 0), len(scores) - 1)
     card_column, table_column = st.columns([1, 2])
     with card_column.container(border=True):
@@ -99,24 +114,12 @@ def one_sample(in_force: InForce, shelf: Shelf) -> None:
                 shelf.sets, row, dataset.pictures.get(row), rejected=shelf.rejected[row], large=True
             )
         )
-    sample, calibration = scores.take([row]), holdout.calibration
-    table = []
-    for kind in RULES.values():
-        if missing := rule_picker.lacking_in(scores)(kind):
-            table.append({"Rule": kind.title, "List": f"Needs {missing}"})
-            continue
-        rule = rule_picker.at_current_settings(kind, scores.n_classes, taxonomy_of(dataset))
-        sets = rule.fit(calibration).predict(sample)
-        sets = sets.keep_top() if in_force.keep_top else sets
-        entry = {"Rule": f"{rule.title} ({settings_of(rule)})", "Names": str(sets.sizes[0])}
-        if sample.labels is not None:
-            entry["Label"] = "missed" if sets.missed[0] else "listed"
-        names = some_of(sets.names(0), MOST_NAMES)
-        if kind.taxonomic:
-            names = taxonomy_of(dataset).describe(sets[0])
-        table.append(entry | {"List": names or "(empty)"})
     with table_column:
         controls.row_input(row, len(scores))
+        table: list[dict[str, str]] = []
+        kinds = [*RULES.values()]
+        for kind in waiting.watched(kinds, "Fitting the rules", lambda _: layout.table(table)):
+            table.append(list_under(kind, in_force, row))
         layout.table(table)
         if in_force.saved is not None:
             st.caption("The card shows the saved rule’s list. The table fits each rule afresh.")
@@ -175,7 +178,7 @@ def show() -> None:
     if tab == "gallery":
         browse(dataset, shelf, taxonomy)
     else:
-        with layout.working():
+        with waiting.spinner():
             one_sample(in_force, shelf)
 
 

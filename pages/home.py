@@ -9,6 +9,7 @@ from shortlist.ui.cards.gallery import gallery
 from shortlist.ui.state import resources, view
 from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
+from shortlist.workflows.runtime import preloading
 from shortlist.workflows.wording.sentences import gain_basis, gain_sentence
 
 st.title("Shortlist", anchor=False)
@@ -63,3 +64,4 @@ if in_classroom():
             st.session_state["taken to the lesson"] = True
             navigation.LEARN.go()
         presenting.redraw_when(lambda: presenting.ROOM.slide is not None)
+resources.PRECOMPUTER.start(preloading.tasks())

@@ -18,7 +18,7 @@ from shortlist.core import (
 )
 from shortlist.core.steps.ensembles import SPLIT_CAVEAT
 from shortlist.data.dataset import Dataset
-from shortlist.ui import controls, curves, layout
+from shortlist.ui import controls, curves, layout, waiting
 from shortlist.ui.cards.gallery import gallery
 from shortlist.ui.pickers.scaling_picker import scaled_holdout
 from shortlist.ui.state import resources
@@ -182,8 +182,10 @@ def all_criteria(holdout: Holdout) -> None:
             "Does the temperature matter?",
             "It never changes the answer, but it can change which samples look doubtful.",
         )
+        temperatures = waiting.watched(sensitivity.TEMPERATURES, "Trying each temperature")
+        table = sensitivity.area_against_temperature(holdout, temperatures)
         st.altair_chart(
-            criteria_charts.area_against_temperature(sensitivity.area_against_temperature(holdout)),
+            criteria_charts.area_against_temperature(table),
             alt="Area under the rejection curve against temperature",
         )
 
@@ -225,7 +227,8 @@ tab = controls.tabs(
     }
 )
 if tab == "criteria":
-    all_criteria(holdout)
+    with waiting.spinner():
+        all_criteria(holdout)
 elif tab == "sources":
     sources_of_doubt(dataset, holdout)
 else:

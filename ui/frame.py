@@ -11,6 +11,7 @@ from shortlist.ui.cards import card_buttons
 from shortlist.ui.state import binding, classroom, dialogs, job_status, messages, resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue.datasets import dataset_names
+from shortlist.workflows.runtime import preloading
 from shortlist.workflows.runtime.visitors import HOURS_KEPT
 from shortlist.workflows.wording.formatting import counted
 
@@ -19,6 +20,7 @@ _STYLES = Path(__file__).with_name("styles")
 
 def show_current_page() -> None:
     resources.PRECOMPUTER.stop()
+    preloading.let_finish()
     if "menu" not in st.session_state:
         st.session_state["menu"] = [page.for_streamlit() for page in navigation.PAGES]
     chosen = st.navigation(st.session_state["menu"], position="top")

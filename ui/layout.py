@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -21,11 +20,6 @@ def headline(sentence: str, basis: str) -> None:
     """The page's answer, and what kind of number it is."""
     st.subheader(plain(sentence), anchor=False)
     st.caption(plain(basis))
-
-
-def working() -> AbstractContextManager[object]:
-    """It shows only after half a second. Streamlit starts the next run without waiting for this."""
-    return st.spinner("Working it out. You can leave this tab and come back.", show_time=True)
 
 
 def section(title: str, explanation: str = "") -> None:

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from shortlist.core.numerics.arrays import Floats, Ints
-from shortlist.core.numerics.blocks import row_blocks
+from shortlist.core.numerics.blocks import OnStep, row_blocks, unheard
 
 CELLS = 48
 _LANDMARKS, _DIMENSIONS, _PERPLEXITY, _STEPS = 1200, 40, 20, 450
 
 
-def cells_on_map(n: int, vectors_of: Callable[[Ints], Floats]) -> Ints:
+def cells_on_map(n: int, vectors_of: Callable[[Ints], Floats], on_step: OnStep = unheard) -> Ints:
     """Each sample's column and row, on a square of `CELLS` a side.
 
     t-SNE is slow, so it lays out a fixed random part, and the others join the nearest of those.
@@ -30,8 +30,10 @@ def cells_on_map(n: int, vectors_of: Callable[[Ints], Floats]) -> Ints:
     # t-SNE cannot start from points that are all the same.
     shaken = reduced + rng.normal(0, 1e-4 * reduced.std() + 1e-9, reduced.shape)
     perplexity = min(_PERPLEXITY, len(shaken) / 3)
+    on_step(f"Laying out {len(shaken):,} samples", 1, 3)
     flat = TSNE(perplexity=perplexity, max_iter=_STEPS, random_state=0).fit_transform(shaken)
     shares = (flat - flat.min(axis=0)) / np.ptp(flat, axis=0).clip(1e-12)
+    on_step("Placing the others", 2, 3)
     nearest = [
         pairwise_distances_argmin((vectors_of(np.arange(n)[rows]) - centre) @ axes, reduced)
         for rows in row_blocks(n, len(centre))

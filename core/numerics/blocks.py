@@ -13,6 +13,13 @@ _BLOCK_ENTRIES = 1 << 21
 _MOST_THREADS = 4
 _Result = TypeVar("_Result")
 
+OnStep = Callable[[str, int, int], None]
+"""Hears what a long pass is doing, how many rows it has done, and how many there are."""
+
+
+def unheard(doing: str, done: int, total: int) -> None:
+    """The `OnStep` for work that nobody watches."""
+
 
 def row_blocks(n: int, width: int) -> Iterator[slice]:
     """Slices of n rows, each small enough for a temporary copy not to matter."""

@@ -66,7 +66,7 @@ class SortedRows:
         ranks = np.minimum(
             checkpoints * _STRIDE + np.arange(-1, _STRIDE - 1)[:, None], self._width - 1
         )
-        masses = self._values.take(lines * self._width + ranks).astype(np.float64)
+        masses: Floats = self._values.take(lines * self._width + ranks).astype(np.float64)
         masses[0] = self._checkpoints[lines, checkpoints]
         for more in range(1, _STRIDE):
             masses[more] += masses[more - 1]

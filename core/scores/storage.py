@@ -156,7 +156,9 @@ class DenseStorage:
 
     def ranked(self, rows: Ints, ranks: slice | Ints) -> Floats:
         if not isinstance(ranks, slice):
-            values = self._head.take(np.minimum(ranks, self._HEAD - 1) * self.shape[0] + rows)
+            values: Floats = self._head.take(
+                np.minimum(ranks, self._HEAD - 1) * self.shape[0] + rows
+            )
             if len(deep := np.flatnonzero(ranks >= self._HEAD)):
                 values[deep] = self._deep.ranked(rows[deep], ranks[deep])
             return values

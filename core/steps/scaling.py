@@ -93,7 +93,7 @@ class Scaling:
                 logits += _times(z, weights) + bias
             scaled[rows] = validation.softmax(logits)
 
-        map_blocks(fill, len(scores), 8 * scores.n_classes)  # So small, they stay in the cache.
+        map_blocks(fill, *_in_cache(scaled))
         return scores.after(self, scaled)
 
     @cached_property
@@ -142,7 +142,7 @@ def fit_scaling(scores: ScoresLike, method: str = "temperature") -> Scaling:
     labelled = scores.labelled_part
     labels = np.asarray(labelled.labels)
     z = np.empty((len(labelled), scores.n_classes), scores.precision)
-    map_blocks(lambda rows: np.copyto(z[rows], _log_probs(labelled.take(rows))), *z.shape)
+    map_blocks(lambda rows: np.copyto(z[rows], _log_probs(labelled.take(rows))), *_in_cache(z))
     temperature = _best_temperature(z, labels)
     notes = []
     if not 1.01 * _TEMPERATURES[0] < temperature < _TEMPERATURES[1] / 1.01:
@@ -190,6 +190,11 @@ def check_scaled_apart(scores: Scores) -> None:
         )
 
 
+def _in_cache(matrix: Floats) -> tuple[int, int]:
+    """A shape whose blocks are so small that their float64 copies stay in the processor's cache."""
+    return len(matrix), 16 * matrix.shape[1]
+
+
 def _log_probs(scores: Scores) -> Floats:
     z: Floats = np.log(np.maximum(scores.to_dense(), LEAST_PROBABILITY, dtype=np.float64))
     if scores.n_members == 1 and (logits := scores.logits) is not None:
@@ -226,7 +231,7 @@ def _best_temperature(z: Floats, labels: Ints) -> float:
             _, gradient = _loss_and_gradient(z[rows] / math.exp(log_temperature), labels[rows])
             return float((gradient * z[rows]).sum(dtype=np.float64))
 
-        return sum(map_blocks(in_block, *z.shape))
+        return sum(map_blocks(in_block, *_in_cache(z)))
 
     coldest, hottest = map(math.log, _TEMPERATURES)
     at_one = slope(0)

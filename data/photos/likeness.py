@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 
 from shortlist.core.numerics.arrays import Floats, Ints
-from shortlist.core.numerics.blocks import map_blocks
+from shortlist.core.numerics.blocks import OnStep, map_blocks, unheard
 
 SIDE = 64
 _WAVES, _GRID, _BLUR = 6, 32, 0.55
@@ -33,7 +33,7 @@ _TURNS = list(product((False, True), (1, -1), (1, -1)))
 _PIXELS = (np.arange(SIDE, dtype=np.float32) + 0.5) / SIDE
 
 
-def same_pictures(greys: np.ndarray) -> list[tuple[int, int]]:
+def same_pictures(greys: np.ndarray, on_step: OnStep = unheard) -> list[tuple[int, int]]:
     """Pairs among these grey squares, each of `SIDE` pixels a side."""
     if len(greys) < 2:
         return []
@@ -44,6 +44,7 @@ def same_pictures(greys: np.ndarray) -> list[tuple[int, int]]:
     signless = _signless(shading)
 
     def among(rows: slice) -> list[tuple[int, int]]:
+        on_step("Comparing them", rows.start, len(greys))
         parts = _shading(greys[rows], _WINDOWS)
         near = _candidates(_signless(parts), rows, signless)
         own, crops, windows, turns = _best_fits(parts, near, shading)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from shortlist.charts.reliability import reliability_diagram
+from shortlist.pages.audit import pictures
 from shortlist.ui import layout
 from shortlist.ui.text import plain
 from shortlist.workflows.audit import conclusions, findings, label_findings
@@ -21,9 +22,7 @@ def show(dossier: Dossier) -> None:
     )
     if corrected := label_findings.corrected_error(dossier):
         st.write(plain(corrected))
-    with st.container(border=True):
-        steps = conclusions.actions(dossier)
-        st.markdown("**What to do**\n\n" + "\n".join(f"1. {plain(step)}" for step in steps))
+    what_to_do = st.container(border=True)
     lengths, trust = st.columns(2, gap="large")
     with lengths:
         layout.section("How long must a list be?")
@@ -40,3 +39,7 @@ def show(dossier: Dossier) -> None:
             st.altair_chart(chart, alt="How often the best name is right, against its probability")
     if left_out := findings.left_out(audit):
         st.caption(plain(f"Left out: {' '.join(left_out)} Add what is missing on Data and models."))
+    with what_to_do:  # Last, since it may have to wait for the pictures.
+        pictures.look_through(audit)
+        steps = conclusions.actions(dossier)
+        st.markdown("**What to do**\n\n" + "\n".join(f"1. {plain(step)}" for step in steps))

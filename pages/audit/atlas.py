@@ -7,7 +7,7 @@ import streamlit as st
 
 from shortlist.charts.atlas import DRAGGED, PRESSED, atlas_chart
 from shortlist.pages.audit import deciding
-from shortlist.ui import controls, layout
+from shortlist.ui import controls, layout, waiting
 from shortlist.ui.cards.gallery import grid
 from shortlist.ui.state import view
 from shortlist.workflows.audit.dossier import Dossier
@@ -27,14 +27,15 @@ def show(dossier: Dossier) -> None:
     )
     colourings = {"label": "Label" if audit.has_labels else "Best name", "ambiguity": "Ambiguity"}
     colour = controls.segments("Colour by", "colour", colourings)
-    region = _linked_region() or audit.atlas.most_ambiguous
-    chart = atlas_chart(
-        audit.atlas.by_cell(), audit.scores.classes, region, by_label=colour == "label"
-    )
+    if not audit.has_atlas:
+        waiting.wait_for(audit, "Drawing the map", audit.atlas)
+    atlas = audit.atlas()
+    region = _linked_region() or atlas.most_ambiguous
+    chart = atlas_chart(atlas.by_cell(), audit.scores.classes, region, by_label=colour == "label")
     st.vega_lite_chart(
         spec=chart.to_vega_lite(), key=_KEY, on_select=_take_region, alt="A map of the samples"
     )
-    rows = audit.atlas.rows_in(region)
+    rows = atlas.rows_in(region)
     st.caption(f"The frame holds {counted(len(rows), 'sample')}. The most ambiguous come first.")
 
     def card(row: int) -> str:

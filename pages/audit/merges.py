@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from shortlist.pages.audit import pictures
 from shortlist.ui import controls, layout
 from shortlist.ui.state import resources, view
 from shortlist.ui.text import plain
@@ -27,6 +28,7 @@ def current_order(audit: Audit) -> Order:
 
 def show(dossier: Dossier) -> None:
     audit, order, classes = dossier.audit, dossier.order, dossier.audit.scores.classes
+    pictures.look_through(audit)
     layout.headline(findings.merges(audit, order), findings.merges_basis(audit, order))
     controls.switch("The classes are ordered, as growth stages are", "ordered")
     if order is not None and len(classes) <= _MOST_TO_ORDER:

@@ -16,7 +16,7 @@ from shortlist.pages.audit import (
 )
 from shortlist.pages.data import work
 from shortlist.pages.data.photos import photo_source, table_input
-from shortlist.ui import controls, layout, navigation
+from shortlist.ui import controls, navigation, waiting
 from shortlist.ui.state import resources, view
 from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
@@ -98,5 +98,5 @@ with st.container():
 tab = controls.tabs({name: title for name, (title, _) in TABS.items()})
 if tab != "labels":
     labels.let_go()
-with layout.working():
+with waiting.spinner():
     TABS[tab][1](dossier)

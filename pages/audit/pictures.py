@@ -3,13 +3,20 @@
 import streamlit as st
 
 from shortlist.pages.audit import deciding
-from shortlist.ui import controls, layout, navigation
+from shortlist.ui import controls, layout, navigation, waiting
 from shortlist.ui.cards.gallery import grid, show_cards
 from shortlist.workflows.audit import picture_findings
+from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.audit.dossier import Dossier
 
 _GROUPS_PER_PAGE = 6
 _MOST_IN_A_GROUP = 12
+
+
+def look_through(audit: Audit) -> None:
+    """Call it before anything that speaks of copies or odd pictures."""
+    if len(audit.dataset.pictures) and not audit.has_looked_through:
+        waiting.wait_for(audit, "Looking through the pictures", audit.look_through)
 
 
 def show_copies(dossier: Dossier) -> None:
@@ -17,6 +24,7 @@ def show_copies(dossier: Dossier) -> None:
     if not audit.can_find_copies:
         _ask_for_pictures("copies")
         return
+    look_through(audit)
     layout.headline(picture_findings.copies(audit), picture_findings.NEAR_COPIES)
     if not audit.copies:
         return
@@ -37,6 +45,7 @@ def show_strays(dossier: Dossier) -> None:
     if not len(audit.dataset.pictures):
         _ask_for_pictures("odd ones")
         return
+    look_through(audit)
     layout.headline(picture_findings.strays(audit), picture_findings.strays_basis(audit))
     if audit.strays:
         grid(audit.strays, lambda row: deciding.review_card(dossier, row, "Odd", marked=True))

@@ -6,12 +6,13 @@ import streamlit as st
 
 from shortlist.charts.pointing import Stops
 from shortlist.charts.rules import trade_offs
-from shortlist.core import Rule, Utility
+from shortlist.core import Evaluation, Rule, Utility
 from shortlist.pages.compare import rare_classes
-from shortlist.ui import controls, curves, layout
+from shortlist.ui import controls, curves, layout, waiting
 from shortlist.ui.pickers.rule_in_force import InForce
 from shortlist.ui.state import resources, view
 from shortlist.workflows.studies.compare import (
+    Entry,
     error_of,
     matched,
     matched_rule,
@@ -37,7 +38,10 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
 
     utility = Utility(view.setting("utility"), view.parameter("beta"))
     rules = tuple(map(undialled, rules))
-    entries = matched(holdout, rules, on, target, utility)
+    entries_of = partial(matched, holdout, on=on, target=target, utility=utility)
+    entries = entries_of(
+        waiting.watched(rules, "Matching the rules", lambda done: _table(entries_of(done)))
+    )
     first = entries[0].result
     measured = first.error is not None
     with top:
@@ -48,13 +52,12 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
             st.caption("Rules that need labels are left out. Add a label column to see them.")
         rare_classes.advise(in_force, rule)
 
-    misses = "Misses" if measured else "Expected misses"
     longest = min(holdout.scores.n_classes, max(4, 2 * first.mean_size))
-    lines = trade_off_curves(holdout, rules)
+    lines = trade_off_curves(holdout, waiting.watched(rules, "Drawing their lines"), longest)
     stops = controls.stops_around(f"match_{on}", target, most_names=holdout.scores.n_classes)
     texts = readouts.of_trade_offs(lines, rule.name, on, sorted(stops))
     curves.show(
-        trade_offs(lines, rule.name, on=on, target=target, longest=longest, title=misses),
+        trade_offs(lines, rule.name, on=on, target=target, longest=longest, title=_misses(first)),
         Stops(texts, "x" if on == "mean_size" else "y", under=True),
         f"match_{on}",
         alt="Misses against average list length, with a line for each rule",
@@ -64,21 +67,7 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
         "lie on one curve: they cut in the same way, and differ in what you ask for. Class-wise "
         "and Clustered fall back onto it once classes have too few samples for their own cut."
     )
-    reward = "Reward" if measured else "Expected reward"
-    layout.table(
-        {
-            "Rule": entry.rule.title + " (cannot reach it)" * (not entry.reaches_target),
-            "Set to": settings_of(entry.rule),
-            "Names per list": f"{entry.result.mean_size:.2f}",
-            misses + " (95% interval)" * measured: with_interval(
-                error_of(entry.result), entry.result.error_interval
-            ),
-            **({"Common / middling / rare": by_band(entry.by_frequency)} if measured else {}),
-            "Empty lists": with_interval(entry.result.empty_rate, entry.result.empty_rate_interval),
-            reward: f"{entry.utility.measured or 0 if measured else entry.utility.expected:.3f}",
-        }
-        for entry in entries
-    )
+    _table(entries)
     if measured:
         st.caption(
             f"The misses are also given for each third of the classes. {bands_note(holdout)}"
@@ -93,4 +82,27 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
         )
     resources.PRECOMPUTER.start(
         partial(matched_rule, holdout, each, on, stop, utility) for stop in stops for each in rules
+    )
+
+
+def _misses(result: Evaluation) -> str:
+    return "Expected misses" if result.error is None else "Misses"
+
+
+def _table(entries: list[Entry]) -> None:
+    measured = entries[0].result.error is not None
+    reward = "Reward" if measured else "Expected reward"
+    layout.table(
+        {
+            "Rule": entry.rule.title + " (cannot reach it)" * (not entry.reaches_target),
+            "Set to": settings_of(entry.rule),
+            "Names per list": f"{entry.result.mean_size:.2f}",
+            _misses(entry.result) + " (95% interval)" * measured: with_interval(
+                error_of(entry.result), entry.result.error_interval
+            ),
+            **({"Common / middling / rare": by_band(entry.by_frequency)} if measured else {}),
+            "Empty lists": with_interval(entry.result.empty_rate, entry.result.empty_rate_interval),
+            reward: f"{entry.utility.measured or 0 if measured else entry.utility.expected:.3f}",
+        }
+        for entry in entries
     )

@@ -5,13 +5,13 @@ import streamlit as st
 from shortlist.charts.reliability import reliability_diagram
 from shortlist.charts.rules import effect
 from shortlist.core import InputError, Rule
-from shortlist.ui import controls, layout
+from shortlist.ui import controls, layout, waiting
 from shortlist.ui.pickers.rule_in_force import InForce
-from shortlist.ui.state import resources, view
+from shortlist.ui.state import view
 from shortlist.ui.text import plain
+from shortlist.workflows.studies import sensitivity
 from shortlist.workflows.studies.calibrate import before_and_after
 from shortlist.workflows.studies.holdout import Holdout
-from shortlist.workflows.studies.sensitivity import ensemble_effect, temperature_effect
 from shortlist.workflows.wording.formatting import counted, percent
 from shortlist.workflows.wording.sentences import calibration_sentence, correction_note
 
@@ -45,7 +45,12 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
         rules = _as_last_asked_for(
             rules, f"effect of {cause} on {view.get('dataset')} {holdout.scaling}"
         )
-    table = (ensemble_effect if cause == "members" else temperature_effect)(holdout, rules)
+    if cause == "members":
+        sizes = waiting.watched(sensitivity.ensemble_sizes(holdout), "Trying each size")
+        table = sensitivity.ensemble_effect(holdout, rules, sizes)
+    else:
+        temperatures = waiting.watched(sensitivity.TEMPERATURES, "Trying each temperature")
+        table = sensitivity.temperature_effect(holdout, rules, temperatures)
     for column, figure in zip(st.columns(2, gap="large"), ("error", "size"), strict=True):
         column.altair_chart(
             effect(table, figure, rule.name, of=cause),
@@ -64,10 +69,7 @@ def _as_last_asked_for(rules: tuple[Rule, ...], key: str) -> tuple[Rule, ...]:
 
 
 def _reliability(holdout: Holdout) -> None:
-    scaled = holdout
-    if holdout.scaling is None:
-        scaled = resources.holdout_of(resources.current_dataset(), "temperature")
-    check = before_and_after(scaled)
+    check = before_and_after(holdout)
     rows = "that did not fit the scaling" if check.held_out else "of which some fitted the scaling"
     layout.headline(
         calibration_sentence(check),

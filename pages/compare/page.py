@@ -4,7 +4,7 @@ import streamlit as st
 
 from shortlist.core import RULES
 from shortlist.pages.compare import all_rules, calibration, new_batch, promises, which_rule
-from shortlist.ui import controls, layout
+from shortlist.ui import controls, waiting
 from shortlist.ui.pickers import rule_picker
 from shortlist.ui.pickers.rule_in_force import pick_rule_in_force
 from shortlist.ui.state import resources
@@ -28,7 +28,7 @@ def show() -> None:
     lacks = rule_picker.lacking_in(scores, taxa=False)
     usable = (kind for kind in RULES.values() if not lacks(kind))
     rules = tuple(rule_picker.at_current_settings(kind, scores.n_classes) for kind in usable)
-    with layout.working():
+    with waiting.spinner():
         TABS[tab][1](in_force, rules)
 
 

@@ -7,7 +7,7 @@ from shortlist.charts import promises as charts
 from shortlist.charts.pointing import Stops
 from shortlist.core import LAC, Group, Rule, by_class, by_size
 from shortlist.pages.compare import rare_classes
-from shortlist.ui import curves, layout
+from shortlist.ui import curves, layout, waiting
 from shortlist.ui.pickers import rule_picker
 from shortlist.ui.pickers.rule_in_force import InForce
 from shortlist.workflows.studies import promises
@@ -71,7 +71,8 @@ def _as_more_is_allowed(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -
             f"On or under the dashed line, a promise is kept. The band is the 95% interval of "
             f"“{rule.title}”. Each point is a new fit, whose lists may be empty.",
         )
-        table = promises.requested_and_achieved(holdout, tuple(map(undialled, rules)))
+        tried = waiting.watched([*map(undialled, rules)], "Trying each rule")
+        table = promises.requested_and_achieved(holdout, tried)
         curves.show(
             charts.requested_against_achieved(table, rule),
             Stops(readouts.of_promise(table, rule.name), corner="left", under=True),

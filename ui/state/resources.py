@@ -47,6 +47,7 @@ def score_limits() -> limits.ScoreLimits:
 
 
 JOBS = Jobs()
+STUDIES = Jobs()  # Apart, so that a page never waits for a model to be trained.
 PRECOMPUTER = Precomputer()
 
 

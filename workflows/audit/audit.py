@@ -28,6 +28,7 @@ from shortlist.core.numerics.intervals import wilson
 from shortlist.data.dataset import Dataset
 from shortlist.data.photos.copies import Copies, find_copies
 from shortlist.workflows.audit import looks
+from shortlist.workflows.runtime.progress import SILENT, Progress
 
 ERRORS = (0.1, 0.05, 0.01)
 _LEAST_TO_JUDGE = 100
@@ -39,6 +40,8 @@ class Audit:
     def __init__(self, dataset: Dataset, *, of_votes: bool = False) -> None:
         self.dataset, self.scores, self.of_votes = dataset, dataset.scores, of_votes
         self._merges: dict[Order, list[Merge]] = {}
+        self._found: tuple[list[Copies], list[int]] | None = None
+        self._atlas: looks.Atlas | None = None
 
     @property
     def has_labels(self) -> bool:
@@ -149,18 +152,36 @@ class Audit:
     def can_find_copies(self) -> bool:
         return bool(self.scores.draw_keys or len(self.dataset.pictures))
 
-    @cached_property
+    @property
+    def has_looked_through(self) -> bool:
+        return self._found is not None
+
+    def look_through(self, progress: Progress = SILENT) -> tuple[list[Copies], list[int]]:
+        """The copies and the strays. Among thousands of pictures, this takes a while."""
+        if self._found is None:
+            dataset, scores = self.dataset, self.scores
+            copies = find_copies(
+                scores.ids, scores.draw_keys, dataset.pictures, dataset.labels, progress.step
+            )
+            progress.step("Looking for odd ones", 1, 1)
+            self._found = copies, looks.stray_pictures(dataset, copies)
+        return self._found
+
+    @property
     def copies(self) -> list[Copies]:
-        dataset, scores = self.dataset, self.scores
-        return find_copies(scores.ids, scores.draw_keys, dataset.pictures, dataset.labels)
+        return self.look_through()[0]
 
-    @cached_property
+    @property
     def strays(self) -> list[int]:
-        return looks.stray_pictures(self.dataset, self.copies)
+        return self.look_through()[1]
 
-    @cached_property
-    def atlas(self) -> looks.Atlas:
-        return looks.Atlas.of(self.dataset)
+    @property
+    def has_atlas(self) -> bool:
+        return self._atlas is not None
+
+    def atlas(self, progress: Progress = SILENT) -> looks.Atlas:
+        self._atlas = self._atlas or looks.Atlas.of(self.dataset, progress)
+        return self._atlas
 
     def copies_within(self, merge: Merge) -> int:
         """How many pictures stand under two of the classes that the merge joins."""

@@ -13,6 +13,7 @@ from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.data.dataset import Dataset
 from shortlist.data.photos.copies import Copies
 from shortlist.data.photos.pictures import sketch
+from shortlist.workflows.runtime.progress import Progress
 
 Region = tuple[int, int, int, int]
 """The first and last column, and the first and last row, of some cells of the map."""
@@ -54,12 +55,14 @@ class Atlas:
     """The probability that each sample's best name leaves to the others."""
 
     @staticmethod
-    def of(dataset: Dataset) -> Atlas:
+    def of(dataset: Dataset, progress: Progress) -> Atlas:
         scores, labels = dataset.scores, dataset.labels
         if dataset.features:
-            cells = cells_on_map(len(scores), dataset.features().__getitem__)
+            cells = cells_on_map(len(scores), dataset.features().__getitem__, progress.step)
         else:  # The root brings out the small probabilities, which say what else a sample is like.
-            cells = cells_on_map(len(scores), lambda rows: scores.take(rows).to_dense() ** 0.25)
+            cells = cells_on_map(
+                len(scores), lambda rows: scores.take(rows).to_dense() ** 0.25, progress.step
+            )
         classes = scores.best if labels is None else np.where(labels < 0, scores.best, labels)
         return Atlas(cells, classes, 1 - scores.ordered(1).astype(float))
 

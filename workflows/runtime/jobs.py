@@ -67,7 +67,7 @@ class Jobs:
         self._slots = threading.Semaphore(at_once)
         self._results_kept = results_kept
         self._jobs: dict[str, Job] = {}
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     def start(self, title: str, work: Callable[[Progress], Any], owner: str = "") -> Job:
         job = Job(title, owner)
@@ -84,6 +84,10 @@ class Jobs:
         # A daemon, so that Ctrl+C ends the server at once. Writes are atomic, so nothing breaks.
         threading.Thread(target=job._run, args=(work, self._slots), daemon=True).start()
         return job
+
+    def join_or_start(self, title: str, work: Callable[[Progress], Any], owner: str) -> Job:
+        with self._lock:
+            return self.running_for(owner) or self.start(title, work, owner)
 
     def get(self, job_id: str) -> Job | None:
         return self._jobs.get(job_id)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from shortlist.core import Reliability, Scaling, Scores, reliability
 from shortlist.core.memo import remembered
+from shortlist.core.steps.scaling import scaled_to_fit_on
 from shortlist.workflows.studies.holdout import Holdout
 
 
@@ -23,4 +24,8 @@ def check_scaled(scaled: Scores) -> CalibrationCheck:
 
 @remembered(1)
 def before_and_after(holdout: Holdout) -> CalibrationCheck:
-    return check_scaled(holdout.test)
+    """Under the holdout's scaling or, if it has none, the temperature that it would get."""
+    if holdout.scaling is not None:
+        return check_scaled(holdout.test)
+    steps = scaled_to_fit_on(holdout.calibration, "temperature", apart=True).steps
+    return check_scaled(holdout.test.through(steps))

@@ -1,5 +1,7 @@
 """Rules side by side: each one's trade-off curve, and all of them at one size or one error."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
@@ -34,6 +36,8 @@ _DIALS: dict[str, tuple[float, float | None]] = {
 # A dial has this many positions after the first, from the shortest lists to the longest.
 _POSITIONS = 1 << 13
 _BETWEEN_CURVE_POINTS = _POSITIONS // 32
+_USUAL_REACH = 128
+"""Longer lists than this are seldom looked at, and take the most time."""
 _NEAR_ENOUGH = 0.001
 """A search ends once no setting could improve the mean size by more than this share."""
 
@@ -88,15 +92,22 @@ def _figures(holdout: Holdout, rule: Rule) -> _Figures:
     return _Figures(float(sets.sizes.mean()), mean_outside(sets.mass) if error is None else error)
 
 
-@remembered(32)
-def trade_off_curves(holdout: Holdout, rules: tuple[Rule, ...]) -> pd.DataFrame:
-    """Columns: rule, setting, size and error."""
+@remembered(512)
+def _curve(holdout: Holdout, rule: Rule, longest: float) -> list[tuple[object, ...]]:
     positions = range(0, _POSITIONS + 1, _BETWEEN_CURVE_POINTS)
-    rows = [
-        (rule.name, settings_of(turned), *_figures(holdout, turned))
-        for rule in rules
-        for turned in dict.fromkeys(_at(holdout, rule, position) for position in positions)
-    ]
+    points: list[tuple[object, ...]] = []
+    for turned in dict.fromkeys(_at(holdout, rule, position) for position in positions):
+        figures = _figures(holdout, turned)
+        points.append((rule.name, settings_of(turned), *figures))
+        if figures.mean_size >= longest:
+            break
+    return points
+
+
+def trade_off_curves(holdout: Holdout, rules: Iterable[Rule], longest: float) -> pd.DataFrame:
+    """Columns: rule, setting, size and error. Each goes as far as `longest`, if it can."""
+    reach = _USUAL_REACH if longest <= _USUAL_REACH else math.inf
+    rows = [point for rule in rules for point in _curve(holdout, rule, reach)]
     return pd.DataFrame(rows, columns=["rule", "setting", "size", "error"])
 
 
@@ -111,6 +122,10 @@ def _search(holdout: Holdout, rule: Rule, on: str, target: float) -> tuple[Rule,
         return float(getattr(at(position), on)) - target - 1e-12
 
     good, bad = (0, _POSITIONS) if on == "mean_size" else (_POSITIONS, 0)
+    # Halving meets the curve's points, which may be known, and seldom the slow longest lists.
+    while abs(bad - good) > _BETWEEN_CURVE_POINTS:
+        middle = (good + bad) // 2
+        good, bad = (middle, bad) if excess(middle) <= 0 else (good, middle)
     if excess(good) > 0:
         return _at(holdout, rule, good), False
     if excess(bad) <= 0:
@@ -120,9 +135,8 @@ def _search(holdout: Holdout, rule: Rule, on: str, target: float) -> tuple[Rule,
         best_left = target if on == "mean_size" else at(bad).mean_size
         if abs(at(good).mean_size - best_left) <= _NEAR_ENOUGH * best_left:
             break
-        # Halving meets the curve's points, which are known. Between two, it is nearly straight.
         steps = gap // 2
-        if gap <= _BETWEEN_CURVE_POINTS and slow_steps < 2:
+        if slow_steps < 2:  # Between two of its points, a curve is nearly straight.
             steps = min(max(int(gap * excess(good) / (excess(good) - excess(bad))), 1), gap - 1)
         trial = good + steps * (1 if bad > good else -1)
         good, bad = (trial, bad) if excess(trial) <= 0 else (good, trial)
@@ -139,7 +153,7 @@ def matched_rule(holdout: Holdout, rule: Rule, on: str, target: float, utility: 
 
 
 def matched(
-    holdout: Holdout, rules: tuple[Rule, ...], on: str, target: float, utility: Utility
+    holdout: Holdout, rules: Iterable[Rule], on: str, target: float, utility: Utility
 ) -> list[Entry]:
     """Each rule at its longest within a mean size, or at its shortest within an error; best first.
 

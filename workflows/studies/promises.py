@@ -1,5 +1,7 @@
 """Whether rules keep their promises on held-out rows (Lorieul 2020, figures 5.2 and 5.3)."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -17,14 +19,18 @@ def promises_an_error(rule: Rule) -> bool:
     return dial_of(rule) in ("error", "mean_error")
 
 
-@remembered(32)
-def requested_and_achieved(holdout: Holdout, rules: tuple[Rule, ...]) -> pd.DataFrame:
+@remembered(256)
+def _achieved(holdout: Holdout, rule: Rule) -> list[tuple[object, ...]]:
+    rows: list[tuple[object, ...]] = []
+    for requested in _REQUESTED:
+        result = evaluate(holdout.test_sets(turned_to(rule, requested)), holdout.test)
+        rows.append((rule.name, requested, result.error, *(result.error_interval or (0, 1))))
+    return rows
+
+
+def requested_and_achieved(holdout: Holdout, rules: Iterable[Rule]) -> pd.DataFrame:
     """Columns: rule, requested, error, and the ends of its interval, low and high."""
-    rows = []
-    for rule in filter(promises_an_error, rules):
-        for requested in _REQUESTED:
-            result = evaluate(holdout.test_sets(turned_to(rule, requested)), holdout.test)
-            rows.append((rule.name, requested, result.error, *(result.error_interval or (0, 1))))
+    rows = [row for rule in filter(promises_an_error, rules) for row in _achieved(holdout, rule)]
     return pd.DataFrame(rows, columns=["rule", "requested", "error", "low", "high"])
 
 

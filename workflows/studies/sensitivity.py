@@ -1,5 +1,7 @@
 """What temperature and ensemble size do to each rule (Lorieul 2020, figures 3.1b, 4.9, 4.10)."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -12,8 +14,10 @@ TEMPERATURES = (0.25, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0)
 _ENSEMBLES_PER_SIZE = 3
 _MOST_SIZES = 8
 
+_Rows = list[dict[str, object]]
 
-def _figures(scores: Scores, rules: tuple[Rule, ...], x: float) -> list[dict[str, object]]:
+
+def _figures(scores: Scores, rules: tuple[Rule, ...], x: float) -> _Rows:
     holdout = Holdout(scores)
     results = {rule.name: evaluate(holdout.test_sets(rule), holdout.test) for rule in rules}
     return [
@@ -22,34 +26,55 @@ def _figures(scores: Scores, rules: tuple[Rule, ...], x: float) -> list[dict[str
     ]
 
 
-@remembered(32)
-def temperature_effect(holdout: Holdout, rules: tuple[Rule, ...]) -> pd.DataFrame:
+@remembered(32 * len(TEMPERATURES))
+def _at_temperature(holdout: Holdout, rules: tuple[Rule, ...], temperature: float) -> _Rows:
+    return _figures(Scaling(temperature).apply(holdout.scores.unscaled), rules, temperature)
+
+
+def temperature_effect(
+    holdout: Holdout, rules: tuple[Rule, ...], temperatures: Iterable[float] = TEMPERATURES
+) -> pd.DataFrame:
     """Columns: rule, x (the temperature), size and error. Each rule is refitted at each."""
-    raw = holdout.scores.unscaled
-    rows = [row for t in TEMPERATURES for row in _figures(Scaling(t).apply(raw), rules, t)]
-    return pd.DataFrame(rows)
+    return pd.DataFrame([row for t in temperatures for row in _at_temperature(holdout, rules, t)])
 
 
-@remembered(32)
-def ensemble_effect(holdout: Holdout, rules: tuple[Rule, ...]) -> pd.DataFrame:
-    """The same with x members, unscaled, averaged over a few choices of which."""
+def ensemble_sizes(holdout: Holdout) -> list[int]:
+    spread = np.linspace(1, holdout.scores.unscaled.n_members, _MOST_SIZES)
+    return sorted(set(spread.round().astype(int).tolist()))
+
+
+@remembered(32 * _MOST_SIZES)
+def _with_members(holdout: Holdout, rules: tuple[Rule, ...], size: int) -> _Rows:
     raw = holdout.scores.unscaled
     members, total = np.asarray(raw.members), raw.n_members
     rows = []
-    for size in np.unique(np.linspace(1, total, _MOST_SIZES).round().astype(int)):
-        for start in range(1 if size == total else min(total, _ENSEMBLES_PER_SIZE)):
-            chosen = members[(start + np.arange(size)) % total]
-            scores = Scores(chosen, labels=raw.labels, ids=raw.ids, groups=raw.groups)
-            rows += _figures(scores, rules, int(size))
+    for start in range(1 if size == total else min(total, _ENSEMBLES_PER_SIZE)):
+        chosen = members[(start + np.arange(size)) % total]
+        scores = Scores(chosen, labels=raw.labels, ids=raw.ids, groups=raw.groups)
+        rows += _figures(scores, rules, size)
+    return rows
+
+
+def ensemble_effect(
+    holdout: Holdout, rules: tuple[Rule, ...], sizes: Iterable[int]
+) -> pd.DataFrame:
+    """The same with x members, unscaled, averaged over a few choices of which."""
+    rows = [row for size in sizes for row in _with_members(holdout, rules, size)]
     return pd.DataFrame(rows).groupby(["rule", "x"], sort=False).mean().reset_index()
 
 
-@remembered(1)
-def area_against_temperature(holdout: Holdout) -> pd.DataFrame:
+@remembered(len(TEMPERATURES))
+def _areas_at(holdout: Holdout, temperature: float) -> _Rows:
+    scaled = Scaling(temperature).apply(holdout.scores.unscaled)
+    return [
+        {"criterion": name, "x": temperature, "area": reject_curve(scaled, name).auc}
+        for name, criterion in CRITERIA.items()
+        if criterion.needs == "probabilities"
+    ]
+
+
+def area_against_temperature(
+    holdout: Holdout, temperatures: Iterable[float] = TEMPERATURES
+) -> pd.DataFrame:
     """Columns: criterion, x (the temperature) and area, for the criteria that it can reorder."""
-    names = [name for name, criterion in CRITERIA.items() if criterion.needs == "probabilities"]
-    rows = []
-    for temperature in TEMPERATURES:
-        scaled = Scaling(temperature).apply(holdout.scores.unscaled)
-        rows += [(name, temperature, reject_curve(scaled, name).auc) for name in names]
-    return pd.DataFrame(rows, columns=["criterion", "x", "area"])
+    return pd.DataFrame([row for t in temperatures for row in _areas_at(holdout, t)])

@@ -69,7 +69,7 @@ def test_a_rule_that_cannot_reach_the_target_says_so_and_comes_last(holdout):
 
 
 def test_curves_run_from_short_lists_to_long_ones(holdout):
-    curves = trade_off_curves(holdout, EVERY_RULE)
+    curves = trade_off_curves(holdout, EVERY_RULE, 5)
     assert set(curves["rule"]) == {rule.name for rule in EVERY_RULE}
     floor = holdout.test_sets(PointwiseError(0.2)).sizes.mean()
     for name, curve in curves[curves["rule"] != "classwise"].groupby("rule"):
@@ -118,7 +118,8 @@ def test_more_noisy_members_miss_less():
     scores = Scores(
         logits=np.log(truth) + rng.normal(0, 2, (4, 3000, 6)), labels=drawn_labels(rng, truth)
     )
-    table = sensitivity.ensemble_effect(Holdout(scores), (TopK(2),))
+    holdout = Holdout(scores)
+    table = sensitivity.ensemble_effect(holdout, (TopK(2),), sensitivity.ensemble_sizes(holdout))
     assert table["x"].tolist() == [1, 2, 3, 4]
     assert table["error"].is_monotonic_decreasing
 
