@@ -20,6 +20,8 @@ def show(dossier: Dossier) -> None:
         navigation.DATA.link("Load the scores again with labels")
         return
     st.caption(plain(label_findings.outlook(dossier) if dossier.learnt else _INVITATION))
+    if not len(dossier.audit.dataset.pictures):
+        navigation.DATA.link("Attach the pictures, to judge the labels by eye", tab="pictures")
     if dossier.spot_check_is_done and not controls.is_on("at_random"):
         deciding.one_by_one(dossier, dossier.queue, lambda row: "From the top of the queue")
     else:

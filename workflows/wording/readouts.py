@@ -48,7 +48,10 @@ def of_trade_offs(
     }
     for name in dict.fromkeys(["top-k", "average-k", current]):
         if len(line := curves[curves["rule"] == name].sort_values([given, read])):
-            values = np.interp(targets, line[given], line[read], np.nan, np.nan)
+            whole = name == "top-k"  # Its lists cannot hold half a name.
+            asked = np.floor(targets) if whole and given == "size" else targets
+            values = np.interp(asked, line[given], line[read], np.nan, np.nan)
+            values = np.ceil(values) if whole and read == "size" else values
             for target, value in zip(targets, values, strict=True):
                 figure = f"{percent(value)} missed" if read == "error" else f"{value:.2f} names"
                 lines[target] += [f"{RULES[name].title}: about {figure}"] * (not np.isnan(value))

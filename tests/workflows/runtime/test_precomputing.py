@@ -1,5 +1,7 @@
 import threading
+import time
 
+from shortlist.workflows.runtime import preloading
 from shortlist.workflows.runtime.precomputing import Precomputer
 
 
@@ -18,3 +20,18 @@ def test_a_new_list_takes_the_place_of_the_last():
     first.join()
     second.join()
     assert done == ["new"]
+
+
+def test_a_rerun_waits_for_the_library_that_is_being_imported(monkeypatch):
+    started, events = threading.Event(), []
+
+    def slow_import(name):
+        started.set()
+        time.sleep(0.1)
+        events.append(name)
+
+    monkeypatch.setattr(preloading, "import_module", slow_import)
+    threading.Thread(target=preloading.tasks()[0]).start()
+    started.wait()
+    preloading.let_finish()
+    assert events == ["altair"]

@@ -1,0 +1,64 @@
+"""Slow tabs show their progress, can be left, and do no work twice."""
+
+import pytest
+from driving import headline, idle
+from playwright.sync_api import expect
+
+from shortlist.workflows.studies.sensitivity import TEMPERATURES
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("waiting")
+
+
+@pytest.fixture(scope="module")
+def slow(start_server, folder):
+    with start_server(folder=folder, slow=True) as url:
+        yield url
+
+
+def begun(folder, what):
+    return [line for line in (folder / "begun").read_text().splitlines() if line.startswith(what)]
+
+
+def open_tab(page, title):
+    page.get_by_role("radio", name=title, exact=True).click()
+
+
+def test_work_in_steps_stops_when_its_tab_is_left_and_goes_on_from_there(open_page, slow, folder):
+    page = open_page(slow + "compare?tab=calibration")
+    expect(page.get_by_test_id("stProgress")).to_contain_text("Trying each temperature")
+    (folder / "hold").touch()
+    open_tab(page, "Which rule?")
+    expect(headline(page)).to_contain_text("Use this rule")
+    idle(page)
+    (folder / "hold").unlink()
+    so_far = begun(folder, "temperature")
+    page.wait_for_timeout(1500)
+    assert begun(folder, "temperature") == so_far
+    assert len(so_far) < len(TEMPERATURES)
+
+    open_tab(page, "Calibration")
+    expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(3)
+    expect(page.get_by_test_id("stProgress")).to_have_count(0)
+    assert begun(folder, "temperature") == [f"temperature {t}" for t in TEMPERATURES]
+
+
+def test_the_map_is_drawn_once_though_its_tab_is_left_and_opened_again(open_page, slow, folder):
+    page = open_page(slow + "audit?tab=merges")
+    expect(headline(page)).to_be_visible()
+    idle(page)
+    (folder / "hold").touch()
+    for _ in range(2):
+        open_tab(page, "Map")
+        expect(page.get_by_test_id("stProgress")).to_contain_text("Drawing the map")
+        expect(page.locator("[data-stale=true]").first).to_have_css("opacity", "0.33")
+        open_tab(page, "Merges")
+        expect(page.get_by_text("Try a merge")).to_be_visible()
+        idle(page)
+        expect(page.get_by_test_id("stProgress")).to_have_count(0)
+    (folder / "hold").unlink()
+    open_tab(page, "Map")
+    expect(page.get_by_text("The frame holds")).to_be_visible()
+    assert begun(folder, "map") == ["map"]
