@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 import numpy as np
-from measuring import seconds, show
+from measuring import in_turns, seconds, show
 from PIL import Image
 
 from shortlist.data.photos.finding import find_photos
@@ -94,6 +94,7 @@ def run_trained(workload):
             model(**prepare(images=images, return_tensors="pt"))
 
     jobs = (lambda: score_photos(photos, classifier)), plain_loop
-    times, is_native = [1000 * seconds(job, 1) / len(files) for job in jobs], takes_bfloat16("cpu")
+    times = [1000 * took / len(files) for took in in_turns(*jobs, repeats=5)]
+    is_native = takes_bfloat16("cpu")
     job = f"A photo to a trained model's scores, in {'bfloat16' if is_native else 'float32'}"
     show(job, *times, "ms", faster_by=2 if is_native else 1)

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from drawn_leaves import SHAPES, drawn_leaf
 from field_day import SITES, with_exif
-from media import FLORA, SPECIES, plant, save_timm_model, write_files
+from media import FLORA, LIKE_INAT21, plant, save_timm_model, write_files
 
 from shortlist.core import InputError
 from shortlist.data.photos.finding import find_photos
@@ -139,7 +139,7 @@ def tiny_model(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def plant_model_stand_in(tmp_path_factory):
-    return save_timm_model(tmp_path_factory.mktemp("plants"), SPECIES)
+    return save_timm_model(tmp_path_factory.mktemp("plants"), LIKE_INAT21)
 
 
 @pytest.fixture(scope="session")

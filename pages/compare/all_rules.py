@@ -39,9 +39,11 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
     utility = Utility(view.setting("utility"), view.parameter("beta"))
     rules = tuple(map(undialled, rules))
     entries_of = partial(matched, holdout, on=on, target=target, utility=utility)
-    entries = entries_of(
-        waiting.watched(rules, "Matching the rules", lambda done: _table(entries_of(done)))
-    )
+    # After a slider's move, a table of some rules would only push the last chart out of sight.
+    is_new = st.session_state.get("rules matched on") != id(holdout)
+    so_far = (lambda done: _table(entries_of(done))) if is_new else None
+    entries = entries_of(waiting.watched(rules, "Matching the rules", so_far))
+    st.session_state["rules matched on"] = id(holdout)
     first = entries[0].result
     measured = first.error is not None
     with top:

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import openpyxl
 from driving import give_name, go_to, headline, idle, nudge, sign, upload
@@ -90,6 +91,17 @@ def test_the_plant_model_is_downloaded_only_on_request(
         page.get_by_role("button", name="Download the model (860 MB)").click()
         expect(headline(page)).to_contain_text("1 photo")
         expect(page.locator(".sl-set .sl-name").first).to_contain_text("species")
+
+        def columns_listed():
+            idle(page)
+            names = " ".join(page.locator(".sl-card .sl-name").all_inner_texts())
+            return [int(number) for number in re.findall(r"species(\d+)", names)]
+
+        assert min(columns_listed()) >= 5729
+        expect(page.get_by_text("No check for unfamiliar plants")).to_be_visible()
+        page.get_by_text("Plants only", exact=True).click()
+        expect(page).to_have_url(re.compile("plants_only=no"))
+        assert min(columns_listed()) < 5729
 
 
 def test_from_a_zip_to_a_model_a_confirmed_name_and_an_export(

@@ -3,7 +3,7 @@ import io
 import numpy as np
 import pytest
 from huggingface_hub import constants
-from media import FLORA, SPECIES, plant, save_clip_model
+from media import FLORA, LIKE_INAT21, plant, save_clip_model
 from mock_hub import mock_hub
 from PIL import Image
 
@@ -38,7 +38,7 @@ def test_a_model_is_downloaded_once_with_progress(requests):
     steps = []
     assert not is_downloaded(PLANTS.id)
     classifier = load_classifier(PLANTS.id, progress=Progress(lambda *step: steps.append(step)))
-    assert list(classifier.classes) == SPECIES
+    assert classifier.classes == LIKE_INAT21
     assert any(text.startswith("Downloading") and done == 1 for text, done in steps)
     assert is_downloaded(PLANTS.id)
     assert "/xet" not in requests

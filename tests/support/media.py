@@ -9,8 +9,10 @@ from PIL import Image
 
 from shortlist.data.scores.score_files import ReadOptions, read_source
 from shortlist.data.source import Source
+from shortlist.workflows.identify import kingdoms
 
 SPECIES = [f"Genus{index // 10} species{index}" for index in range(10_000)]
+LIKE_INAT21 = tuple(kingdoms._LANDMARKS.get(at, name) for at, name in enumerate(SPECIES))
 
 
 def picture(seed=0, format="JPEG", size=(64, 48), **options):

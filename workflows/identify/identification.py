@@ -59,10 +59,10 @@ class Identification:
         adapt: bool = False,
         plants_only: bool = False,
     ) -> None:
-        self._plants = plants_among(batch.required_scores().classes) if plants_only else None
+        self.plants = plants_among(batch.required_scores().classes) if plants_only else None
         self.has_checklist = checklist is not None
         """Whether a person gave one. If not, `checklist` may be all the plants."""
-        checklist = checklist or self._plants
+        checklist = checklist or self.plants
         self.batch, self.known_photos, self.checklist = batch, known_photos, checklist
         self.scaling_error: InputError | None = None
         self.unrestricted = joined([batch.required_scores()], specimens if any(specimens) else None)
@@ -192,9 +192,9 @@ class Identification:
     @cached_property
     def _not_plants(self) -> tuple[Floats, Ints]:
         """Each photo's mass on the animals and fungi that are left out, and the best of those."""
-        if self._plants is None or self.checklist is None:
+        if self.plants is None or self.checklist is None:
             return np.zeros(len(self.photos)), np.full(len(self.photos), -1)
-        allowed = {*self._plants.names, *self.checklist.names}
+        allowed = {*self.plants.names, *self.checklist.names}
         return Regrouping.keeping(self.unrestricted.classes, allowed).left_out(self.unrestricted)
 
     def instead_of_a_plant(self, specimen: int) -> str:

@@ -174,8 +174,11 @@ def missing_checks(identification: Identification) -> list[str]:
             "trained on your photos has."
         )
     if identification.known_photos.references is None:
+        check, named = "“unfamiliar”", "anything"
+        if identification.plants is not None:
+            check, named = "unfamiliar plants", "any plant"
         missing.append(
-            "No check for “unfamiliar”: this model has no reference photos, so it names anything. "
+            f"No check for {check}: this model has no reference photos, so it names {named}. "
             "Calibrate it with labelled photos."
         )
     elif identification.familiarity is None:

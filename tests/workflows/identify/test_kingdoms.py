@@ -2,7 +2,7 @@ import csv
 
 import numpy as np
 import pytest
-from media import SPECIES, picture
+from media import LIKE_INAT21, picture
 
 import shortlist
 from shortlist.core import InputError, Regrouping, Scores, TopK
@@ -12,8 +12,6 @@ from shortlist.workflows.identify import verdict_wording as words
 from shortlist.workflows.identify.identification import Identification
 from shortlist.workflows.identify.known_photos import known_photos_of
 from shortlist.workflows.photos.scoring import ScoredPhotos
-
-CLASSES = tuple(kingdoms._LANDMARKS.get(at, name) for at, name in enumerate(SPECIES))
 
 
 def test_the_plants_are_inat21s(real_data):
@@ -28,7 +26,7 @@ def test_the_plants_are_inat21s(real_data):
 def test_a_worm_gets_no_confident_plant_name(workspace):
     probs = np.zeros((2, 10_000))
     probs[:, [0, 5729, 9999]] = [0.97, 0.0299, 0.0001], [0.1, 0.89, 0.01]
-    scores = Scores(probs, classes=CLASSES, ids=["worm", "moss"], draw_keys=["a", "b"])
+    scores = Scores(probs, classes=LIKE_INAT21, ids=["worm", "moss"], draw_keys=["a", "b"])
     batch = ScoredPhotos(scores, [Photo.of(name, b"") for name in scores.ids], [b""] * 2, np.eye(2))
 
     def said(**options):
@@ -41,7 +39,7 @@ def test_a_worm_gets_no_confident_plant_name(workspace):
     assert steps[0].startswith("Probably not a plant")
     assert "Lumbricus terrestris" in steps[0]
     assert [words.Verdict(verdict).name for verdict in verdicts] == ["UNFAMILIAR", "ONE"]
-    with_worms = Regrouping.keeping(CLASSES, [CLASSES[0], CLASSES[5729]])
+    with_worms = Regrouping.keeping(LIKE_INAT21, [LIKE_INAT21[0], LIKE_INAT21[5729]])
     for options in {}, {"plants_only": True, "checklist": with_worms}:
         names, steps, _ = said(**options)
         assert (names[0], "not a plant" in steps[0]) == ("Lumbricus terrestris", False)
