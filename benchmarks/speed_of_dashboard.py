@@ -26,6 +26,8 @@ SHORTLIST = Path(sys.executable).with_name("shortlist")
 EMPTY_PAGE = """import streamlit as st
 st.title("Empty")
 st.write(st.select_slider("Slider", range(20), key="set_empty"))
+for _ in range(int(st.query_params.get("captions", 0))):
+    st.caption("The same words at every move.")
 """
 # Compare works out its slider's other stops in the background. This marks a wait for that.
 AT_REST = "&at_rest"
@@ -181,6 +183,11 @@ def run_redraws(workload, pages, limit):
         serving(empty, "--server.port") as (empty_host, _),
     ):
         other = page.context.browser.new_page(viewport=page.viewport_size)
+        (floor, _), (base, _) = medians(
+            moves(page, f"http://{empty_host}/?captions=60", "empty"),
+            moves(other, f"http://{empty_host}", "empty"),
+        )
+        show("Redraw of sixty captions that never change", floor, base, "ms", at_most=limit)
         for url, slider in pages.items():
             # A server of its own, which has worked nothing out for an earlier page.
             with serving([SHORTLIST, workload, "--no-browser"], "--port") as (host, server):
