@@ -11,7 +11,8 @@ PATIENCE_MS = 60_000
 
 @pytest.fixture(scope="package")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The shell is the same engine without a window around each page, and takes a quarter less time.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     path = os.environ.get("SHORTLIST_TEST_BROWSER") or next(
         filter(None, map(shutil.which, names)), None
     )

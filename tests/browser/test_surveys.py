@@ -49,7 +49,8 @@ def test_sixty_leaves_are_rightly_named_in_sixty_presses(
     botanist.presses += 2  # To open the file dialog, and to choose the zip.
     idle(page)
     botanist.click(page.get_by_role("button", name="Start"))
-    expect(page.get_by_text("0 of 60 done")).to_be_visible()
+    # The real network scores sixty photos, on cores that other tests are using too.
+    expect(page.get_by_text("0 of 60 done")).to_be_visible(timeout=240_000)
     idle(page)
     botanist.name_everything()
     assert botanist.presses <= 60
