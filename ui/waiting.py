@@ -30,7 +30,7 @@ def watched(
     """
     slot, start = st.empty(), time.monotonic()
     for done, item in enumerate(items):
-        if time.monotonic() - start > _PATIENCE_SECONDS:
+        if done and time.monotonic() - start > _PATIENCE_SECONDS:
             with slot.container():
                 st.progress(done / len(items), plain(f"{doing}: {done} of {len(items)} done"))
                 if so_far:

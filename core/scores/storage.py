@@ -77,6 +77,10 @@ class DenseStorage:
         self._few_best = np.empty((len(probs), min(_FEW, self.depth)), np.int32)
         self._has_few_best = np.zeros(len(probs), bool)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The sorted rows hold a lock, which cannot be copied or sent to another process."""
+        return {name: value for name, value in vars(self).items() if name != "_deep"}
+
     @property
     def shape(self) -> tuple[int, int]:
         return self._probs.shape[0], self._probs.shape[1]
@@ -172,7 +176,7 @@ class DenseStorage:
         return self._deep.ranked(rows, ranks)
 
     def count(self, rows: Ints, threshold: float, *, strict: bool) -> Ints:
-        if threshold == 0 and not strict:
+        if threshold <= 0 and not strict:
             return np.full(len(rows), self.depth)
         # Compared in the matrix's own precision, so that a float32 0.7 is at least 0.7.
         level = self._probs.dtype.type(threshold)

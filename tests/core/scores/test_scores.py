@@ -85,6 +85,12 @@ def test_long_lists_are_right_whichever_rows_were_asked_about_before(kind):
         list(visitors.map(ask, range(40)))
 
 
+def test_scores_can_be_pickled_after_their_rows_were_sorted():
+    _, scores = problem(smooth, 5, 20, 83)
+    masses = scores.mass(60)
+    assert (pickle.loads(pickle.dumps(scores)).mass(60) == masses).all()
+
+
 def test_a_label_over_a_half_need_not_be_the_best_in_a_rounded_row():
     assert Scores([[0.501, 0.502]], labels=[0]).label_rank == [2]
 
