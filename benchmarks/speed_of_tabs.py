@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 from measuring import seconds, show
-from speed_of_dashboard import SHORTLIST, browser_and_empty_app, come_to_rest, serving, settle
+from speed_of_dashboard import SHORTLIST, browser_and_empty_app, come_to_rest, serving
 
 TABS = {
     "compare": ("rules", "which", "promises", "batch", "calibration"),
@@ -22,11 +22,11 @@ def run(workload):
     with browser_and_empty_app(workload) as (page, _):
         for name, tabs in TABS.items():
             for tab in tabs:
-                # A server of its own, which has shown only Home.
+                # A server of its own, which has shown only Home, for a few seconds.
                 with serving([SHORTLIST, workload, "--no-browser"], "--port") as (host, server):
                     page.goto(f"http://{host}")
                     page.locator(".sl-card").first.wait_for()
-                    settle(page)
+                    page.wait_for_timeout(3000)
                     come_to_rest(server)
                     start = time.perf_counter()
                     page.goto(f"http://{host}/{name}?tab={tab}")

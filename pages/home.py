@@ -64,4 +64,4 @@ if in_classroom():
             st.session_state["taken to the lesson"] = True
             navigation.LEARN.go()
         presenting.redraw_when(lambda: presenting.ROOM.slide is not None)
-resources.PRECOMPUTER.start(preloading.tasks())
+resources.PRECOMPUTER.start(preloading.tasks(), preloading.PAUSE_SECONDS)

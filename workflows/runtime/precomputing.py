@@ -16,13 +16,15 @@ class Precomputer:
         """Make way for work that somebody is waiting for. The task under way is finished."""
         self._stopped.set()
 
-    def start(self, tasks: Iterable[Callable[[], object]]) -> threading.Thread:
+    def start(
+        self, tasks: Iterable[Callable[[], object]], pause: float = _PAUSE_SECONDS
+    ) -> threading.Thread:
         stopped = threading.Event()
         earlier, self._stopped = self._stopped, stopped
         earlier.set()
 
         def work() -> None:
-            stopped.wait(_PAUSE_SECONDS)
+            stopped.wait(pause)
             for task in tasks:
                 if stopped.is_set():
                     return

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 
+PAUSE_SECONDS = 2  # On a first visit, the browser is still loading its own code.
 # In short steps, since a rerun waits for the one under way.
 _LIBRARIES = ("altair", "scipy.optimize", "scipy.stats", "sklearn.cluster")
 _IMPORTING = threading.Lock()
