@@ -68,3 +68,16 @@ def start_server(browser, installed_command, tmp_path_factory):
 def url(start_server):
     with start_server() as address:
         yield address
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """The slow server's."""
+    return tmp_path_factory.mktemp("slow")
+
+
+@pytest.fixture(scope="module")
+def slow(start_server, folder):
+    """One for all of a file's tests, since loading torch takes longer than most of them do."""
+    with start_server(folder=folder, slow=True) as url:
+        yield url

@@ -49,7 +49,7 @@ def test_a_copied_url_restores_its_view_in_a_fresh_browser(open_page, url):
     copy = open_page(page.url)
     expect(copy.locator(".sl-id")).to_have_text(page.locator(".sl-id").all_inner_texts())
     idle(copy)
-    for part in ("stSidebar", "stMain"):
+    for part in ("stSidebarUserContent", "stMain"):  # The sidebar's arrow follows the pointer.
         assert copy.get_by_test_id(part).inner_text() == page.get_by_test_id(part).inner_text()
     assert copy.url == page.url
 

@@ -10,18 +10,6 @@ from playwright.sync_api import expect
 from shortlist.data.store.workspace import Workspace
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("slow")
-
-
-@pytest.fixture(scope="module")
-def slow(start_server, folder):
-    """One for all these tests, since loading torch takes longer than most of them do."""
-    with start_server(folder=folder, slow=True) as url:
-        yield url
-
-
 @pytest.fixture
 def workspace(folder):
     """The slow server's, without what an earlier test determined."""

@@ -1,21 +1,9 @@
 """Slow tabs show their progress, can be left, and do no work twice."""
 
-import pytest
 from driving import headline, idle
 from playwright.sync_api import expect
 
 from shortlist.workflows.studies.sensitivity import TEMPERATURES
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("waiting")
-
-
-@pytest.fixture(scope="module")
-def slow(start_server, folder):
-    with start_server(folder=folder, slow=True) as url:
-        yield url
 
 
 def begun(folder, what):
