@@ -100,8 +100,7 @@ def after_steps_of(calibration: Scores, batch: ScoresLike) -> Scores:
 
 def tally(scores: Scores, *, labelled_only: bool = False) -> tuple[int, ...]:
     """How often each class is the best name, with each specimen counted once."""
-    if labelled_only and not scores.labelled.all():
-        return tally(scores.labelled_part)
+    scores = scores.labelled_part if labelled_only else scores
     best = scores.best[scores.independent]
     return tuple(np.bincount(best[best >= 0], minlength=scores.n_classes).tolist())
 

@@ -290,6 +290,7 @@ def as_scores(
     if isinstance(given, Scores):
         return given if labels is None else given.with_labels(labels)
     scores = Scores(given, labels=labels)
-    if classes is not None and classes != scores.classes == tuple(map(str, range(len(classes)))):
+    fits = classes is not None and len(classes) == scores.n_classes
+    if fits and classes != scores.classes and validation.are_numbered(scores.classes):
         return Scores(given, labels=labels, classes=classes)
     return scores

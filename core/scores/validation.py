@@ -150,7 +150,7 @@ def as_labels(labels: Iterable[Any], classes: Sequence[str], n: int) -> Ints:
     (array([ 1, -1,  0]), array([ 1, -1,  0]))
     """
     if isinstance(labels, np.ndarray) and labels.dtype.kind in "iu" and labels.shape == (n,):
-        if _are_numbered(classes) and labels.min() >= -1 and labels.max() < len(classes):
+        if are_numbered(classes) and labels.min() >= -1 and labels.max() < len(classes):
             return frozen(labels.astype(np.intp))
         distinct, places = np.unique_inverse(labels)
         with suppress(InputError):  # The long way round can say in which row.
@@ -181,7 +181,7 @@ def as_labels(labels: Iterable[Any], classes: Sequence[str], n: int) -> Ints:
         index = {text: number for text in given if (number := numbers[text]) is not None}
         if len(index) < len(given):
             remedy = "Correct it, or leave it empty."
-            if _are_numbered(classes):
+            if are_numbered(classes):
                 remedy = (
                     "The classes have no names: give them in column order (--classes), which for "
                     "scikit-learn and cleanlab is alphabetical. Or number the labels from 0."
@@ -197,7 +197,8 @@ def as_labels(labels: Iterable[Any], classes: Sequence[str], n: int) -> Ints:
     return frozen(np.fromiter(map(index.get, texts, repeat(-1)), np.intp, len(texts)))
 
 
-def _are_numbered(classes: Sequence[str]) -> bool:
+def are_numbered(classes: Sequence[str]) -> bool:
+    """Whether they are just the column numbers, as when no names were given."""
     return tuple(classes) == tuple(map(str, range(len(classes))))
 
 
