@@ -4,22 +4,29 @@ CONSTRAINTS ?= constraints.txt
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install $(addprefix --constraint ,$(CONSTRAINTS))
 
-.PHONY: run install test lint docs screenshots constraints bench
+.PHONY: run install test test-slow lint docs screenshots constraints bench
 
 run: install
 	$(BIN)/shortlist $(ARGS)
 
 install: .venv/.installed
 
+# The workers already fill the cores, and libraries' own threads would only wait for one another.
 test: .venv/.installed-dev
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -m "not slow" -n auto --dist loadfile $(ARGS)
 
-lint: .venv/.installed-dev
+# One worker more than two cores have, because browser tests spend much of their time waiting.
+test-slow: .venv/.installed-dev node_modules/.installed
+	OMP_NUM_THREADS=1 $(BIN)/pytest -m slow -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+
+lint: .venv/.installed-dev node_modules/.installed
 	$(BIN)/ruff check --output-format concise .
 	$(BIN)/ruff format --check .
 	mkdir -p .mypy_path && ln -sfn .. .mypy_path/shortlist
 	cd .mypy_path && ../$(BIN)/mypy --config-file ../pyproject.toml --cache-dir ../.mypy_cache
 	$(BIN)/lint-imports
+	node_modules/.bin/eslint --max-warnings 0 ui/web
+	node_modules/.bin/tsc
 
 # The reference is read from a folder with the package's name, which a checkout need not have.
 docs: .venv/.installed-dev
@@ -51,4 +58,8 @@ bench: .venv/.installed-dev .venv/peers
 
 .venv/.installed-dev: .venv/.installed requirements-dev.txt
 	$(INSTALL) --requirement requirements-dev.txt
+	touch $@
+
+node_modules/.installed: package-lock.json
+	npm ci --no-audit --no-fund
 	touch $@

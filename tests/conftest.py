@@ -5,29 +5,32 @@ import os
 import runpy
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import installation
 import numpy as np
 import pytest
-from drawn_leaves import SHAPES, drawn_leaf
-from field_day import SITES, with_exif
+from field_day import SITES, start_survey, with_exif
+from leaves import drawn_leaves, real_leaves
 from media import FLORA, LIKE_INAT21, plant, save_timm_model, write_files
 
 from shortlist.core import InputError
 from shortlist.data.photos.finding import find_photos
+from shortlist.data.records.migration import open_records
 from shortlist.data.store.workspace import Workspace
-from shortlist.models.catalogue import OBJECTS
+from shortlist.models.catalogue import OBJECTS, QUICKER_BACKBONE
 from shortlist.models.hub import fetch, is_downloaded
-from shortlist.workflows.surveys.originals import add_path
-from shortlist.workflows.surveys.suggesting import bring_up_to_date
-from shortlist.workflows.surveys.survey import Survey
+from shortlist.workflows.surveys import suggesting
+from shortlist.workflows.surveys.intake import NewPhotos
 from shortlist.workflows.training.train import Material, train_model
 
-# Figures must not depend on the processor. One test asks for bfloat16 itself.
+# Figures must not depend on the processor. Tests of other precisions ask for them.
 os.environ["SHORTLIST_PRECISION"] = "float32"
 
 NOT_RUN = "not run, since its weights cannot be downloaded here"
 NO_REAL_DATA = "an extra, on real data: set SHORTLIST_TEST_DATA to its folder"
+SLOW_FIXTURES = {"browser", "downloadable", "real_data", "wheel"}
+NO_PARAMETERS = SimpleNamespace(id="")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -44,6 +47,15 @@ def pytest_runtest_makereport(item, call):
     return report
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test is slow if it needs a browser, a download, real data or an installation."""
+    for item in items:
+        is_on_real_data = "real" in getattr(item, "callspec", NO_PARAMETERS).id.split("-")
+        if is_on_real_data or SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("slow")
+
+
 def pytest_make_parametrize_id(val, argname):
     """A zip's bytes hold the time, and every worker must collect the same ids."""
     return argname if isinstance(val, bytes) else None
@@ -54,6 +66,13 @@ def home(tmp_path, monkeypatch):
     """No test touches the user's own workspace."""
     monkeypatch.setenv("SHORTLIST_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def quick_look_alikes(request, monkeypatch, tiny_model):
+    """A survey without a model gets a tiny network, unless the test allows for a download."""
+    if "downloadable" not in request.fixturenames:
+        monkeypatch.setattr(suggesting, "FOR_LOOK_ALIKES", tiny_model)
 
 
 @pytest.fixture(scope="session")
@@ -96,9 +115,8 @@ def trees(request, workload, tmp_path_factory):
 def leaf_photos(request):
     """Forty JPEGs for each species."""
     if request.param == "drawn":
-        return {name: [drawn_leaf(name, seed) for seed in range(40)] for name in SHAPES}
-    folders = sorted((request.getfixturevalue("real_data") / "leaves").iterdir())
-    return {f.name: [path.read_bytes() for path in sorted(f.iterdir())] for f in folders}
+        return drawn_leaves()
+    return real_leaves(request.getfixturevalue("real_data"))
 
 
 @pytest.fixture(scope="session")
@@ -125,6 +143,14 @@ def large_model(downloadable):
         return model_id
 
     return model
+
+
+@pytest.fixture
+def quicker_backbone(downloadable, monkeypatch):
+    """For tests of many real photos, over which the usual one would take three times as long."""
+    monkeypatch.setenv("SHORTLIST_PRECISION", "int8")
+    downloadable(QUICKER_BACKBONE.id)
+    monkeypatch.setattr("shortlist.workflows.training.train.BACKBONE", QUICKER_BACKBONE)
 
 
 @pytest.fixture(scope="session")
@@ -191,8 +217,10 @@ def day(tmp_path):
 
 
 @pytest.fixture
-def survey(workspace, flora_model, day):
-    new = Survey(workspace, workspace.add_survey("May", flora_model, "A. Botanist"))
-    add_path(new.files, day)
-    bring_up_to_date(new)
-    return new.reopened()
+def store(workspace):
+    return open_records(workspace)
+
+
+@pytest.fixture
+def survey(store, flora_model, day):
+    return start_survey(store, NewPhotos.at(day), flora_model)

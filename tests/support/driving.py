@@ -1,6 +1,18 @@
 """Using a page as a person would."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
+
+from shortlist.ui.navigation import MENU
+
+_UNDRAWN = "[data-chart]:not(:has(svg)), .sl-answer:empty, .sl-place:empty"
+_HOLD_SHIELD = """least => {
+    const later = window.setTimeout, held = [];
+    window.setTimeout = (act, ms, ...rest) => ms > least && Error().stack.includes("raiseShield")
+        ? -held.push(act) : later(act, ms, ...rest);
+    return () => { window.setTimeout = later; held.forEach(act => act()); };
+}"""
 
 
 def idle(page):
@@ -8,6 +20,18 @@ def idle(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     # The browser fetches each kind of element's code on first use, after the script has ended.
     expect(page.locator("[data-testid=stSkeleton], [data-testid=stAppSkeleton]")).to_have_count(0)
+    expect(page.locator("body")).to_have_css("--sl-buttons", "visible")
+    expect(page.locator(_UNDRAWN)).to_have_count(0)
+
+
+def frames_ready(page):
+    """Every stop of every slider has reached the browser."""
+    idle(page)
+    expect(page.locator("body")).to_have_attribute("data-frames", "ready")
+
+
+def slider(page, setting):
+    return page.locator(f"[data-control='{setting}']").get_by_role("slider")
 
 
 def headline(page):
@@ -15,18 +39,27 @@ def headline(page):
 
 
 def metric(page, label):
-    box = page.get_by_test_id("stMetric").filter(has=page.get_by_text(label, exact=True))
-    return box.get_by_test_id("stMetricValue")
+    boxes = page.locator("[data-testid=stMetric], .sl-figure")
+    box = boxes.filter(has=page.get_by_text(label, exact=True))
+    return box.locator("[data-testid=stMetricValue], b")
 
 
 def nudge(page, setting, key, times=1):
     for _ in range(times):
-        page.locator(f".st-key-set_{setting}").get_by_role("slider").press(key)
+        slider(page, setting).press(key)
         idle(page)
 
 
+def choose_in_menu(page, title):
+    group = next(job for job, pages in MENU.items() if title in [each.title for each in pages])
+    if group:
+        page.get_by_test_id("stTopNavSection").filter(has_text=group).first.click()
+    kind = "stTopNavDropdownLink" if group else "stTopNavLink"
+    page.get_by_test_id(kind).filter(has_text=title).first.click()
+
+
 def go_to(page, title):
-    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    choose_in_menu(page, title)
     expect(page.get_by_role("heading", name=title, level=1)).to_be_visible()
     idle(page)
 
@@ -39,7 +72,9 @@ def upload(page, *files):
         else file
         for file in files
     ]
-    page.locator("input[type=file]").first.set_input_files(chosen)
+    # A closed panel's uploader is in the page too.
+    uploaders = page.get_by_test_id("stFileUploader").filter(visible=True)
+    uploaders.locator("input[type=file]").first.set_input_files(chosen)
 
 
 def load_scores(page, file):
@@ -53,7 +88,9 @@ def load_scores(page, file):
 
 def give_name(page, text):
     """In the name box."""
-    page.get_by_role("dialog").get_by_role("textbox").press_sequentially(text)
+    page.get_by_role("dialog").get_by_role("textbox", name="Name", exact=True).press_sequentially(
+        text
+    )
 
 
 def sign(page, name):
@@ -62,11 +99,20 @@ def sign(page, name):
     expect(page.get_by_role("dialog")).to_have_count(0)
 
 
+@contextmanager
+def shield_held(page, ms):
+    """A click shield that would outlast `ms` outlasts the block, however slow the machine is."""
+    release = page.evaluate_handle(_HOLD_SHIELD, ms)
+    yield
+    release.evaluate("release => release()")
+
+
 def click_twice(page, target, apart_ms):
     """On one spot, whatever is there by the second time."""
     target.scroll_into_view_if_needed()
     box = target.bounding_box()
-    for _ in range(2):
-        page.mouse.click(box["x"] + 20, box["y"] + box["height"] / 2)
-        page.wait_for_timeout(apart_ms)
+    with shield_held(page, apart_ms):
+        for _ in range(2):
+            page.mouse.click(box["x"] + 20, box["y"] + box["height"] / 2)
+            page.wait_for_timeout(apart_ms)
     idle(page)

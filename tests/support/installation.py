@@ -10,6 +10,9 @@ import time
 import venv
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
+
+import psutil
 
 ROOT = Path(__file__).parents[2]
 
@@ -23,7 +26,7 @@ def run(*command, **options):
 def copy_source(folder):
     """The checkout without what a build leaves behind, which would leak into a wheel."""
     leftovers = shutil.ignore_patterns(
-        ".venv", ".git", ".mypy*", "build", "*.egg-info", "__pycache__"
+        ".venv", ".git", ".mypy*", "build", "*.egg-info", "__pycache__", "node_modules"
     )
     return shutil.copytree(ROOT, folder, ignore=leftovers)
 
@@ -70,3 +73,15 @@ def serving(command, port, folder, faults=False, **variables):
         server.kill()
         server.wait()
     assert ("Traceback" in log.read_text()) == faults, log.read_text()
+
+
+@contextmanager
+def paused(url):
+    """Of the servers that this process started, the one at this address answers nothing."""
+    port = str(urlsplit(url).port)
+    (server,) = (each for each in psutil.Process().children() if port in each.cmdline())
+    server.suspend()
+    try:
+        yield
+    finally:
+        server.resume()

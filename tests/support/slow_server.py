@@ -19,13 +19,13 @@ def _slowly(*arguments, **options):
 
 
 def _noted(work, note):
-    """The work takes a while, and longer if a file `hold` is there. Its starts go in `begun`."""
+    """The work takes a while, and waits while a file is named for it. Its starts go in `begun`."""
 
     def slowed(*arguments):
         with Path("begun").open("a") as log:
             print(note(*arguments), file=log)
         time.sleep(0.3)
-        while Path("hold").exists():
+        while Path(f"hold {note(*arguments)}").exists():
             time.sleep(0.05)
         return work(*arguments)
 
