@@ -9,11 +9,12 @@ from shortlist.core.field.counts import Count, count_classes
 from shortlist.core.field.shift import Excess, Shift, check_shift
 from shortlist.core.heads.linear import LinearHeads
 from shortlist.core.heads.many_classes import SVPANNS, SVPHF, SVPFull
-from shortlist.core.measures.breakdown import Group, by_class, by_frequency, by_size
+from shortlist.core.measures.breakdown import Group, by_class, by_frequency, by_size, by_value
 from shortlist.core.measures.evaluation import Evaluation, evaluate
 from shortlist.core.measures.gain import Gain, GainCurve, adaptive_gain, gain_curve
 from shortlist.core.measures.heterogeneity import Dispersion, Overlap, dispersion, overlap
 from shortlist.core.measures.reliability import Reliability, reliability
+from shortlist.core.measures.shortfalls import Shortfall, shortfalls
 from shortlist.core.rejection.criteria import CRITERIA, doubts
 from shortlist.core.rejection.curve import RejectCurve, reject_curve
 from shortlist.core.rejection.evaluation import RejectEvaluation, evaluate_rejection
@@ -37,6 +38,7 @@ from shortlist.core.steps.ensembles import EntropySplit, combine, split_entropy
 from shortlist.core.steps.pooling import Pooling
 from shortlist.core.steps.regrouping import Regrouping
 from shortlist.core.steps.scaling import Scaling, fit_scaling
+from shortlist.core.studies.holdout import Holdout
 from shortlist.core.taxonomy.learning import learn_taxonomy
 from shortlist.core.taxonomy.solvers import KCG, MVM, RTS
 from shortlist.core.taxonomy.taxonomy import Taxonomy
@@ -73,6 +75,7 @@ __all__ = [
     "HierarchicalConformal",
     "HierarchicalError",
     "HierarchicalUtility",
+    "Holdout",
     "HybridError",
     "HybridSize",
     "InputError",
@@ -96,6 +99,7 @@ __all__ = [
     "Scores",
     "Sets",
     "Shift",
+    "Shortfall",
     "SpotCheck",
     "Taxonomy",
     "Threshold",
@@ -108,6 +112,7 @@ __all__ = [
     "by_class",
     "by_frequency",
     "by_size",
+    "by_value",
     "check_labels",
     "check_shift",
     "combine",
@@ -125,6 +130,7 @@ __all__ = [
     "overlap",
     "reject_curve",
     "reliability",
+    "shortfalls",
     "split_entropy",
     "suggest_merges",
 ]

@@ -157,11 +157,11 @@ PARAMETERS = {
         Parameter(
             "wariness",
             "Wariness of missing species",
-            "The share of the least typical photos that are never called one likely species. "
-            "More wariness stops more species that the model lacks, and leaves more to check.",
+            "The share of the least typical photos that are never called one likely species, "
+            "whatever their probability.",
             _SHARE,
             lambda value: 0 <= value < 1,
-            start=0.25,
+            start=0.0,
             percent=True,
         ),
         Parameter(

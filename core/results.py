@@ -10,6 +10,8 @@ import numpy as np
 if TYPE_CHECKING:
     import pandas as pd
 
+PREVIEWED = 6
+
 
 def frame(data: Any, **options: Any) -> pd.DataFrame:
     import pandas as pd  # It takes longer to import than the whole engine.
@@ -18,8 +20,13 @@ def frame(data: Any, **options: Any) -> pd.DataFrame:
     return table
 
 
+def preview(table: pd.DataFrame, title: str) -> str:
+    """The table as HTML for a notebook. pandas escapes the cells."""
+    return f"<p>{title}</p>{table.to_html(max_cols=10, float_format='{:.3g}'.format)}"
+
+
 class Result:
-    """For a dataclass with `repr=False`."""
+    """A base that gives a dataclass with `repr=False` a short repr and a table."""
 
     _headline: ClassVar[tuple[str, ...]]
     """The fields or properties that the repr shows."""
@@ -38,7 +45,8 @@ class Result:
 
     def _columns(self) -> dict[str, Any]:
         columns = {}
-        for name in [*(field.name for field in fields(self)), *self._derived]:  # type: ignore[arg-type]
+        names = [field.name for field in fields(self) if not field.name.startswith("_")]  # type: ignore[arg-type]
+        for name in [*names, *self._derived]:
             if name.endswith("interval"):
                 stem = name.removesuffix("interval")
                 columns[f"{stem}low"], columns[f"{stem}high"] = getattr(self, name) or (None, None)
@@ -56,6 +64,9 @@ class Results(list[_Row]):
     def to_frame(self) -> pd.DataFrame:
         """A pandas table with a row for each result."""
         return frame([result._columns() for result in self])
+
+    def _repr_html_(self) -> str:
+        return self.to_frame().to_html(max_rows=30, index=False)
 
 
 def _brief(value: object) -> str:

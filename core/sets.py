@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, overload
 
@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from shortlist.core.errors import InputError
 from shortlist.core.numerics.arrays import Bools, Floats, Ints, frozen
 from shortlist.core.numerics.blocks import how_many, row_blocks
-from shortlist.core.results import frame
+from shortlist.core.results import PREVIEWED, frame, preview
 from shortlist.core.scores import validation
 from shortlist.core.scores.entries import Entries, entries_reaching
 from shortlist.core.scores.scores import Scores
@@ -122,6 +122,10 @@ class Sets(ABC):
     def __repr__(self) -> str:
         return f"<Sets: {len(self)} samples, mean size {self.sizes.mean():.3g}>"
 
+    def _repr_html_(self) -> str:
+        title = f"Sets: {len(self):,} samples, {self.sizes.mean():.3g} names on average"
+        return preview(self[:PREVIEWED].to_frame(), title)
+
     def covers(self, labels: Iterable[Any]) -> Bools:
         """Whether each set holds its label, given as `Scores` takes them. False where missing."""
         if labels is not self.scores.labels:
@@ -173,6 +177,15 @@ class Sets(ABC):
         for row, columns in enumerate(self):
             mask[row, columns] = True
         return mask
+
+
+def joined(scores: Scores, parts: Sequence[tuple[Ints, Sets]]) -> Sets:
+    """The sets of all rows, from those of some rows at a time."""
+    order = np.argsort(np.concatenate([rows for rows, _ in parts]))
+    if all(isinstance(sets, _PrefixSets) for _, sets in parts):
+        return _PrefixSets(scores, np.concatenate([sets.sizes for _, sets in parts])[order])
+    members = [columns for _, sets in parts for columns in sets]
+    return Sets.from_indices(scores, map(members.__getitem__, order.tolist()))
 
 
 class _PrefixSets(Sets):

@@ -27,8 +27,9 @@ def cells_on_map(n: int, vectors_of: Callable[[Ints], Floats], on_step: OnStep =
     centre = landmarks.mean(axis=0)
     axes = randomized_svd(landmarks - centre, _DIMENSIONS, random_state=0)[2].T
     reduced = (landmarks - centre) @ axes
-    # t-SNE cannot start from points that are all the same.
-    shaken = reduced + rng.normal(0, 1e-4 * reduced.std() + 1e-9, reduced.shape)
+    # t-SNE cannot start from points that are all the same, or that have one dimension.
+    shaken = np.pad(reduced, [(0, 0), (0, max(0, 2 - reduced.shape[1]))])
+    shaken = shaken + rng.normal(0, 1e-4 * reduced.std() + 1e-9, shaken.shape)
     perplexity = min(_PERPLEXITY, len(shaken) / 3)
     on_step(f"Laying out {len(shaken):,} samples", 1, 3)
     flat = TSNE(perplexity=perplexity, max_iter=_STEPS, random_state=0).fit_transform(shaken)

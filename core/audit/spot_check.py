@@ -1,9 +1,11 @@
 """Which labels to show a person, and what their answers say about all the others."""
 
+import copy
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,10 +17,18 @@ from shortlist.core.results import Result
 from shortlist.core.scores.scores import ScoresLike, as_scores
 
 CHECKED_AT_ONCE = 100
+DRAWN_FOR_A_LINE = 30
 # Beyond these odds a model is just sure, and one such sample must not decide a fit.
 _MOST_LOG_ODDS = 14.0
 _SKIPS_THAT_END_THE_DRAW = 8
 _LEAST_DRAWN_AMONG_PICKED = 10
+
+
+class Draw(NamedTuple):
+    """The order of a spot check. Each row comes up after a random wait, shorter if it is heavy."""
+
+    weights: Floats
+    arrivals: Floats
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,7 +39,7 @@ class WrongLabels(Result):
         queue: Every labelled row, from the likeliest to be wrong to the least likely.
         chances: The chance that each of those is wrong, by the fit alone.
         reviewed: Whether each of those has been reviewed.
-        flagged: Whether each was found wrong or, if it is unreviewed, lies over the line.
+        flagged: Whether each was found wrong or, if it is unreviewed, lies over a firm line.
         n_drawn: How many of the reviews belong to the random draw.
         wrong_rate: The estimated share of wrong labels, from those reviews. None without any.
         wrong_rate_interval: Its 95% interval.
@@ -49,6 +59,11 @@ class WrongLabels(Result):
     wrong_rate_interval: Interval | None
 
     _headline = ("likely_wrong", "n_drawn", "wrong_rate")
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether there is a line yet. That takes thirty reviews from the draw."""
+        return self.n_drawn >= min(DRAWN_FOR_A_LINE, len(self.queue))
 
     @property
     def likely_wrong(self) -> Ints:
@@ -92,10 +107,10 @@ class SpotCheck:
         self._labels = labels[rows]
         self._rivals = np.where(agrees, columns[:, 1], columns[:, 0])[rows]
         self._is_disputed = ~agrees[rows]
-        self._weights = np.sqrt(1.002 - label_probs[rows].clip(max=1))
+        self._weights = np.sqrt(1.002 - np.nan_to_num(label_probs).clip(max=1))
         against = against[rows].clip(-_MOST_LOG_ODDS, _MOST_LOG_ODDS)
         # In units of the usual size, so that it does not matter how sure the model is.
-        self._doubt = against / max(np.average(np.abs(against), weights=self._weights), 1e-6)
+        self._doubt = against / max(np.average(np.abs(against), weights=self._weights[rows]), 1e-6)
         self._place_of = np.full(len(labels), -1)
         self._place_of[rows] = np.arange(len(rows))
 
@@ -105,14 +120,30 @@ class SpotCheck:
         return np.asarray(self._rows[self._is_disputed])
 
     @cached_property
+    def draw(self) -> Draw:
+        """Each label's chance of coming up, and when it does."""
+        # Corrected labels must get a new draw, or it would start with those just put right.
+        labels = np.asarray(self._scores.labels, "<i8").tobytes()
+        seed = self._seed + int.from_bytes(hashlib.blake2b(labels, digest_size=8).digest())
+        return Draw(self._weights, -np.log1p(-self._scores.draws(seed)) / self._weights)
+
+    def with_draw(self, draw: Draw) -> Self:
+        """One that goes on with a draw of the same samples, as after a merge of their classes."""
+        other = copy.copy(self)
+        vars(other).pop("order", None)
+        other.draw = draw
+        return other
+
+    @cached_property
     def order(self) -> Ints:
         """Every labelled row, in the order of the random draw. Review them from the first."""
-        return self._rows[self._draw]
+        return self._rows[np.argsort(self.draw.arrivals[self._rows], kind="stable")]
 
-    def learn(self, wrong: Mapping[int, bool]) -> WrongLabels:
+    def learn(self, wrong: Mapping[int, bool], dealt: int | None = None) -> WrongLabels:
         """`wrong` says, for each reviewed row, whether its label was wrong.
 
-        Reviews from outside the draw move the line, but not the rate.
+        `dealt` is how many of `order` were shown, skips included. By default it is as far as the
+        reviews follow that order. Those from outside the draw improve the queue, but not the rate.
         """
         rows = np.array([*wrong], int)
         known = (rows >= 0) & (rows < len(self._place_of))
@@ -120,51 +151,47 @@ class SpotCheck:
             raise InputError("A review is of a row that has no label. Review only labelled rows.")
         reviewed, is_wrong = np.zeros((2, len(self._rows)), bool)
         reviewed[self._place_of[rows]], is_wrong[self._place_of[rows]] = True, [*wrong.values()]
-        chances = wrong_chances.fitted(self._doubt, reviewed, is_wrong, self._labels, self._rivals)
-        queue = np.argsort(-chances, kind="stable")
-        flagged, still_open = is_wrong.copy(), queue[~reviewed[queue]]
-        if is_wrong.any():
-            flagged[still_open[: wrong_chances.best_cut(chances[still_open])]] = True
-        inclusion = self._inclusion(reviewed)
-        rate, interval = None, None
-        if n_drawn := int(np.count_nonzero(inclusion)):
+        inclusion = self._inclusion(reviewed, self.reach(wrong, wrong) if dealt is None else dealt)
+        drawn, groupings = inclusion > 0, (self._labels, self._rivals)
+        chances = wrong_chances.fitted(self._doubt, reviewed, is_wrong, drawn, *groupings)
+        queue, rate, interval = np.argsort(-chances, kind="stable"), None, None
+        if drawn.any():
             rate, interval = wrong_chances.wrong_rate(self._doubt, reviewed, is_wrong, inclusion)
-        in_order = self._rows[queue], chances[queue], reviewed[queue], flagged[queue]
-        return WrongLabels(*in_order, n_drawn, rate, interval)
+        in_order = self._rows[queue], chances[queue], reviewed[queue], is_wrong[queue]
+        found = WrongLabels(*in_order, int(drawn.sum()), rate, interval)
+        if found.is_firm and is_wrong.any():
+            still_open = np.flatnonzero(~found.reviewed)
+            found.flagged[still_open[: wrong_chances.best_cut(found.chances[still_open])]] = True
+        return found
 
-    @cached_property
-    def _arrivals(self) -> Floats:
-        """Each label comes up after a random wait, which is shorter for a doubtful one."""
-        # Corrected labels must get a new draw, or it would start with those just put right.
-        labels = np.asarray(self._scores.labels, "<i8").tobytes()
-        seed = self._seed + int.from_bytes(hashlib.blake2b(labels, digest_size=8).digest())
-        return np.asarray(-np.log1p(-self._scores.draws(seed)[self._rows]) / self._weights)
-
-    @cached_property
-    def _draw(self) -> Ints:
-        return np.argsort(self._arrivals, kind="stable")
-
-    def _inclusion(self, reviewed: Bools) -> Floats:
+    def _inclusion(self, reviewed: Bools, dealt: int) -> Floats:
         """For each review in the draw, the chance that it was drawn and answered; else zero."""
-        inclusion, dealt = np.zeros(len(reviewed)), self._n_dealt(reviewed[self._draw])
-        drawn = self._draw[:dealt]
-        if reviewed[drawn].sum() < min(_LEAST_DRAWN_AMONG_PICKED, reviewed.sum()):
-            return inclusion  # They were picked, and only happen to come early.
-        waited = self._arrivals[self._draw[dealt]] if dealt < len(reviewed) else np.inf
+        inclusion, places = np.zeros(len(reviewed)), self._place_of[self.order]
+        if reviewed[places[dealt:]].all():
+            dealt = len(places)
+        drawn, weights = places[:dealt], self.draw.weights[self._rows]
+        waited = self.draw.arrivals[self.order[dealt]] if dealt < len(places) else np.inf
         for kind in drawn[self._is_disputed[drawn]], drawn[~self._is_disputed[drawn]]:
             answered = kind[reviewed[kind]]
-            came_up = -np.expm1(-self._weights[answered] * waited)
+            came_up = -np.expm1(-weights[answered] * waited)
             inclusion[answered] = came_up * len(answered) / max(len(kind), 1)
         return inclusion
 
-    def _n_dealt(self, answered: Bools) -> int:
-        """The draw ends at a long run of skips, among either the disputed labels or the others.
+    def reach(self, rows: Collection[int], decided: Collection[int], dealt: int = 0) -> int:
+        """How far beyond the first `dealt` of `order` these rows go on with the draw.
 
-        Taking them apart matters, since someone who goes down the queue reviews only one kind.
+        It ends at a long run of skips, among either the disputed labels or the others. Taking them
+        apart matters, since someone who goes down the queue reviews only one kind. A row that is
+        `decided` is no skip.
         """
-        end, is_disputed = len(answered), self._is_disputed[self._draw]
+        rest = self.order[dealt:]
+        answered, is_new = np.isin(rest, list(decided)), np.isin(rest, list(rows))
+        end, is_disputed = len(rest), self._is_disputed[self._place_of[rest]]
         for places in np.flatnonzero(is_disputed), np.flatnonzero(~is_disputed):
             marks = np.r_[-1, np.flatnonzero(answered[places]), len(places)]
             for gap in np.flatnonzero(np.diff(marks) > _SKIPS_THAT_END_THE_DRAW)[:1]:
                 end = min(end, places[marks[gap] + 1])
-        return int(np.flatnonzero(answered[:end]).max(initial=-1)) + 1
+        end, count = int(np.flatnonzero(is_new[:end]).max(initial=-1)) + 1, is_new[:end].sum()
+        is_a_start = count == is_new.sum() and 2 * answered[:end].sum() >= end
+        # Or else they were picked, and only happen to come early.
+        return dealt + end * bool(count >= _LEAST_DRAWN_AMONG_PICKED or is_a_start)

@@ -11,18 +11,34 @@ from shortlist.core.numerics.intervals import Interval
 # Of the intercept and the slope. They keep the first few reviews from giving a wild line.
 _PRIOR_MEAN, _PRIOR_SPREAD = np.array([-1.0, 3.0]), np.array([2.5, 2.0])
 _SPREAD_BETWEEN_CLASSES = 0.5
+_REVIEWS_TO_TELL_CLASSES_APART = 30
+_LEAST_SLOPE = 0.5  # Whatever the reviews, more doubt means more chance of being wrong.
+_NEIGHBOURS, _THOROUGH = 10, 0.8
 _MOST_STEPS = 100
 
 
-def fitted(doubt: Floats, reviewed: Bools, wrong: Bools, *groupings: Ints) -> Floats:
-    """A logistic regression on doubt, moved a little for each group by that group's reviews."""
+def fitted(doubt: Floats, reviewed: Bools, wrong: Bools, drawn: Bools, *groupings: Ints) -> Floats:
+    """A logistic regression on doubt, moved a little for each group by that group's reviews.
+
+    The labels are in order of their doubt. Someone who picks labels may pick only wrong ones, so
+    every review sets the order, but the size of the chances comes from those that were drawn, and
+    from the others only where few were passed over.
+    """
+    everywhere, window = np.ones(len(doubt)), np.ones(2 * _NEIGHBOURS + 1)
+    seen, near = (
+        np.convolve(each, window)[_NEIGHBOURS:-_NEIGHBOURS] for each in (reviewed, everywhere)
+    )
+    level = _log_odds(doubt, drawn | (reviewed & (seen >= _THOROUGH * near)), wrong)
+    if reviewed.sum() < _REVIEWS_TO_TELL_CLASSES_APART:
+        return _logistic(level)
     log_odds = _log_odds(doubt, reviewed, wrong)
+    level -= log_odds
     for groups in groupings:
         chances, width = _logistic(log_odds[reviewed]), groups.max() + 2
         surprise = np.bincount(groups[reviewed] + 1, wrong[reviewed] - chances, width)
         evidence = np.bincount(groups[reviewed] + 1, chances * (1 - chances), width)
         log_odds += (surprise / (evidence + _SPREAD_BETWEEN_CLASSES**-2)).clip(-3, 3)[groups + 1]
-    return _logistic(log_odds)
+    return _logistic(np.sort(level + log_odds)[log_odds.argsort().argsort()])
 
 
 def best_cut(falling: Floats) -> int:
@@ -67,18 +83,27 @@ def _beta_quantile(level: float, mean: float, variance: float) -> float:
 
 
 def _log_odds(doubt: Floats, reviewed: Bools, wrong: Bools) -> Floats:
-    """By Newton's method, since importing scikit-learn would hold up a person's first review."""
     terms = np.stack([np.ones(reviewed.sum()), doubt[reviewed]])
-    weights, firmness = _PRIOR_MEAN.copy(), _PRIOR_SPREAD**-2
+    intercept, slope = _weights(terms, wrong[reviewed], 0)
+    if slope < _LEAST_SLOPE:
+        slope = _LEAST_SLOPE
+        (intercept,) = _weights(terms[:1], wrong[reviewed], slope * terms[1])
+    return np.asarray(intercept + slope * doubt)
+
+
+def _weights(terms: Floats, wrong: Bools, offset: Floats | float) -> Floats:
+    """By Newton's method, since importing scikit-learn would hold up a person's first review."""
+    prior, firmness = _PRIOR_MEAN[: len(terms)], _PRIOR_SPREAD[: len(terms)] ** -2
+    weights = prior.copy()
     for done in range(_MOST_STEPS):
-        chances = _logistic(weights @ terms)
-        slope = terms @ (wrong[reviewed] - chances) - firmness * (weights - _PRIOR_MEAN)
+        chances = _logistic(weights @ terms + offset)
+        slope = terms @ (wrong - chances) - firmness * (weights - prior)
         step = np.linalg.solve(terms * chances * (1 - chances) @ terms.T + np.diag(firmness), slope)
         # A full step can overshoot for ever where the chances are near 0 or 1.
         weights += step / max(1, np.abs(step).max() * np.sqrt(1 + done))
         if np.abs(step).max() < 1e-8:
             break
-    return np.asarray(weights[0] + weights[1] * doubt)
+    return weights
 
 
 def _logistic(log_odds: Floats) -> Floats:

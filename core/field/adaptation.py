@@ -89,6 +89,8 @@ def adapt(rule: Rule, calibration: ScoresLike, batch: ScoresLike) -> Adaptation:
 def check_adaptable(rule: Rule | type[Rule]) -> None:
     if rule.name != LAC.name:
         raise InputError(f"Only the lac rule can be adapted to a batch, not {rule.name}. Use lac.")
+    if rule.cut_by:
+        raise InputError(f"A cut for each {rule.cut_by} cannot be adapted too. Choose one.")
 
 
 def why_not_adapt(
@@ -117,19 +119,27 @@ class Adapter:
         self.renamed: Bools = self.scores.best != batch.best
         self.n_renamed = int(self.renamed.sum())
 
-    def sets(
-        self, rule: Rule, calibration: Scores | None = None, batch: Scores | None = None
-    ) -> Sets:
+    def sets(self, rule: Rule) -> Sets:
         """Weighted conformal sets (Podkopaev and Ramdas 2021), over the reweighted probabilities.
 
         The cut is on the probabilities as they were. The reweighted ones are fitted to this very
         batch, and a cut on those misses far too often when the batch is small.
+        """
+        chosen = self.chosen_from(rule, self._calibration, self._batch)
+        sets = Sets.from_indices(self.scores, chosen)
+        return sets.annotated(in_sample=chosen.in_sample, notes=chosen.notes)
 
-        `calibration` and `batch` are for the same samples in another form, such as pooled.
+    def reweighted(self, batch: Scores) -> Scores:
+        return self.scores if batch is self._batch else self._step.apply(batch)
+
+    def chosen_from(self, rule: Rule, calibration: Scores, batch: Scores) -> Sets:
+        """For the same samples in any form, such as pooled, and over their own probabilities.
+
+        An outcome that comes after the classes keeps its share.
         """
         check_adaptable(rule)
-        calibration, batch = calibration or self._calibration, batch or self._batch
-        fitted, weights = rule.fit(calibration), self.shares / self.usual
+        fitted, weights = rule.fit(calibration), np.ones(batch.n_classes)
+        weights[: len(self.shares)] = self.shares / self.usual
         label_probs = calibration.label_prob[calibration.labelled]
         falling = np.argsort(-label_probs, kind="stable")
         running = weights[labels_as(batch, calibration)][falling].cumsum()
@@ -144,6 +154,5 @@ class Adapter:
                 "In every list, because the calibration has too few samples like this batch to "
                 f"rule them out: {some_of(always)}. Label more of these, or allow more misses."
             )
-        scores = self.scores if batch is self._batch else self._step.apply(batch)
-        sets = Sets.from_indices(scores, Sets.from_thresholds(batch, thresholds))
+        sets = Sets.from_thresholds(batch, thresholds)
         return sets.annotated(in_sample=batch.is_in_sample(fitted._seen), notes=notes)

@@ -1,15 +1,18 @@
 """How many samples of each class a batch holds, allowing for the model's confusions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from shortlist.core.errors import InputError
 from shortlist.core.field.mix import Mix, class_sums, reweighted
 from shortlist.core.field.shift import after_steps_of
 from shortlist.core.numerics.arrays import Floats, Ints
+from shortlist.core.rejection.verdicts import LIKELY_SOMETHING_ELSE
 from shortlist.core.results import Result, Results
 from shortlist.core.scores.scores import Scores, ScoresLike, as_scores
 
+_DOUBTFUL = 0.05
 _RESAMPLES = 60
 _ROUNDS = 30
 """For each resample, which starts from the estimate itself."""
@@ -124,3 +127,27 @@ def _by_confusions(mix: Mix, counts: Floats, row_weights: Floats) -> Floats:
         each = found / sizes
         found *= counts[:, None] / (probs.T @ (row_weights * each[mix.labels]) + each + 1e-12)
     return found
+
+
+def counts_without_strangers(calibration: Scores, batch: Scores, lacking: Floats) -> Results[Count]:
+    """`lacking` is each sample's chance of being of none of the classes.
+
+    The likely ones are left out. The photos of one such class tend to pass or fail together, so an
+    interval reaches down as if all the doubtful ones were strangers too.
+    """
+    kept = lacking < LIKELY_SOMETHING_ELSE
+    if not kept.any():
+        raise InputError("Every specimen is unfamiliar, so there is nothing to count.")
+    probs, counts = batch.to_dense(), counts_from(calibration, batch.take(kept))
+    too_many, doubtful, left_out = (
+        (weights @ probs).tolist()
+        for weights in (lacking * kept, kept & (lacking > _DOUBTFUL), (1 - lacking) * ~kept)
+    )
+
+    def corrected(at: int, found: Count) -> Count:
+        low, high = found.count_interval
+        count = round(max(found.count - too_many[at], 0), 1)
+        low = min(max(low - round(doubtful[at]), 0), int(count))
+        return replace(found, count=count, count_interval=(low, high + round(left_out[at])))
+
+    return Results(corrected(at, found) for at, found in enumerate(counts))

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from shortlist.core.names.matching import matching_columns
 from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.core.numerics.blocks import row_blocks
 from shortlist.core.results import Result, Results
+from shortlist.core.scores.known_classes import columns_among
 from shortlist.core.scores.scores import Scores, ScoresLike, as_scores
 from shortlist.core.steps.regrouping import input_classes
 
@@ -90,7 +90,13 @@ def check_shift(calibration: ScoresLike, batch: ScoresLike) -> Shift:
         (False, True)
     """
     calibration = as_scores(calibration)
-    return shift_from(tally(calibration), calibration.classes, after_steps_of(calibration, batch))
+    batch = after_steps_of(calibration, batch)
+    return shift_from(tally(calibration), columns_in(calibration, batch), batch)
+
+
+def columns_in(calibration: Scores, batch: Scores) -> Ints:
+    known, from_lists = calibration.classes, calibration.cut_short
+    return columns_among(known, batch, need_names=False, from_lists=from_lists)
 
 
 def after_steps_of(calibration: Scores, batch: ScoresLike) -> Scores:
@@ -115,9 +121,11 @@ def saved_tally(learnt: dict[str, Any], classes: Sequence[str] | None) -> tuple[
     return counts
 
 
-def shift_from(known: Sequence[int], classes: Sequence[str] | None, batch: Scores) -> Shift:
-    usual = np.array(known)[matching_columns(classes, batch.classes, need_names=False)]
-    found = np.array(tally(batch))
+def shift_from(known: Sequence[int], order: Ints, batch: Scores) -> Shift:
+    """`order` gives each of the batch's classes its place in `known`, or −1."""
+    absent = np.delete(known, order[order >= 0])
+    usual = np.concatenate([np.append(known, 0)[order], absent])
+    found = np.pad(tally(batch), (0, len(absent)))
     p_value = _p_value(usual, found)
     columns = _standing_out(usual, found).tolist() if p_value < LEVEL else []
     n, n_usual = int(found.sum()), int(usual.sum())

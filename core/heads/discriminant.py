@@ -13,6 +13,8 @@ _ABSENT = -1e4
 _LEAST_SIGNAL = 0.35
 _GROUP_RIDGE = 0.02
 _TINY = 1e-12
+_MOST_DEVIATIONS = 2400
+"""For the covariance, whose cost grows with their square. The means take every photo."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,9 @@ class Discriminant:
         spread = np.sqrt(squares / (len(deviations) + 1))
         # A feature that barely varied must not blow up when a new photo moves it.
         self._spread = np.maximum(spread, max(0.01 * float(spread.mean()), 1e-6))
+        if len(deviations) > _MOST_DEVIATIONS:
+            chance = np.random.default_rng(np.flatnonzero(settings.used)[:64])  # Members differ.
+            deviations = chance.choice(deviations, _MOST_DEVIATIONS, replace=False)
         deviations /= self._spread
         self._whitening = Whitening(deviations, settings.shrinkage)
 

@@ -18,6 +18,8 @@ from shortlist.core.taxonomy.top_down import TopDownHeads, chained
 
 MEMBERS = 5
 FOLDS = 5
+PARTS_OF_A_LAYER = 3
+"""Of a backbone that is read at several depths. The class token is the first."""
 _SHRINKAGES = (0.5, 0.1, 0.85)
 _LEAD_WEIGHTS = (0.0, 0.5, 1.0)
 _ENOUGH_TO_CHOOSE = 600
@@ -122,12 +124,16 @@ def train(
 
 
 def _candidates(n_features: int, n_layers: int) -> list[Settings]:
-    """Fine textures need the early layers, while coarse classes do better with the last alone."""
-    starts = sorted({0, n_features - n_features // n_layers})
-    return [
-        Settings(np.arange(n_features) >= start, shrinkage)
-        for start in starts
-        for shrinkage in _SHRINKAGES
+    """Fine textures need the early layers, but only many photos can show which parts matter.
+
+    The first is taken where nothing can be tested. It is the last layer's class token alone.
+    """
+    columns, width = np.arange(n_features), n_features // n_layers
+    last = columns >= n_features - width
+    token = last & (columns < n_features - width + width // PARTS_OF_A_LAYER)
+    choices = [last, columns >= 0] if n_layers > 1 else [last]
+    return [Settings(token, _SHRINKAGES[0])] * (n_layers > 1) + [
+        Settings(used, shrinkage) for used in choices for shrinkage in _SHRINKAGES
     ]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from shortlist.core.names.matching import matching_columns
+from shortlist.core.field.shift import columns_in
 from shortlist.core.numerics.arrays import Ints
 from shortlist.core.numerics.intervals import Interval, wilson
 from shortlist.core.results import Result, Results
@@ -67,6 +67,26 @@ def by_class(sets: Sets, labels: Iterable[Any] | None = None) -> Results[Group]:
     return _groups(sets, np.zeros(len(sets), int) if known is None else known, classes)
 
 
+def by_value(sets: Sets, column: str, labels: Iterable[Any] | None = None) -> Results[Group]:
+    """Measure the sets for each value of one of your own columns, such as each site.
+
+    Args:
+        sets: The sets.
+        column: Its name. A column of many numbers is cut into four bands.
+        labels: A class name or column number for each sample, if the scores have no labels of their
+            own.
+
+    Returns:
+        A list with a `Group` for each value. It also has `to_frame()`.
+
+    Examples:
+        >>> scores = Scores([[0.75, 0.25]] * 2, labels=[0, 1], columns={"site": ["fen", "wood"]})
+        >>> [(it.name, it.error) for it in by_value(TopK(1).fit().predict(scores), "site")]
+        [('fen', 0.0), ('wood', 1.0)]
+    """
+    return _groups(sets.with_labels(labels), *sets.scores.column(column).groups)
+
+
 def by_frequency(
     sets: Sets, labels: Iterable[Any] | None = None, *, calibration: Scores | None = None
 ) -> Results[Group]:
@@ -96,8 +116,7 @@ def frequency_bands(scores: Scores, calibration: Scores | None) -> Ints:
     """Each class's place in `FREQUENCIES`; −1 for one that is no sample's label."""
     own = known = scores.label_counts
     if calibration is not None:
-        order = matching_columns(calibration.classes, scores.classes, need_names=False)
-        known = calibration.label_counts[order]
+        known = np.append(calibration.label_counts, 0)[columns_in(calibration, scores)]
     present = np.flatnonzero(own + known)
     bands = np.full(scores.n_classes, -1)
     commonest_first = present[np.lexsort((-own[present], -known[present]))]

@@ -8,7 +8,7 @@ MERGED_BY = " + "
 """What stands between the names of merged classes."""
 TIDYMODELS_PREFIX = ".pred_"
 # Beside a digit, a dot or a hyphen may be part of a number.
-_PUNCTUATION = re.compile(r"(?<!\d)\.(?!\d)|(?<=[^\W\d])[-'’](?=[^\W\d])")
+_PUNCTUATION = re.compile(r"(?<!\d)\.(?!\d)|(?<=[^\W\d])[-'](?=[^\W\d])")
 
 
 def name_key(name: str) -> str:
@@ -26,6 +26,7 @@ def loose_key(name: str) -> str:
     >>> loose_key(".pred_Capsella.bursa.pastoris"), loose_key("Capsella bursa-pastoris.")
     ('capsella bursa pastoris', 'capsella bursa pastoris')
     """
+    name = re.sub('[‘’“”"]', "'", name)
     return name_key(_PUNCTUATION.sub(" ", name.removeprefix(TIDYMODELS_PREFIX))) or name
 
 

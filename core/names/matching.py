@@ -54,6 +54,8 @@ class NameIndex:
         [0, 1]
         """
         parsed = SpeciesName.of(name)
+        if parsed.is_misapplied:
+            return self._sharing(loose_key, name)
         if parsed.is_genus:
             wider = self._related(_genus, name)
         elif parsed.key == parsed.species_key:
@@ -117,3 +119,22 @@ def matching_columns(
             "columns in the same order."
         )
     return [columns[0] for columns in found]
+
+
+def columns_by_name(known: Sequence[str], classes: Sequence[str]) -> list[int]:
+    """For each of `classes`, its column among `known`, or −1. The two must mostly overlap.
+
+    >>> columns_by_name(["ash", "elm", "oak"], ["Oak", "yew", "ash"])
+    [2, -1, 0]
+    """
+    names = NameIndex(known)
+    found = [names.columns(name) for name in classes]
+    shared = [column for columns in found for column in columns]
+    if len(shared) != len({*shared}) or any(len(columns) > 1 for columns in found):
+        raise InputError("Two classes share a name, so they cannot be matched. Rename one.")
+    if 2 * len(shared) <= min(len(known), len(classes)):
+        raise InputError(
+            f"Only {len(shared):,} of the {len(classes):,} classes are among the {len(known):,} "
+            "that were expected. Use scores from the same model."
+        )
+    return [columns[0] if columns else -1 for columns in found]

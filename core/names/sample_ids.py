@@ -34,7 +34,7 @@ class IdIndex:
             self._spelt[name] = None if name in self._spelt else at
 
     def match(self, ids: Sequence[str]) -> dict[int, int]:
-        """From a position in `ids` to one among the known ids."""
+        """A map from each position in `ids` to its position among the known ids."""
         exact = {
             row: at
             for row, name in enumerate(ids)

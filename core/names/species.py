@@ -1,113 +1,87 @@
-"""Scientific names: which words are the name, which the authority, and when two names match."""
+"""Scientific names: which words are the name, and when two names match, by GBIF's parser."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Literal
+from functools import cached_property, lru_cache
+
+import nameparser
 
 from shortlist.core.names.class_names import MERGED_BY, TIDYMODELS_PREFIX, name_key
 
-Part = Literal["latin", "marker", "authority"]
-
-_RANKS = {
-    "subsp": "subspecies", "ssp": "subspecies", "nothosubsp": "subspecies", "var": "variety",
-    "subvar": "subvariety", "f": "form", "fo": "form", "forma": "form",
-}  # fmt: skip
-_HYBRID = ("×", "x")
-_QUALIFIERS = ("sp.", "spp.", "sp", "spp", "cf.", "aff.", "agg.", "s.l.", "s.s.", "s.str.")
-# Lower-case words that belong to an authority.
-_PARTICLES = {"de", "del", "der", "den", "du", "la", "le", "van", "von", "ex", "et", "in", "sensu"}
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-# “(juvenile)” or “2” tells two labels apart, and is no authority.
-_REMARK = re.compile(r"\([a-z]+\)|\d{1,3}")
+_EITHER = re.compile(r"\s*/\s*|\s+or\s+")
+_CROSS = re.compile(r"\s*×\s*|\s+[xX]\s+")
+_ANY_SPECIES = ("sp.", "spp.", "sp", "spp")
+_MISAPPLIED = re.compile(r"\b(auct|auctt|non|nec|misappl\w*)\b")
 _LATIN_ENDING = re.compile(r"(a|ae|ale|ans|ens|ense|es|i|is|or|os|um|ur|us|x)$")
 # Words in the names of folders and plants that only end like epithets.
 _ENGLISH = {
     "photos", "images", "pictures", "files", "leaves", "trees", "species", "samples", "series",
     "data", "extra", "camera", "area", "flora", "herbarium", "branches", "cones", "female", "male",
 }  # fmt: skip
+_LATIN_LETTERS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "æ": "ae", "œ": "oe"})
 
 
 @dataclass(frozen=True)
 class SpeciesName:
     """
     >>> name = SpeciesName.of("Acer_rubrum L. var. trilobum Torr. & A.Gray")
-    >>> name.bare, name.authority, name.rank
-    ('Acer rubrum var. trilobum', 'Torr. & A.Gray', 'variety')
+    >>> name.bare, name.latin
+    ('Acer rubrum var. trilobum', ('Acer', 'rubrum', 'trilobum'))
     """
 
-    words: tuple[tuple[str, Part], ...]
+    text: str
+    bare: str
+    """Without its authority."""
+    latin: tuple[str, ...] = ()
+    """The genus and the epithets. A subgenus is left out, since a species is the same without."""
+    rest: str = ""
+    """What else tells it from other names, such as a cultivar, a section or “agg.”."""
+    is_cross: bool = False
+    """A hybrid given by its parents, as in Quercus alba × robur, which is neither of them."""
+    is_misapplied: bool = False
+    """As “Quercus rubra auct. non L.”, which is some other oak."""
 
     @staticmethod
     @lru_cache(maxsize=100_000)
     def of(text: str) -> "SpeciesName":
-        words = _spaced(text).replace("×", " × ").split()
-        if MERGED_BY in text:  # Several species, and so none of them.
-            return SpeciesName(tuple((word, "marker") for word in words))
-        parts: list[Part] = []
-        in_cultivar = False
-        for at, word in enumerate(words):
-            following = words[at + 1] if at + 1 < len(words) else ""
-            in_cultivar |= (word[0] in "'‘\"“" and word != "'t") or word == "cv."
-            parts.append("marker" if in_cultivar else _part(word, following, words[:at], parts))
-            in_cultivar &= word[-1] not in "'’\"”"
-        return SpeciesName(tuple(zip(words, parts, strict=True)))
+        text = _spaced(text)
+        if MERGED_BY in text or len(alternatives(text)) > 1:  # Several, and so none of them.
+            return SpeciesName(text, text, rest=text)
+        first, *others = _CROSS.split(text)
+        if others and len((mother := SpeciesName.of(first)).latin) > 1:
+            genus = mother.latin[0]
+            parents = [mother, *(SpeciesName.of(_in_genus(genus, each)) for each in others)]
+            latin = [word for parent in parents for word in parent.latin if word != genus]
+            bare = " × ".join(parent.bare for parent in parents)
+            return SpeciesName(text, bare, (genus, *latin), "×", is_cross=True)
+        return _read(text)
 
-    @property
-    def latin(self) -> list[str]:
-        return [word for word, part in self.words if part == "latin"]
-
-    @property
-    def bare(self) -> str:
-        return " ".join(word for word, part in self.words if part != "authority")
-
-    @property
-    def authority(self) -> str:
-        """Of the lowest rank named."""
-        named = [at for at, (_, part) in enumerate(self.words) if part != "authority"]
-        return " ".join(word for word, _ in self.words[max(named, default=-1) + 1 :])
-
-    @property
-    def is_cross(self) -> bool:
-        """A hybrid given by its parents, as in Quercus alba × robur, which is neither of them."""
-        signs = [at for at, (word, _) in enumerate(self.words) if word in _HYBRID]
-        return any([part for _, part in self.words[:at]].count("latin") > 1 for at in signs)
-
-    @property
-    def rank(self) -> str:
-        if self.is_cross:
-            return ""
-        markers = [word.rstrip(".").lower() for word, part in self.words if part == "marker"]
-        by_length = {1: "genus", 2: "species", 3: "subspecies"}.get(len(self.latin), "")
-        return next((_RANKS[word] for word in markers[::-1] if word in _RANKS), by_length)
-
-    @property
+    @cached_property
     def key(self) -> str:
         """Equal for two spellings of one name, with or without authority, rank or hybrid sign."""
-        words = [word for word in name_key(self.bare).split() if word.rstrip(".") not in _RANKS]
-        sign = ["×"] if self.is_cross else []
-        return " ".join([word for word in words if word not in _HYBRID] + sign)
+        return _folded(" ".join([*self.latin, self.rest]))
 
     @property
     def species_key(self) -> str:
-        return self.key if self.is_cross else name_key(" ".join(self.latin[:2]))
+        is_apart = self.is_cross or len(self.latin) < 2
+        return self.key if is_apart else _folded(" ".join(self.latin[:2]))
 
     @property
     def genus_key(self) -> str:
-        return name_key(" ".join(self.latin[:1]))
+        return _folded(" ".join(self.latin[:1]))
 
     @property
     def is_genus(self) -> bool:
-        """Alone, with its authority, or with “sp.” or “spp.”, but not a cultivar or “sp. 2”."""
-        rest = self.bare.split()[1:]
-        return len(self.latin) == 1 and all(word in _QUALIFIERS[:4] for word in rest)
+        """Alone, with its authority, or with “sp.”, but not a section, a cultivar or “sp. 2”."""
+        return len(self.latin) == 1 and self.rest in ("", *_ANY_SPECIES)
 
     @property
     def is_binomial(self) -> bool:
         """Whether it is written as one. So are some common names: see `are_scientific`."""
-        latin = self.latin
-        return len(latin) >= 2 and latin[0][0].isupper() and latin[1].islower()
+        words = [word for word in re.split(r"[\s×]+", self.text) if word]
+        return len(self.latin) >= 2 and words[0][0].isupper() and self.latin[1] in words
 
     @property
     def is_scientific(self) -> bool:
@@ -116,37 +90,80 @@ class SpeciesName:
         return len(epithet) > 3 and epithet not in _ENGLISH and bool(_LATIN_ENDING.search(epithet))
 
 
+def alternatives(text: str) -> list[str]:
+    """The parser would keep the first species, and take the rest for its author.
+
+    >>> alternatives("Quercus alba/bicolor"), alternatives("Quercus alba or Q. rubra L.")
+    (['Quercus alba', 'Quercus bicolor'], ['Quercus alba', 'Quercus rubra L.'])
+    """
+    first, *others = _EITHER.split(text.strip())
+    genus, _, epithet = first.partition(" ")
+    return [first, *(_in_genus(genus, each) if epithet else each for each in others)]
+
+
+def _in_genus(genus: str, text: str) -> str:
+    text = text.removeprefix(f"{genus[:1]}.").strip()
+    return f"{genus} {text}" if text[:1].islower() else text
+
+
+def parse(text: str) -> nameparser.ParsedName | nameparser.Informal:
+    """Raises the parser's `UnparsableNameError`."""
+    text = re.sub(r"\bcv\.? (.+)", r"'\1'", text.encode(errors="replace").decode())
+    return nameparser.parse(text, code="BOTANICAL")
+
+
+def _read(text: str) -> SpeciesName:
+    # In “Acer Rubrum” or “ACER RUBRUM”, the parser would take the epithet for an author.
+    cased = re.sub(r"^[^\W\d_]+ ([x×] )?[^\W\d_]+(-\w+)?(?= |$)", lambda m: m[0].capitalize(), text)
+    cased = re.sub(r" (Subsp|Ssp|Var)\. ", lambda marker: marker[0].lower(), cased)
+    try:
+        parts = parse(cased)
+    except nameparser.UnparsableNameError:
+        return SpeciesName(text, text, rest=text)
+    if isinstance(parts, nameparser.Informal):
+        genus, _, rest = cased.partition(" ")
+        return SpeciesName(text, cased, (genus,), rest)
+    # Of a variety within a subspecies, it keeps only the variety.
+    between = [note.split()[-1] for note in parts.warnings if note.startswith("Removed: ")]
+    epithets = [parts.specific_epithet, *between, parts.infraspecific_epithet]
+    latin = tuple(filter(None, [parts.genus or parts.uninomial, *epithets]))
+    note = parts.taxonomic_note or ""
+    is_misapplied = bool(_MISAPPLIED.search(note))
+    remarks = [parts.phrase, parts.unparsed, note if is_misapplied else _sense_in(note)]
+    marks = [
+        "" if parts.specific_epithet else parts.infrageneric_epithet,
+        "agg." * (parts.rank == "SPECIES_AGGREGATE"),
+        parts.cultivar_epithet and f"'{parts.cultivar_epithet}'",
+        *(parts.epithet_qualifier or {}).values(),
+    ]
+    bare = parts.canonical_name_without_authorship() or text
+    bare = " ".join([bare, *(each for each in remarks if each and each not in bare)])
+    rest = " ".join(filter(None, marks + remarks))
+    return SpeciesName(text, bare, latin, rest, is_misapplied=is_misapplied)
+
+
+def _sense_in(note: str) -> str:
+    found = re.match(r"s(?:\.|ensu) ?(l|s)", note)
+    return f"s.{found[1]}." if found else ""
+
+
+def _folded(text: str) -> str:
+    """The Code has no accents: Isoëtes is Isoetes, and mülleri is muelleri."""
+    letters = unicodedata.normalize("NFD", name_key(text).translate(_LATIN_LETTERS))
+    return re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", letters)
+
+
 def _spaced(text: str) -> str:
     """Without the dots that R puts for spaces, or a full stop after a name with no authority.
 
     >>> _spaced("Acer.rubrum.var..trilobum"), _spaced("Acer_rubrum."), _spaced("Acer sp.")
     ('Acer rubrum var. trilobum', 'Acer rubrum', 'Acer sp.')
     """
-    text = text.removeprefix(TIDYMODELS_PREFIX).replace("_", " ").strip()
+    words = text.removeprefix(TIDYMODELS_PREFIX).replace("_", " ").split()
+    text = unicodedata.normalize("NFC", " ".join(words))
     if re.fullmatch(r"[A-Z][a-z]+\.[A-Za-z.]+", text):
         text = re.sub(r"\.(?=\w)", " ", text)
     return re.sub(r"^(\w+|\w+ (?:[x×] ?)?[a-z-]{4,})\.$", r"\1", text)
-
-
-def _part(word: str, following: str, earlier: list[str], parts: list[Part]) -> Part:
-    n_latin = parts.count("latin")
-    if word in _HYBRID or word in _QUALIFIERS or (earlier and earlier[-1] in _QUALIFIERS[:2]):
-        return "marker"
-    if n_latin == 0 or (n_latin == 1 and "authority" not in parts and _WORD.fullmatch(word)):
-        return "latin"
-    # "L. f." is Linnaeus the younger, unless an epithet follows.
-    if word.rstrip(".").lower() in _RANKS and _is_epithet(following):
-        return "marker"
-    if _REMARK.fullmatch(word):
-        return "marker"
-    after_hybrid_sign = earlier[-1] in _HYBRID and bool(_WORD.fullmatch(word))
-    if after_hybrid_sign or (parts[-1] != "authority" and _is_epithet(word)):
-        return "latin"
-    return "authority"
-
-
-def _is_epithet(word: str) -> bool:
-    return bool(_WORD.fullmatch(word)) and word.islower() and word not in _PARTICLES
 
 
 @lru_cache(maxsize=32)

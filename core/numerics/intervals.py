@@ -47,6 +47,14 @@ def paired_interval(first: Bools, second: Bools) -> Interval | None:
     return max(-1.0, more - fewer - half), min(1.0, more - fewer + half)
 
 
+def mean_interval(values: Floats) -> Interval:
+    centre, half = (
+        float(values.mean()),
+        _Z * float(values.std()) / math.sqrt(max(len(values) - 1, 1)),
+    )
+    return centre - half, centre + half
+
+
 def unit_mean_interval(values: Floats) -> Interval | None:
     """For the mean of values between 0 and 1, with two of each end added (Agresti and Coull)."""
     if len(values) == 0:

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from shortlist.core.heads.discriminant import Discriminant, Settings
-from shortlist.core.numerics.arrays import Bools, Floats, Ints
-from shortlist.core.parameters import PARAMETERS
+from shortlist.core.numerics.arrays import Floats, Ints
 
-USUAL_WARINESS = float(PARAMETERS["wariness"].start)
 _LEAST_LIKENESS = 0.9
 _MOST_COMPARED = 4000
 
@@ -23,15 +21,6 @@ class Strangers:
 
     def __len__(self) -> int:
         return len(self.familiarity)
-
-    def caught(self, wariness: float) -> float:
-        """The share that is called unfamiliar."""
-        return float(is_strange(self.familiarity, wariness).mean())
-
-    def passed(self, wariness: float, cost: float, well_learnt: Bools) -> float:
-        """The share that is taken for one likely species, and so is named wrongly."""
-        is_sure = (self.best_probability >= 1 - cost) & well_learnt[self.best_name]
-        return float((is_sure & ~is_unusual(self.familiarity, wariness)).mean())
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,16 +51,6 @@ def familiarity(closeness: Floats, known: Floats) -> Floats:
     return (np.searchsorted(ordered, closeness, side="right") + 1) / (len(ordered) + 1)
 
 
-def is_unusual(familiarity: Floats, wariness: float) -> Bools:
-    """Too much so to be one likely species. Of known species' photos, `wariness` of them are."""
-    return familiarity <= wariness
-
-
-def is_strange(familiarity: Floats, wariness: float) -> Bools:
-    """The less familiar half of the unusual ones."""
-    return familiarity <= wariness / 2
-
-
 def look_alike_groups(discriminant: Discriminant, features: Floats) -> Ints:
     """A number from 1, the largest group first, for photos nearly as alike as one species' are.
 
@@ -91,17 +70,3 @@ def look_alike_groups(discriminant: Discriminant, features: Floats) -> Ints:
     numbers = np.lexsort((firsts, -sizes)).argsort() + 1
     groups: Ints = np.where(sizes > 1, numbers, 0)[cluster_of]
     return groups
-
-
-def likeness_to(
-    discriminant: Discriminant | None, features: Floats, examples: Floats
-) -> tuple[Floats, Bools]:
-    """Each photo's mean cosine to the examples, and whether that would put it in their group.
-
-    Without a discriminant there is an order, but nothing to say how alike one species' photos are.
-    """
-    if discriminant is None:
-        lengths = np.outer(np.linalg.norm(features, axis=1), np.linalg.norm(examples, axis=1))
-        return (features @ examples.T / lengths).mean(axis=1), np.zeros(len(features), bool)
-    likeness = discriminant.cosines_between(features, examples).mean(axis=1)
-    return likeness, likeness >= _LEAST_LIKENESS * discriminant.cosine_within_a_class

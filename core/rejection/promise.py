@@ -60,7 +60,7 @@ def _starts(n: int, error: float, confidence: float) -> list[int]:
 
 
 def why_no_cut(doubt: Floats, wrong: Bools, error: float, confidence: float) -> str:
-    """With how many labelled samples would do."""
+    """Why no cut keeps the promise, and how many labelled samples would do."""
     from scipy.special import bdtr
 
     n, least = len(doubt), answers_needed(error, confidence)

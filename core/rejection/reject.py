@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from shortlist.core.errors import InputError
 from shortlist.core.field.shift import Shift, saved_tally, shift_from, tally
-from shortlist.core.names.matching import matching_columns
-from shortlist.core.numerics.arrays import Bools, Floats
+from shortlist.core.numerics.arrays import Bools, Floats, Ints
 from shortlist.core.numerics.exact import TOLERANCE, floor_count
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rejection.criteria import criterion_named, doubts
 from shortlist.core.rejection.curve import reject_curve
 from shortlist.core.rejection.promise import tested_cut, why_no_cut
 from shortlist.core.scores.fitted_rows import FittedRows
+from shortlist.core.scores.known_classes import columns_among
 from shortlist.core.scores.scores import Scores, ScoresLike, Step, as_scores
 from shortlist.core.steps import saving
 from shortlist.core.steps.regrouping import input_classes
@@ -125,10 +125,11 @@ class Reject:
             cut = float(np.sort(doubts(scores, self.criterion))[kept - 1]) if kept else -math.inf
         else:
             cut = float(cuts_at_costs(scores, self.criterion, np.array([self.cost]))[0])
+        fitted = FittedReject(self, cut, scores.classes, scores.steps, _from_lists=scores.cut_short)
         if self.rate is None and not self.needs_labels:
-            return FittedReject(self, cut, scores.classes, scores.steps)
+            return fitted
         best_names = tally(scores, labelled_only=self.needs_labels)
-        return FittedReject(self, cut, scores.classes, scores.steps, scores.seen, notes, best_names)
+        return replace(fitted, _seen=scores.seen, notes=notes, _best_names=best_names)
 
 
 def _promised_cut(
@@ -193,6 +194,7 @@ class FittedReject:
     _seen: FittedRows | None = None
     notes: tuple[str, ...] = ()
     _best_names: tuple[int, ...] | None = field(default=None, compare=False)
+    _from_lists: bool = False
 
     def __repr__(self) -> str:
         return f"<Fitted {self.rule!r}, cut {self.cut:.4g}>"
@@ -205,7 +207,8 @@ class FittedReject:
         """As `FittedRule.check_shift`: whether the mix of classes is unlike the calibration's."""
         if self._best_names is None:
             return None
-        return shift_from(self._best_names, self.classes, self._prepared(scores))
+        scores = self._prepared(scores)
+        return shift_from(self._best_names, self._columns_of(scores), scores)
 
     def to_json(self) -> str:
         """The rejection as text, with its cut, its classes and its steps."""
@@ -215,7 +218,7 @@ class FittedReject:
             learnt |= self._seen.to_document()
             learnt |= {"notes": self.notes, "best_names": self._best_names}
         document = {"rule": "reject", "parameters": self.rule._settings, "learnt": learnt}
-        return saving.dumps(self.classes, self.steps, **document)
+        return saving.dumps(self.classes, self.steps, from_lists=self._from_lists, **document)
 
     @staticmethod
     def from_json(text: str | bytes) -> FittedReject:
@@ -232,11 +235,15 @@ class FittedReject:
                 tuple(map(str, learnt.get("notes", ()))),
                 saved_tally(learnt, classes),
             )
-            return FittedReject(rule, cut, classes, saved["steps"], seen, notes, best_names)
+            steps, from_lists = saved["steps"], saved["from_lists"]
+            return FittedReject(rule, cut, classes, steps, seen, notes, best_names, from_lists)
 
     def _prepared(self, scores: ScoresLike, labels: Iterable[Any] | None = None) -> Scores:
         scores = as_scores(scores, classes=input_classes(self.steps, self.classes))
         scores = as_scores(scores, labels)
         scores = scores.through(self.steps) if self.steps or self._seen else scores
-        matching_columns(self.classes, scores.classes, need_names=False)
+        self._columns_of(scores)
         return scores
+
+    def _columns_of(self, scores: Scores) -> Ints:
+        return columns_among(self.classes, scores, need_names=False, from_lists=self._from_lists)

@@ -5,16 +5,19 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, dataclass, field, fields, replace
+from functools import partial
 from types import MappingProxyType
 from typing import Any, ClassVar, Literal
 
 from shortlist.core.errors import InputError
 from shortlist.core.field.shift import Shift, saved_tally, shift_from, tally
-from shortlist.core.names.matching import matching_columns
+from shortlist.core.numerics.arrays import Ints
 from shortlist.core.numerics.exact import count_to_cover
 from shortlist.core.parameters import PARAMETERS, Parameter
-from shortlist.core.rules.cut import Cut
+from shortlist.core.rules.cut import Cut, samples_needed
+from shortlist.core.rules.value_cuts import ValueCuts
 from shortlist.core.scores.fitted_rows import FittedRows
+from shortlist.core.scores.known_classes import columns_among
 from shortlist.core.scores.scores import Scores, ScoresLike, Step, as_scores
 from shortlist.core.sets import Sets
 from shortlist.core.steps import saving
@@ -26,6 +29,7 @@ Needs = Literal["nothing", "scores", "labels"]
 Family = Literal["fixed size", "adaptive size", "error", "guarantee", "utility", "taxonomy"]
 
 _NO_CUT = Cut(0.0)
+_LEAST_FOR_A_CUT = 20
 _BY_NAME: dict[str, type[Rule]] = {}
 
 
@@ -34,6 +38,10 @@ class Rule(ABC):
     """A way to choose a set of classes for each sample. Every rule is a subclass of this one.
 
     A rule holds only its settings. `fit` gives a `FittedRule`, which makes the sets.
+
+    Args:
+        cut_by: For any rule that learns a cut, one of the scores' own columns. Each of its values
+            then gets its own cut. One that is new, or had too few samples, gets the cut of all.
 
     Attributes:
         name: What the command line and saved files call it.
@@ -58,7 +66,14 @@ class Rule(ABC):
     own_parameters: ClassVar[tuple[Parameter, ...]] = ()
     """Parameters that this rule words or starts differently from the others."""
 
+    cut_by: str = field(default="", kw_only=True, repr=False)
+
     def __post_init__(self) -> None:
+        if self.cut_by and self.needs == "nothing":
+            raise InputError(
+                f"The {self.name} rule learns no cut, so it cannot have one for each "
+                f"{self.cut_by}. Use one that does, such as lac."
+            )
         for name, value in self.parameters.items():
             object.__setattr__(self, name, PARAMETERS[name].checked(value))
 
@@ -119,7 +134,17 @@ class Rule(ABC):
         if self.needs == "labels" and scores.cut_short:
             cut = replace(cut, notes=(*cut.notes, *self._beyond_the_lists(scores)))
         best_names = tally(scores, labelled_only=self.needs == "labels") if seen else None
-        return FittedRule(self, cut, scores.classes, scores.steps, seen, best_names)
+        classes, steps = scores.classes, scores.steps
+        by_value = self._learn_by_value(scores, seed) if self.cut_by else None
+        return FittedRule(self, cut, classes, steps, seen, best_names, scores.cut_short, by_value)
+
+    def _learn_by_value(self, scores: Scores, seed: int) -> ValueCuts:
+        usable = scores.labelled | (self.needs != "labels")
+        error = self.parameters.get("mean_error")
+        least = max(samples_needed(error), 1) if error else _LEAST_FOR_A_CUT
+        return ValueCuts.learnt(
+            scores, self.cut_by, usable, int(least), partial(self._learn, seed=seed)
+        )
 
     def _beyond_the_lists(self, scores: Scores) -> list[str]:
         n, listed = int(scores.labelled.sum()), int((scores.label_prob > 0).sum())
@@ -162,16 +187,20 @@ class FittedRule:
     steps: tuple[Step, ...] = ()
     _seen: FittedRows | None = None
     _best_names: tuple[int, ...] | None = field(default=None, compare=False)
+    _from_lists: bool = False
+    _by_value: ValueCuts | None = None
 
     def __repr__(self) -> str:
         learnt = "" if self.threshold is None else f", threshold {self.threshold:.4g}"
+        learnt += f", a cut for each {self.rule.cut_by}" * bool(self.rule.cut_by)
         steps = "".join(f", after {type(step).__name__}" for step in self.steps)
         return f"<Fitted {self.rule!r}{learnt}{steps}>"
 
     @property
     def threshold(self) -> float | None:
-        """The learnt cut, which may be infinite; None if the rule has none, or one per class."""
-        return None if self.rule.needs == "nothing" or self._cut.by_class else self._cut.threshold
+        """The learnt cut, which may be infinite; None if the rule has none, or several."""
+        has_one = not (self.rule.needs == "nothing" or self._cut.by_class or self._by_value)
+        return self._cut.threshold if has_one else None
 
     @property
     def classes_without_guarantee(self) -> tuple[str, ...]:
@@ -189,16 +218,24 @@ class FittedRule:
         Args:
             scores: The scores, or an array or table of probabilities. Named classes may come in any
                 order, and other classes are refused. The columns of a plain array must be in the
-                order that the rule was fitted in.
+                order that the rule was fitted in. Candidate lists need not name every class.
 
         Returns:
             The sets.
         """
         cut, scores = self._cut, self._prepared(scores)
-        order = matching_columns(self.classes, scores.classes, need_names=bool(cut.by_class))
-        if cut.by_class:
-            cut = replace(cut, by_class=tuple(cut.by_class[column] for column in order))
-        sets = self.rule._sets(scores, cut)
+        order = self._columns_of(scores)
+
+        def apply(rows: Scores, cut: Cut) -> Sets:
+            if cut.by_class:
+                levels = (*cut.by_class, 0.0)  # A class that calibration lacked is never ruled out.
+                cut = replace(cut, by_class=tuple(levels[column] for column in order))
+            return self.rule._sets(rows, cut)
+
+        by_value = self._by_value
+        sets = (
+            by_value.sets(scores, self.rule.cut_by, cut, apply) if by_value else apply(scores, cut)
+        )
         return sets.annotated(
             in_sample=scores.is_in_sample(self._seen),
             notes=[
@@ -219,7 +256,12 @@ class FittedRule:
         """
         if self._best_names is None:
             return None
-        return shift_from(self._best_names, self.classes, self._prepared(scores))
+        scores = self._prepared(scores)
+        return shift_from(self._best_names, self._columns_of(scores), scores)
+
+    def _columns_of(self, scores: Scores) -> Ints:
+        by_class = bool(self._cut.by_class)
+        return columns_among(self.classes, scores, need_names=by_class, from_lists=self._from_lists)
 
     def _prepared(self, scores: ScoresLike) -> Scores:
         scores = as_scores(scores, classes=input_classes(self.steps, self.classes))
@@ -236,7 +278,9 @@ class FittedRule:
         document = {"rule": rule.name, "parameters": rule.parameters, "learnt": learnt}
         if taxonomy := getattr(rule, "taxonomy", None):
             document["taxonomy"] = taxonomy.to_document()
-        return saving.dumps(self.classes, self.steps, **document)
+        if self._by_value:
+            document["cut_by"] = {"column": rule.cut_by} | self._by_value.to_document()
+        return saving.dumps(self.classes, self.steps, from_lists=self._from_lists, **document)
 
     @staticmethod
     def from_json(text: str | bytes) -> FittedRule:
@@ -247,13 +291,17 @@ class FittedRule:
             taxonomy = Taxonomy.from_document(saved["taxonomy"]) if "taxonomy" in saved else None
             rule = make_rule(saved["rule"], taxonomy=taxonomy, **saved["parameters"])
             classes, steps, learnt = saved["classes"], saved["steps"], saved["learnt"]
+            from_lists = saved["from_lists"]
             if rule.needs == "nothing":
-                return FittedRule(rule, classes=classes, steps=steps)
+                return FittedRule(rule, classes=classes, steps=steps, _from_lists=from_lists)
             cut = Cut.from_document(learnt)
-            if cut.by_class and len(cut.by_class) != len(classes or ()):
+            by_value = ValueCuts.from_document(saved["cut_by"]) if "cut_by" in saved else None
+            rule = replace(rule, cut_by=str(saved["cut_by"]["column"])) if by_value else rule
+            cuts = [cut, *dict(by_value.cuts if by_value else ()).values()]
+            if any(it.by_class and len(it.by_class) != len(classes or ()) for it in cuts):
                 raise ValueError("its thresholds do not match its classes")
-            seen = FittedRows.from_document(learnt)
-            return FittedRule(rule, cut, classes, steps, seen, saved_tally(learnt, classes))
+            seen, best_names = FittedRows.from_document(learnt), saved_tally(learnt, classes)
+            return FittedRule(rule, cut, classes, steps, seen, best_names, from_lists, by_value)
 
 
 def register(*rules: type[Rule]) -> Mapping[str, type[Rule]]:
@@ -292,4 +340,5 @@ def make_rule(name: str, /, *, taxonomy: Taxonomy | None = None, **parameters: o
             f"The {name} rule takes {' and '.join(rule.parameter_names())}, but was given "
             f"{' and '.join(parameters) or 'nothing'}."
         )
-    return rule(**parameters, **{"taxonomy": taxonomy} if rule.taxonomic else {})
+    given: dict[str, Any] = parameters | ({"taxonomy": taxonomy} if rule.taxonomic else {})
+    return rule(**given)

@@ -4,7 +4,6 @@ import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 import numpy as np
 
@@ -15,20 +14,11 @@ from shortlist.core.numerics.blocks import map_blocks
 from shortlist.core.numerics.exact import count_to_cover
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rules.base import Rule
-from shortlist.core.rules.cut import Cut
+from shortlist.core.rules.cut import Cut, samples_needed
 from shortlist.core.scores.scores import Scores, ScoresLike, as_scores
 from shortlist.core.sets import Sets
 
 _ROUNDING = 1e-9
-
-
-def samples_needed(mean_error: float) -> float:
-    """⌈1/ε⌉ − 1: the fewest calibration samples that can support the guarantee.
-
-    >>> samples_needed(0.1), samples_needed(0.03)
-    (9, 33)
-    """
-    return math.ceil(1 / Fraction(str(mean_error))) - 1 if mean_error else math.inf
 
 
 def conformal_quantile(label_scores: Floats, mean_error: float) -> float:
@@ -294,6 +284,8 @@ def conformal_curve(
     calibration, test = as_scores(calibration), as_scores(test)
     if not isinstance(rule, LAC | _ByRank) or calibration.labels is None or test.labels is None:
         raise InputError("A curve takes lac, aps, raps or saps, and labels in both sets of scores.")
+    if rule.cut_by:
+        raise InputError("A curve has one cut for all samples. Leave out cut_by.")
     errors = [replace(rule, mean_error=error).mean_error for error in mean_errors]
     longest = replace(rule, mean_error=min(errors)).fit(calibration, seed=seed).predict(test)
     known = np.append(np.sort(_label_scores(rule, calibration, seed)), np.inf)
@@ -304,7 +296,9 @@ def conformal_curve(
 
 
 def _label_scores(rule: LAC | _ByRank, scores: Scores, seed: int) -> Floats:
-    return _scored_labels(scores, replace(rule, mean_error=0.5), seed)  # The same at any level.
+    return _scored_labels(
+        scores, replace(rule, mean_error=0.5, cut_by=""), seed
+    )  # The same at any level.
 
 
 @remembered(4)

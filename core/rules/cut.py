@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import asdict, dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,15 @@ class Cut:
             return at_least
         lucky = scores.draws(self.seed) <= self.tie_draw if self.tie_draw < 1 else 1
         return np.clip(self.tie_rank - 1 + lucky, scores.count_above(self.threshold), at_least)
+
+
+def samples_needed(mean_error: float) -> float:
+    """⌈1/ε⌉ − 1: the fewest calibration samples that can support the guarantee.
+
+    >>> samples_needed(0.1), samples_needed(0.03)
+    (9, 33)
+    """
+    return math.ceil(1 / Fraction(str(mean_error))) - 1 if mean_error else math.inf
 
 
 def cut_for_budget(scores: Scores, budget: int, max_rank: int, seed: int) -> Cut:

@@ -8,8 +8,8 @@ from shortlist.core.memo import remembered
 from shortlist.core.names.class_names import some_of
 from shortlist.core.numerics.arrays import Floats, Ints, frozen
 from shortlist.core.numerics.exact import count_to_cover
-from shortlist.core.rules.conformal import Conformal, least_kept, samples_needed, shortfall
-from shortlist.core.rules.cut import Cut
+from shortlist.core.rules.conformal import Conformal, least_kept, shortfall
+from shortlist.core.rules.cut import Cut, samples_needed
 from shortlist.core.scores.scores import Scores
 from shortlist.core.sets import Sets
 

@@ -22,7 +22,7 @@ _ROWS_SAMPLED = 200
 
 
 class Entries(NamedTuple):
-    """Row by row, and best first within a row."""
+    """Some entries of the scores, row by row, and best first within a row."""
 
     rows: Ints
     columns: Ints

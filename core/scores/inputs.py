@@ -25,12 +25,15 @@ def unframed(values: Any) -> tuple[Any, dict[str, Any]]:
     # Row numbers are no ids: a random draw keyed by them would change with the batch.
     if values.index.dtype.kind not in "iu" or values.index.name is not None:
         described.setdefault("ids", values.index.to_flat_index())
-    scores = values.loc[:, [role is None for role in roles]]
-    for name, dtype in scores.dtypes.items():
-        if dtype.kind not in "fiub":
-            raise InputError(
-                f"The column “{name}” is not numbers. Drop it, or call it id, label or group."
-            )
+    rest = values.loc[:, [role is None for role in roles]]
+    is_number = [dtype.kind in "fiub" for dtype in rest.dtypes]
+    scores = rest.loc[:, is_number]
+    described["own_columns"] = dict(rest.loc[:, [not each for each in is_number]].items())
+    if scores.shape[1] < 2 and described["own_columns"]:
+        raise InputError(
+            f"The column “{next(iter(described['own_columns']))}” is not numbers. Give a column of "
+            "numbers for each class."
+        )
     single = all(dtype.kind == "f" and dtype.itemsize <= 4 for dtype in scores.dtypes)
     matrix = scores.to_numpy("float32" if single else "float64", na_value=float("nan"))
     return matrix.copy(), described | {"classes": scores.columns.to_flat_index()}

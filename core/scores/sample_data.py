@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -18,6 +18,7 @@ from shortlist.core.numerics.blocks import row_blocks
 from shortlist.core.numerics.exact import TOLERANCE
 from shortlist.core.scores import inputs, validation
 from shortlist.core.scores.chunked_storage import ChunkedStorage, RowSource
+from shortlist.core.scores.columns import Column
 from shortlist.core.scores.sparse_storage import SparseStorage
 from shortlist.core.scores.storage import DenseStorage, Storage
 
@@ -36,6 +37,8 @@ class SampleData:
     logits: Floats | RowSource | None = None
     members: Floats | None = None
     out_of_fold: bool = False
+    own_columns: Mapping[str, Column] = field(default_factory=dict)
+    features: Floats | None = None
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @cached_property
@@ -57,6 +60,10 @@ class SampleData:
 def from_matrix(probs: ArrayLike | None, logits: ArrayLike | None, **given: Any) -> SampleData:
     (probs, from_probs), (logits, from_logits) = map(inputs.unframed, (probs, logits))
     described = from_logits | from_probs | {k: v for k, v in given.items() if v is not None}
+    described["own_columns"] = {
+        **from_probs.get("own_columns", {}),
+        **(given.get("own_columns") or {}),
+    }
     kept_logits = None if logits is None else validation.as_matrix(logits, "logits")[0]
     if probs is not None:
         matrix, is_checked = validation.as_matrix(probs, "probabilities")
@@ -163,5 +170,33 @@ def _described(
         draw_keys,
         tuple(dict.fromkeys(notices)),
         out_of_fold=bool(given.get("out_of_fold")),
+        own_columns=as_columns(given.get("own_columns") or {}, n),
+        features=as_features(given.get("features"), n),
         **matrices,
     )
+
+
+def as_columns(given: Mapping[str, Iterable[Any]], n: int) -> dict[str, Column]:
+    return {str(name): Column.of(values, n, name) for name, values in given.items()}
+
+
+def as_features(given: ArrayLike | None, n: int) -> Floats | None:
+    if given is None:
+        return None
+    features = np.asarray(inputs.untensored(given))
+    if features.ndim > 2 and set(features.shape[2:]) == {1}:  # As a network's pooling gives them.
+        features = features.reshape(features.shape[:2])
+    if (
+        features.ndim != 2
+        or len(features) != n
+        or features.dtype.kind not in "fiu"
+        or not features.size
+    ):
+        raise InputError(
+            f"The features have shape {features.shape}, for {n:,} samples. Give a row of numbers "
+            "for each sample."
+        )
+    if not np.isfinite(features).all():
+        row = int(np.isfinite(features).all(axis=1).argmin()) + 1
+        raise InputError(f"The features of row {row} are not all numbers. Correct them.")
+    return frozen(features.astype(np.float32))

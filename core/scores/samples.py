@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from shortlist.core.errors import InputError
+from shortlist.core.names.class_names import some_of
 from shortlist.core.numerics.arrays import Bools, Floats, Ints, frozen
 from shortlist.core.numerics.blocks import map_rows, row_blocks
 from shortlist.core.numerics.exact import floor_count
+from shortlist.core.scores.columns import Column
 from shortlist.core.scores.sample_data import SampleData
 from shortlist.core.scores.sparse_storage import SparseStorage
 from shortlist.core.scores.storage import DenseStorage, Storage
@@ -62,6 +64,29 @@ class Samples(ABC):
     @cached_property
     def draw_keys(self) -> tuple[str, ...] | None:
         return self._pick(self._data.draw_keys)
+
+    @cached_property
+    def columns(self) -> Mapping[str, Column]:
+        """Your own columns, such as a site, by name. Each has `tolist()`."""
+        return {name: each.take(self._rows) for name, each in self._data.own_columns.items()}
+
+    def column(self, name: str) -> Column:
+        """One of `columns`, whatever its capitals, or an error that lists them."""
+        alike = (each for each in self._data.own_columns if each.casefold() == name.casefold())
+        if (known := name if name in self._data.own_columns else next(alike, None)) is None:
+            have = some_of(list(self._data.own_columns), 12)
+            remedy = f"Choose from {have}." if have else "Add it to the score file or the labels."
+            raise InputError(f"These scores have no column “{name}”. {remedy}")
+        return self.columns[known]
+
+    @property
+    def has_features(self) -> bool:
+        return self._data.features is not None
+
+    @property
+    def features(self) -> Floats | None:
+        """A copy of the embeddings, a row for each sample, if any were given."""
+        return None if self._data.features is None else self._data.features[self._rows]
 
     @cached_property
     def labels(self) -> Ints | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeAlias
@@ -17,13 +17,14 @@ from shortlist.core.memo import remembered
 from shortlist.core.numerics import draws
 from shortlist.core.numerics.arrays import Floats, Ints, frozen
 from shortlist.core.numerics.blocks import row_blocks
-from shortlist.core.results import frame
+from shortlist.core.results import PREVIEWED, frame, preview
 from shortlist.core.scores import sample_data, validation
 from shortlist.core.scores.chunked_storage import RowSource
 from shortlist.core.scores.fitted_rows import RANKS_HASHED, FittedRows
 from shortlist.core.scores.ranking import Ranking
 from shortlist.core.scores.sample_data import SampleData
 from shortlist.core.scores.sparse_storage import SparseStorage
+from shortlist.core.scores.specimens import without_false_specimens
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,6 +71,9 @@ class Scores(Ranking):
         notices: Sentences about how the scores were read, to keep with them.
         out_of_fold: Whether each sample was scored by a copy of the model that was trained without
             it. A guarantee set on such scores is called approximate.
+        columns: Your own values for each sample, by name, such as `{"site": [...]}`. A table's
+            other columns of text are kept as such too.
+        features: An embedding of each sample, for the audit's map and odd samples.
 
     Examples:
         >>> scores = Scores([[0.1, 0.7, 0.2], [0.5, 0.3, 0.2]], classes=["ash", "elm", "oak"])
@@ -89,13 +93,18 @@ class Scores(Ranking):
         draw_keys: Iterable[str] | None = None,
         notices: Iterable[str] = (),
         out_of_fold: bool = False,
+        columns: Mapping[str, Any] | None = None,
+        features: ArrayLike | None = None,
     ) -> None:
-        per_row = {"labels": labels, "ids": ids, "groups": groups, "draw_keys": draw_keys}
+        per_row: dict[str, Any] = {"labels": labels, "ids": ids, "groups": groups}
+        per_row |= {"draw_keys": draw_keys, "own_columns": columns, "features": features}
         self._point_at(
             sample_data.from_matrix(
                 probs, logits, classes=classes, notices=notices, out_of_fold=out_of_fold, **per_row
             )
         )
+        if groups is None:
+            self._data = without_false_specimens(self._data)
 
     @classmethod
     def from_lists(
@@ -158,6 +167,35 @@ class Scores(Ranking):
         known[self._rows] = validation.as_labels(texts, self.classes, len(self))
         return self._of(replace(self._data, labels=frozen(known)), self._rows, self._made_by)
 
+    def with_columns(self, columns: Mapping[str, Any], features: ArrayLike | None = None) -> Self:
+        """The same samples with these columns of your own too, and any `features`."""
+        n, places = len(self), np.zeros(self._storage.shape[0], np.intp)
+        places[self._rows] = np.arange(n)
+        given = {key: it.take(places) for key, it in sample_data.as_columns(columns, n).items()}
+        data = replace(self._data, own_columns={**self._data.own_columns, **given})
+        if (vectors := sample_data.as_features(features, n)) is not None:
+            data = replace(data, features=vectors[places])
+        return self._of(data, self._rows, self._made_by)
+
+    def _repr_html_(self) -> str:
+        first = self.take(slice(PREVIEWED))
+        table = first.to_frame()
+        table = table.assign(
+            **{k: it.tolist() for k, it in first.columns.items() if k not in table}
+        )
+        return preview(table, f"Scores: {len(self):,} samples, {self.n_classes:,} classes")
+
+    def anonymised(self, ids: Iterable[str]) -> Self:
+        """Stored scores under other ids, with numbers for groups, and no own columns."""
+        numbers = {name: f"specimen {n}" for n, name in enumerate(dict.fromkeys(self.groups or ()))}
+        groups = self.groups and tuple(name and numbers[name] for name in self.groups)
+        data = replace(self._data, ids=tuple(ids), groups=groups, notices=(), own_columns={})
+        return self._of(data, self._rows, self._made_by)
+
+    def with_plausible_specimens(self) -> Self:
+        """For a reader to call: without the groups, and with a notice, if they are no specimens."""
+        return self._of(without_false_specimens(self._data), self._rows, self._made_by)
+
     def noting(self, notices: Iterable[str]) -> Self:
         noted = replace(self._data, notices=tuple(dict.fromkeys([*self.notices, *notices])))
         return self._of(noted, self._rows, self._made_by)
@@ -202,6 +240,8 @@ class Scores(Ranking):
         described: dict[str, Any] = {"classes": self.classes, "labels": self.labels, "ids": ids}
         described |= {"groups": self.groups, "draw_keys": self.draw_keys}
         described |= {"notices": self.notices, "out_of_fold": self.out_of_fold}
+        if "ids" not in changes:
+            described |= {"own_columns": self.columns, "features": self.features}
         made_by = _Change(step, self, "ids" not in changes, "classes" not in changes)
         return self._of(sample_data.from_step(probs, **described | changes), made_by=made_by)
 
@@ -232,7 +272,10 @@ class Scores(Ranking):
         labels = None if self.labels is None else self.labels.tolist()
         described = [self.classes, self.ids, labels, self.groups, self.draw_keys]
         described += [repr(step) for step in self.steps]
+        described += [(name, column.tolist()) for name, column in self.columns.items()]
         digest = hashlib.sha256(json.dumps(described).encode())
+        if (features := self.features) is not None:
+            digest.update(features.data)
         for block in self.to_lists() if self.cut_short else self.blocks():
             digest.update(block.data)
         for rows in row_blocks(len(self), self.n_classes):

@@ -107,7 +107,7 @@ def _combined(parts: list[Scores]) -> Scores:
     if any(part.cut_short for part in parts):
         raise InputError("Candidate lists cannot form an ensemble. Give every class’s score.")
     first = next((part for part in parts if part.has_ids), parts[0])
-    members, logits, notices = [], [], []
+    members, logits, notices, own = [], [], [], dict(first.columns)
     labels, groups = np.full(len(first), -1), first.groups
     for number, part in enumerate(parts, start=1):
         try:
@@ -117,7 +117,7 @@ def _combined(parts: list[Scores]) -> Scores:
             raise InputError(f"Member {number} does not match the others. {error}") from error
         part = part.take(rows)
         notices += on_pairing
-        groups = groups or part.groups
+        groups, own = groups or part.groups, {**part.columns, **own}
         shape = (-1, len(first), first.n_classes)
         probs = part.members if part.n_members > 1 else part.to_dense()
         members.append(np.asarray(probs).reshape(shape)[..., columns])
@@ -142,6 +142,8 @@ def _combined(parts: list[Scores]) -> Scores:
         draw_keys=first.draw_keys,
         notices=notices,
         out_of_fold=all(part.out_of_fold for part in parts),
+        columns=own,
+        features=first.features,
     )
 
 

@@ -64,11 +64,13 @@ class Pooling:
                 np.array([min(distinct) if len(distinct) == 1 else -1 for distinct in given])
             )
         groups, keys = scores.groups or [""] * len(scores), scores.draw_keys or scores.ids
+        firsts = np.array([rows[0] for rows in specimens])
         return scores.after(
             self,
             probs,
             labels=labels,
             ids=tuple(groups[rows[0]] or scores.ids[rows[0]] for rows in specimens),
             groups=None,
+            own_columns={name: each.take(firsts) for name, each in scores.columns.items()},
             draw_keys=tuple(" ".join(sorted(keys[row] for row in rows)) for rows in counted),
         )

@@ -9,8 +9,8 @@ from typing import ClassVar
 import numpy as np
 
 from shortlist.core.errors import InputError
-from shortlist.core.names.matching import matching_columns
 from shortlist.core.numerics.arrays import Floats, Ints, frozen
+from shortlist.core.scores.known_classes import columns_among
 from shortlist.core.scores.scores import Scores, ScoresLike, Step, as_scores
 from shortlist.core.scores.sparse_storage import SparseStorage
 
@@ -90,8 +90,7 @@ class Regrouping:
         return np.concatenate(mass), np.concatenate(best)
 
     def _targets_for(self, scores: Scores) -> Ints:
-        order = matching_columns(self.classes, scores.classes, need_names=True)
-        return np.array(self.targets)[list(order)]
+        return np.append(self.targets, -1)[columns_among(self.classes, scores, need_names=True)]
 
     def _summed(self, block: Floats, targets: Ints) -> Floats:
         order = np.argsort(targets, kind="stable")

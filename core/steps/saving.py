@@ -4,7 +4,9 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypedDict
+
+import msgspec
 
 from shortlist.core.errors import InputError
 from shortlist.core.scores.fitted_rows import FittedRows
@@ -12,34 +14,34 @@ from shortlist.core.scores.scores import Step
 from shortlist.core.steps.pooling import Pooling
 from shortlist.core.steps.regrouping import Regrouping
 from shortlist.core.steps.scaling import Scaling
+from shortlist.core.stored_formats import damage_as, read_versioned
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Document = dict[str, Any]
 
 
-def dumps(classes: tuple[str, ...] | None, steps: tuple[Step, ...], **document: object) -> str:
-    common = {"classes": classes, "steps": list(map(_step_document, steps))}
-    return json.dumps({"format": FORMAT_VERSION} | document | common, allow_nan=False)
+def dumps(
+    classes: tuple[str, ...] | None,
+    steps: tuple[Step, ...],
+    *,
+    from_lists: bool,
+    **document: object,
+) -> str:
+    common: Document = {"classes": classes, "steps": list(map(_step_document, steps))}
+    common |= {"from_lists": True} if from_lists else {}
+    # An earlier release would pass over the cuts by value, but can read any other rule.
+    version = FORMAT_VERSION if "cut_by" in document else 1
+    return json.dumps({"format": version} | document | common, allow_nan=False)
 
 
 @contextmanager
 def loading(text: str | bytes) -> Iterator[Document]:
     """The document, with its classes and steps rebuilt. A fault in the block counts as damage."""
-    try:
-        document = json.loads(text)
-        if document["format"] > FORMAT_VERSION:
-            raise InputError(
-                f"This rule is saved in format {document['format']}, and this version of "
-                f"Shortlist reads format {FORMAT_VERSION}. Upgrade Shortlist."
-            )
-        steps = tuple(map(_step, document["steps"]))
-        yield document | {"classes": _names(document["classes"]), "steps": steps}
-    except InputError:
-        raise
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
-        raise InputError(
-            f"This is not a saved rule, or it is damaged ({error}). Save the rule again."
-        ) from error
+    with damage_as(InputError("This is not a saved rule, or it is damaged. Save the rule again.")):
+        document = read_versioned(text, "This rule", FORMAT_VERSION)
+        steps, from_lists = tuple(map(_step, document["steps"])), bool(document.get("from_lists"))
+        classes = msgspec.convert(document["classes"], tuple[str, ...] | None)
+        yield document | {"classes": classes, "steps": steps, "from_lists": from_lists}
 
 
 def _step_document(step: Step) -> dict[str, Any]:
@@ -60,26 +62,20 @@ def _step_document(step: Step) -> dict[str, Any]:
     }
 
 
-def _step(document: dict[str, Any]) -> Step:
+class _SavedScaling(TypedDict):
+    temperature: float
+    weights: tuple[float, ...]
+    bias: tuple[float, ...]
+    classes: tuple[str, ...] | None
+    notes: tuple[str, ...]
+
+
+def _step(document: Document) -> Step:
     if document["step"] == "pooling":
         return Pooling()
     if document["step"] == "regrouping":
-        return Regrouping(
-            tuple(map(str, document["classes"])),
-            tuple(map(int, document["targets"])),
-            tuple(map(str, document["names"])),
-        )
+        return msgspec.convert(document, Regrouping)
     if document["step"] != "scaling":
         raise InputError(f"This rule has the step “{document['step']}”. Upgrade Shortlist.")
-    return Scaling(
-        float(document["temperature"]),
-        tuple(map(float, document["weights"])),
-        tuple(map(float, document["bias"])),
-        _names(document["classes"]),
-        FittedRows.from_document(document) if document["on"] else None,
-        tuple(map(str, document["notes"])),
-    )
-
-
-def _names(names: list[object] | None) -> tuple[str, ...] | None:
-    return None if names is None else tuple(map(str, names))
+    seen = FittedRows.from_document(document) if document["on"] else None
+    return Scaling(**msgspec.convert(document, _SavedScaling), seen=seen)

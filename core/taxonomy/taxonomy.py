@@ -64,7 +64,7 @@ class Taxonomy:
     def from_names(classes: Sequence[str]) -> Taxonomy:
         """The genus is the first word. Merged classes have one only if they share it."""
         genera = [
-            _shared([(SpeciesName.of(part).latin or [""])[:1] for part in name.split(MERGED_BY)])[0]
+            _shared([[*SpeciesName.of(part).latin, ""][:1] for part in name.split(MERGED_BY)])[0]
             for name in classes
         ]
         spelling = {genus.casefold(): genus for genus in reversed(genera)}
@@ -77,7 +77,7 @@ class Taxonomy:
         return Tree(self.classes, self.lineages)
 
     def placing(self, classes: Sequence[str]) -> Taxonomy:
-        """As `over`, but it must hold at least one of them."""
+        """The taxonomy `over` these classes, of which it must hold at least one."""
         if len((placed := self.over(classes)).unplaced) == len(classes):
             raise InputError(
                 f"None of the classes is in the taxonomy: they start with “{classes[0]}”, and it "

@@ -146,4 +146,5 @@ def test_the_table_of_scores_reads_back_as_the_same_scores():
 @pytest.mark.parametrize("name", charts.__all__)
 def test_a_public_chart_is_valid_and_holds_its_own_data(name):
     spec = json.loads(getattr(charts, name)(SCORES).to_json(validate=True))
-    assert max(map(len, spec["datasets"].values())) > 3
+    n_rows = max(map(len, spec["datasets"].values()))
+    assert n_rows == 2 if name == "dispersion_chart" else n_rows > 3  # K = 2 has two orders.

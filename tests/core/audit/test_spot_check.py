@@ -74,6 +74,30 @@ def test_picked_reviews_move_the_line_but_not_the_rate(how_many):
     assert check.learn(answers(check.disputed[:how_many], scores, truth)).wrong_rate is None
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_whatever_the_reviews_more_doubt_never_means_less_chance(seed):
+    rng, (scores, _) = np.random.default_rng(seed), mislabelled(0.1, n=600)
+    check, probs = SpotCheck(scores, seed), scores.to_dense()
+    rows = [*check.order[: rng.integers(120)], *rng.choice(600, rng.integers(1, 80))]
+    found = check.learn({row: row not in check.disputed for row in rows})
+    others = np.where(np.eye(8)[scores.labels], 0, probs)[found.queue]
+    odds = others.max(axis=1) / scores.label_prob[found.queue]
+    pairs = 8 * scores.labels[found.queue] + others.argmax(axis=1)
+    for pair in set(pairs):
+        assert (np.diff(odds[pairs == pair]) <= 1e-9).all()
+
+
+def test_picking_only_wrong_labels_does_not_condemn_the_rest():
+    scores, truth = mislabelled(0.05, unseen=0.02)
+    check, wrong = SpotCheck(scores), scores.labels != truth
+    drawn = answers(check.order[:100], scores, truth)
+    picked = dict.fromkeys(np.flatnonzero(wrong & (scores.label_rank == 1)).tolist(), True)
+    assert len(picked) > 50
+    assert sorted(check.learn(picked).likely_wrong) == sorted(picked)
+    before, after = (check.learn(each, dealt=100) for each in (drawn, picked | drawn))
+    assert (after.flagged & ~after.reviewed).sum() <= 1.2 * before.flagged.sum()
+
+
 def test_skips_do_not_end_the_draw():
     scores, truth = mislabelled(0.2)
     rates = []
@@ -124,9 +148,10 @@ def test_the_cut_is_the_best_of_all():
 def test_with_many_reviews_the_fit_is_scikit_learns():
     rng = np.random.default_rng(0)
     doubt = rng.normal(size=20_000)
-    wrong = rng.logistic(size=20_000) < 0.5 - doubt
+    wrong = rng.logistic(size=20_000) < 0.5 + doubt
     theirs = LogisticRegression(C=1e6).fit(doubt[:, None], wrong).predict_proba(doubt[:, None])
-    ours = wrong_chances.fitted(doubt, np.ones(20_000, bool), wrong)
+    every = np.ones(20_000, bool)
+    ours = wrong_chances.fitted(doubt, every, wrong, every)
     assert ours == pytest.approx(theirs[:, 1], abs=1e-3)
 
 
@@ -156,3 +181,16 @@ def test_a_map_of_samples_that_are_all_alike(n):
 def test_the_map_keeps_clusters_apart():
     cells = cells_on_map(1600, clusters(1600).__getitem__)
     assert len({(*cell, row % 4) for row, cell in enumerate(cells)}) == len({*map(tuple, cells)})
+
+
+def test_strays_among_many_are_those_of_an_exhaustive_search(monkeypatch):
+    rng = np.random.default_rng(0)
+    vectors = rng.normal(size=(30, 40))[rng.integers(0, 30, 3000)] + 0.2 * rng.normal(
+        size=(3000, 40)
+    )
+    vectors[[5, 900, 2999]] = rng.normal(size=(3, 40))
+    vectors[10:14] = rng.normal(size=40)  # They have only one another.
+    in_parts = strays(vectors).tolist()
+    monkeypatch.setattr("shortlist.core.audit.strays._COMPARED_AT_ONCE", 3000)
+    assert in_parts == strays(vectors).tolist()
+    assert sorted(in_parts) == [5, 900, 2999]

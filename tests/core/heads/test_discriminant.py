@@ -123,7 +123,8 @@ def test_familiarity_is_calibrated_and_the_reported_catch_is_what_new_species_ge
     for level in (0.1, 0.25, 0.5):
         assert (known <= level).mean() == pytest.approx(level, abs=0.07)
     assert roc_auc_score([1] * len(known) + [0] * len(lacking), [*known, *lacking]) > 0.85
-    assert trials.strangers.caught(0.25) == pytest.approx((lacking <= 0.125).mean(), abs=0.12)
+    caught = (trials.strangers.familiarity <= 0.125).mean()
+    assert caught == pytest.approx((lacking <= 0.125).mean(), abs=0.12)
 
 
 @pytest.mark.parametrize("counts", [[1, 1], [1, 1, 1], [2, 1], [6, 6], [2, 2, 2], [9, 1, 1]])

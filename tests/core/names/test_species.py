@@ -7,55 +7,29 @@ from shortlist.core.names.species import SpeciesName, are_scientific
 
 
 @pytest.mark.parametrize(
-    ("text", "bare", "authority", "rank"),
+    ("text", "bare"),
     [
-        ("Acer rubrum", "Acer rubrum", "", "species"),
-        ("Cirsium vulgare (Savi) Ten.", "Cirsium vulgare", "(Savi) Ten.", "species"),
-        ("Tagetes minuta L. f.", "Tagetes minuta", "L. f.", "species"),
-        (
-            "Hebe salicifolia Hook. f. ex Pennell",
-            "Hebe salicifolia",
-            "Hook. f. ex Pennell",
-            "species",
-        ),
-        (
-            "Fagus sylvatica f. purpurea (Aiton) Schelle",
-            "Fagus sylvatica f. purpurea",
-            "(Aiton) Schelle",
-            "form",
-        ),
-        (
-            "Pinus nigra J.F.Arnold ssp. laricio Maire",
-            "Pinus nigra ssp. laricio",
-            "Maire",
-            "subspecies",
-        ),
-        ("Mentha ×piperita L.", "Mentha × piperita", "L.", "species"),
-        (
-            "Capsella bursa-pastoris (L.) Medik.",
-            "Capsella bursa-pastoris",
-            "(L.) Medik.",
-            "species",
-        ),
-        ("Musa acuminata de Wild.", "Musa acuminata", "de Wild.", "species"),
-        ("Acer palmatum 'Crimson Queen'", "Acer palmatum 'Crimson Queen'", "", "species"),
-        (
-            "Canis lupus familiaris Linnaeus, 1758",
-            "Canis lupus familiaris",
-            "Linnaeus, 1758",
-            "subspecies",
-        ),
-        ("Quercus sp. 2", "Quercus sp. 2", "", "genus"),
-        ("Acer palmatum cv. Bloodgood", "Acer palmatum cv. Bloodgood", "", "species"),
-        ("Acer rubrum (juvenile)", "Acer rubrum (juvenile)", "", "species"),
-        ("Poa annua Subsp. alpina", "Poa annua Subsp. alpina", "", "subspecies"),
-        ("Quercus alba x robur", "Quercus alba x robur", "", ""),
-        ("", "", "", ""),
+        ("Acer rubrum", "Acer rubrum"),
+        ("Cirsium vulgare (Savi) Ten.", "Cirsium vulgare"),
+        ("Tagetes minuta L. f.", "Tagetes minuta"),
+        ("Hebe salicifolia Hook. f. ex Pennell", "Hebe salicifolia"),
+        ("Fagus sylvatica f. purpurea (Aiton) Schelle", "Fagus sylvatica f. purpurea"),
+        ("Pinus nigra J.F.Arnold ssp. laricio Maire", "Pinus nigra subsp. laricio"),
+        ("Mentha ×piperita L.", "Mentha × piperita"),
+        ("Capsella bursa-pastoris (L.) Medik.", "Capsella bursa-pastoris"),
+        ("Musa acuminata de Wild.", "Musa acuminata"),
+        ("Acer palmatum 'Crimson Queen'", "Acer palmatum 'Crimson Queen'"),
+        ("Canis lupus familiaris Linnaeus, 1758", "Canis lupus familiaris"),
+        ("Quercus sp. 2", "Quercus sp. 2"),
+        ("Acer palmatum cv. Bloodgood", "Acer palmatum 'Bloodgood'"),
+        ("Acer rubrum (juvenile)", "Acer rubrum (juvenile)"),
+        ("Poa annua Subsp. alpina", "Poa annua subsp. alpina"),
+        ("Quercus alba x robur", "Quercus alba × Quercus robur"),
+        ("", ""),
     ],
 )
-def test_a_name_is_told_from_its_authority(text, bare, authority, rank):
-    name = SpeciesName.of(text)
-    assert (name.bare, name.authority, name.rank) == (bare, authority, rank)
+def test_a_name_is_told_from_its_authority(text, bare):
+    assert SpeciesName.of(text).bare == bare
 
 
 @pytest.mark.parametrize(

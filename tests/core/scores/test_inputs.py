@@ -33,9 +33,9 @@ def test_a_frame_brings_its_classes_ids_and_labels(key):
     assert not Scores(pd.DataFrame(np.eye(2))).has_ids
 
 
-def test_a_frames_other_text_is_named():
-    with pytest.raises(InputError, match="“site” is not numbers"):
-        Scores(pd.DataFrame({"a": [1], "b": [0], "site": ["Kew"]}))
+def test_a_frames_other_text_is_kept_as_a_column():
+    scores = Scores(pd.DataFrame({"a": [1], "b": [0], "site": ["Kew"]}))
+    assert (scores.classes, scores.columns["site"].tolist()) == (("a", "b"), ["Kew"])
 
 
 def test_labels_from_1_are_never_silently_shifted():

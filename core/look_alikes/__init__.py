@@ -1,0 +1,1 @@
+"""Sorting photos that have no model: by one another, and by the names given so far."""
