@@ -51,6 +51,10 @@ class Dataset:
     features: Callable[[], Floats] | None = None
     """Reads what the model saw in each photo, where that was kept."""
 
+    def __post_init__(self) -> None:
+        if self.features is None and self.scores.has_features:
+            object.__setattr__(self, "features", lambda: self.scores.features)
+
     @property
     def labels(self) -> Ints | None:
         return self.scores.labels if self.all_labels is None else self.all_labels

@@ -1,7 +1,10 @@
 """How much Shortlist takes in. Each is checked before the memory is asked for."""
 
 import math
+import os
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 from shortlist.core import InputError
 
@@ -32,12 +35,32 @@ STORED = ScoreLimits(name_characters=math.inf)
 CLASSROOM = ScoreLimits(500_000_000, 50_000_000, 100_000_000, 10_000_000)
 
 
+class Share(NamedTuple):
+    """The bytes that one visitor to a classroom may take, and that all of them may."""
+
+    each: int
+    together: int
+
+
+VISITORS = 300
+VISITORS_DISK = Share(500_000_000, 20_000_000_000)
+VISITORS_UPLOADS = Share(300_000_000, 3_000_000_000)
+DISK_LEFT_TO_THE_HOST = 1_000_000_000
+STORED_FOR_A_PHOTO = 50_000
+"""Its small picture and what a model saw in it, apart from the file itself."""
+
+
 def check(amount: int, limit: float, what: str, remedy: str) -> None:
     if amount > limit:
         raise InputError(f"It has {amount:,} {what}, and the limit is {limit:,}. {remedy}")
 
 
+def readable(name: str | Path) -> str:
+    """A file's name or a command's argument may hold bytes that are no UTF-8."""
+    return os.fsencode(name).decode(errors="replace")
+
+
 def checked_name(typed: str) -> str:
-    if not 0 < len(name := typed.strip()) <= TYPED_CHARACTERS:
+    if not 0 < len(name := readable(typed).strip()) <= TYPED_CHARACTERS:
         raise InputError(f"Give a name of 1 to {TYPED_CHARACTERS} characters.")
     return name

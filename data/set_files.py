@@ -2,15 +2,25 @@
 
 import csv
 import io
+import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from shortlist.core import Sets, Taxonomy
 from shortlist.core.numerics.arrays import Bools
+from shortlist.data.store.ids import unused_name
 from shortlist.data.tables.spreadsheets import as_text
 
+_NUMBER = re.compile(r"-?[\d.,]+(e[+-]?\d+)?")
 
-def sets_csv(sets: Sets, rejected: Bools | None = None, taxonomy: Taxonomy | None = None) -> str:
+
+def sets_csv(
+    sets: Sets,
+    rejected: Bools | None = None,
+    taxonomy: Taxonomy | None = None,
+    parts: Sequence[str] | None = None,
+) -> str:
     """A row per sample. `set` and `probabilities` are lists, best first, joined by “; ”."""
     scores = sets.scores
     columns: dict[str, list[object]] = {"id": [as_text(name) for name in scores.ids]}
@@ -38,6 +48,11 @@ def sets_csv(sets: Sets, rejected: Bools | None = None, taxonomy: Taxonomy | Non
         pairs = list(zip(scores.labels, sets.covers(scores.labels), strict=True))
         columns["label"] = [as_text(scores.classes[y]) if y >= 0 else "" for y, _ in pairs]
         columns["covered"] = [str(hit).lower() if y >= 0 else "" for y, hit in pairs]
+    if parts is not None:
+        columns["part"] = [*parts]
+    for name, column in scores.columns.items():
+        header = unused_name(as_text(name), columns)
+        columns[header] = [it if _NUMBER.fullmatch(it) else as_text(it) for it in column.tolist()]
     text = io.StringIO()
     csv.writer(text).writerows([columns, *zip(*columns.values(), strict=True)])
     return text.getvalue()

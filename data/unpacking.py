@@ -9,7 +9,7 @@ from typing import Any
 
 from shortlist.core import InputError
 from shortlist.data import limits
-from shortlist.data.photos.finding import find_photos, uploaded_photos
+from shortlist.data.photos.finding import find_files, uploaded_files
 from shortlist.data.source import Source
 
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
@@ -38,7 +38,7 @@ def unpacked(source: Source, most_bytes: int) -> Source:
 def _main_file_in(source: Source, most_bytes: int) -> Source:
     content = source.content
     files = (
-        find_photos(content) if isinstance(content, Path) else uploaded_photos(source.name, content)
+        find_files(content) if isinstance(content, Path) else uploaded_files(source.name, content)
     )
     main = [file for file in files if file.name.lower() in _CORE_OF_A_DARWIN_CORE_ARCHIVE] or files
     if len(main) > 1:

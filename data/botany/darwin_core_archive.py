@@ -5,32 +5,68 @@ import datetime
 import io
 import zipfile
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from shortlist.data.tables.spreadsheets import on_one_line
 
 _TERMS = "http://rs.tdwg.org/dwc/terms/"
 _TABLE = "occurrence.txt"
+_EML = "https://eml.ecoinformatics.org/eml-2.2.0"
+_PROFILE = "https://rs.gbif.org/schema/eml-gbif-profile/1.3/eml.xsd"
+_SHORTEST_TITLE = 10  # That GBIF's validator accepts.
 
 
-def archive_bytes(
-    records: Sequence[Mapping[str, object]], *, key: str, title: str, creator: str, abstract: str
-) -> bytes:
+class Licence(NamedTuple):
+    title: str
+    address: str
+    meaning: str
+
+
+# The only three that GBIF takes.
+LICENCES = {
+    "CC0-1.0": Licence(
+        "Public Domain (CC0 1.0)",
+        "http://creativecommons.org/publicdomain/zero/1.0/legalcode",
+        "any use",
+    ),
+    "CC-BY-4.0": Licence(
+        "Creative Commons Attribution (CC-BY) 4.0 License",
+        "http://creativecommons.org/licenses/by/4.0/legalcode",
+        "with credit",
+    ),
+    "CC-BY-NC-4.0": Licence(
+        "Creative Commons Attribution Non Commercial (CC-BY-NC) 4.0 License",
+        "http://creativecommons.org/licenses/by-nc/4.0/legalcode",
+        "with credit, not for profit",
+    ),
+}
+
+
+class About(NamedTuple):
+    key: str
+    title: str
+    creator: str
+    abstract: str
+    licence: Licence | None
+
+
+def archive_bytes(records: Sequence[Mapping[str, object]], about: About) -> bytes:
     """The records' keys are Darwin Core's terms."""
     terms = list(dict.fromkeys(["occurrenceID", *(records[0] if records else ())]))
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n", quoting=csv.QUOTE_ALL)
     writer.writerow(terms)
-    writer.writerows([_on_one_line(record[term]) for term in terms] for record in records)
+    for record in records:
+        writer.writerow(
+            on_one_line(it) if isinstance(it, str) else it for it in map(record.get, terms)
+        )
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(_TABLE, table.getvalue())
         archive.writestr("meta.xml", _xml(_description(terms)))
-        archive.writestr("eml.xml", _xml(_metadata(key, title, creator, abstract)))
+        archive.writestr("eml.xml", _xml(_metadata(about)))
     return file.getvalue()
-
-
-def _on_one_line(cell: object) -> str:
-    """Readers of archives split the table into lines before they look at quotes."""
-    return "" if cell is None else " ".join(str(cell).splitlines())
 
 
 def _description(terms: Sequence[str]) -> Element:
@@ -52,22 +88,44 @@ def _description(terms: Sequence[str]) -> Element:
     return archive
 
 
-def _metadata(key: str, title: str, creator: str, abstract: str) -> Element:
-    namespace = {"xmlns:eml": "https://eml.ecoinformatics.org/eml-2.2.0"}
-    eml = Element("eml:eml", namespace, packageId=key, system="Shortlist")
-    dataset, person = SubElement(eml, "dataset"), creator or "Not given"
-    _nested(dataset, "title", title)
-    _nested(dataset, "creator/individualName/surName", person)
+def _metadata(about: About) -> Element:
+    """GBIF's profile fixes the order of the elements."""
+    spaces = {
+        "xmlns:eml": _EML,
+        "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",
+        "xsi:schemaLocation": f"{_EML} {_PROFILE}",
+        "xml:lang": "eng",
+    }
+    eml = Element("eml:eml", spaces, packageId=about.key, system="http://gbif.org", scope="system")
+    dataset, title = SubElement(eml, "dataset"), about.title
+    _nested(dataset, "title", title + ": records from photos" * (len(title) < _SHORTEST_TITLE))
+    for role in ("creator", "metadataProvider"):
+        _person(dataset, role, about.creator)
     _nested(dataset, "pubDate", datetime.date.today().isoformat())
-    _nested(dataset, "abstract/para", abstract)
-    _nested(dataset, "contact/individualName/surName", person)
+    _nested(dataset, "language", "eng")
+    _nested(dataset, "abstract/para", about.abstract)
+    if about.licence:
+        rights = _nested(dataset, "intellectualRights/para", "These records are offered under ")
+        _nested(
+            SubElement(rights, "ulink", url=about.licence.address), "citetitle", about.licence.title
+        )
+    _person(dataset, "contact", about.creator)
     return eml
 
 
-def _nested(parent: Element, path: str, text: str) -> None:
+def _person(dataset: Element, role: str, name: str) -> None:
+    *given, surname = name.split() or ["Not given"]
+    individual = SubElement(SubElement(dataset, role), "individualName")
+    if given:
+        _nested(individual, "givenName", " ".join(given))
+    _nested(individual, "surName", surname)
+
+
+def _nested(parent: Element, path: str, text: str) -> Element:
     for tag in path.split("/"):
         parent = SubElement(parent, tag)
     parent.text = "".join(filter(str.isprintable, text))
+    return parent
 
 
 def _xml(root: Element) -> bytes:

@@ -6,7 +6,7 @@ from shortlist.core import InputError
 from shortlist.core.names.class_names import some_of
 from shortlist.core.names.sample_ids import are_file_names
 from shortlist.core.scores.validation import means_missing
-from shortlist.data.botany.species_tables import names_in, without_shifted_rows
+from shortlist.data.botany.species_tables import NAME_HEADERS, names_in, without_shifted_rows
 from shortlist.data.source import Source
 from shortlist.data.tables.one_hot import from_one_hot
 from shortlist.data.tables.roles import HEADERS
@@ -27,6 +27,8 @@ class PhotoTable:
     """Each column that could name the photos, or their folders."""
     labels: list[str]
     specimens: list[str]
+    others: dict[str, list[str]]
+    """The user's own columns, such as a site. The files' column may be among them."""
     notices: list[str]
 
 
@@ -54,11 +56,14 @@ def photo_table(name: str, table: Table, *, may_guess: bool = True) -> PhotoTabl
         )
     specimens = columns[specimen[0]] if specimen else [""] * len(labels)
     likeliest = dict.fromkeys([*table.find(*HEADERS["id"]), *range(len(columns))])
+    used = {*table.find(*HEADERS["id"], *NAME_HEADERS, ""), *specimen[:1]}
+    others = {table.names[at]: it for at, it in enumerate(columns) if at not in used}
     sound, skipped = without_shifted_rows(table, labels)
     return PhotoTable(
         name,
         [columns[at] for at in likeliest if columns[at] != labels],
         sound,
         ["" if means_missing(cell) else cell for cell in specimens],
+        {header: cells for header, cells in others.items() if cells != labels},
         [f"{name}: {notice}" for notice in (*table.notices, *skipped)],
     )

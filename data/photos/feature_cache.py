@@ -1,8 +1,9 @@
 """Photos' features and small pictures, by file content and model. All of it can be made again."""
 
+import json
 import sqlite3
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -50,6 +51,16 @@ class FeatureCache:
                 database.execute("REPLACE INTO features VALUES (?, ?, ?)", row)
                 if jpeg:
                     database.execute("REPLACE INTO pictures VALUES (?, ?)", (digest, jpeg))
+
+    def forget(self, digests: Collection[str]) -> None:
+        """Delete what any model saw in these photos."""
+        if self._database is None:
+            return
+        with self._lock, suppress(sqlite3.Error), self._database as database:
+            database.execute("PRAGMA secure_delete = ON")
+            for table in ("features", "pictures"):
+                forget = f"DELETE FROM {table} WHERE digest IN (SELECT value FROM json_each(?))"
+                database.execute(forget, [json.dumps(list(digests))])
 
     def close(self) -> None:
         with self._lock:

@@ -5,7 +5,8 @@ import io
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageChops, ImageCms, ImageStat, UnidentifiedImageError
+from PIL.ExifTags import Base
 
 from shortlist.core import InputError
 from shortlist.data import limits
@@ -19,6 +20,16 @@ FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "AVIF", "TIFF", "JPEG2000", "BMP", "GI
 # than a classifier takes.
 _LEAST_SIDE = 700
 _THUMBNAIL_SIDE = 384
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_SAME_WITHIN = 7  # Of 255. Two leaves on white differ by 10 or more.
 
 
 def load_image(data: bytes, *, every_pixel: bool = False) -> Image.Image:
@@ -28,15 +39,25 @@ def load_image(data: bytes, *, every_pixel: bool = False) -> Image.Image:
             _check_size(*opened.size)
             if not every_pixel:
                 opened.draft(None, (_LEAST_SIDE, _LEAST_SIDE))
-            return _to_srgb(ImageOps.exif_transpose(opened))
+            opened.load()  # Some formats turn upright as they load.
+            turn = _TURNS.get(orientation_of(opened))
+            return _to_srgb(opened if turn is None else opened.transpose(turn))
     except InputError:
         raise
     except UnidentifiedImageError as error:
         raise InputError("It is not a picture that can be read. Save it as JPEG or PNG.") from error
     except Image.DecompressionBombError as error:
         raise InputError(f"It has over {limits.PIXELS:,} pixels. Save a smaller copy.") from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except Exception as error:  # Decoders raise anything, and no photo may stop its batch.
         raise InputError("It is damaged or cut short. Copy it again from the original.") from error
+
+
+def orientation_of(image: Image.Image) -> int:
+    """Pillow's `exif_transpose` writes every tag again, and fails if any one of them is odd."""
+    with contextlib.suppress(Exception):
+        if (orientation := image.getexif().get(Base.Orientation)) in _TURNS:
+            return int(orientation)
+    return 1
 
 
 def _check_size(width: int, height: int) -> None:
@@ -54,6 +75,15 @@ def thumbnail(image: Image.Image, side: int = _THUMBNAIL_SIDE) -> bytes:
     file = io.BytesIO()
     small.save(file, "JPEG", quality=82)
     return file.getvalue()
+
+
+def look_the_same(original: bytes, small_copy: bytes) -> bool:
+    """Whether `small_copy` is the thumbnail of that picture, at about the same quality."""
+    one, other = (
+        load_image(data).resize((32, 32), Image.Resampling.BOX)
+        for data in (thumbnail(load_image(original)), small_copy)
+    )
+    return max(ImageStat.Stat(ImageChops.difference(one, other)).rms) <= _SAME_WITHIN
 
 
 def _to_srgb(image: Image.Image) -> Image.Image:

@@ -10,11 +10,13 @@ import numpy as np
 
 from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.core.numerics.blocks import OnStep, map_blocks, unheard
+from shortlist.core.numerics.regions import regions
 
 SIDE = 64
 _WAVES, _GRID, _BLUR = 6, 32, 0.55
 _PLANE_DIMENSIONS, _CANDIDATES, _ALIGNED, _ALIGNING_STEPS = 16, 64, 6, 3
 _LEAST_SHADING = 0.98
+_SEARCHED_WHOLE, _IN_A_REGION, _PICTURES_PROBED, _WINDOWS_SKIPPED = 10_000, 16, 800, 7
 # Turning and stretching give two different pictures many more chances to match.
 _LEAST_DETAIL, _LEAST_DETAIL_IF_MOVED = 0.96, 0.99
 _PLACES_FOR_SIDE = {1: 1, 0.95: 3, 0.9: 5, 0.85: 7, 0.8: 9}
@@ -37,16 +39,16 @@ def same_pictures(greys: np.ndarray, on_step: OnStep = unheard) -> list[tuple[in
     """Pairs among these grey squares, each of `SIDE` pixels a side."""
     if len(greys) < 2:
         return []
-    width = 4 * max(len(greys), SIDE**2)
+    width = 4 * SIDE**2
     shading = np.concatenate(
         map_blocks(lambda rows: _shading(greys[rows], _WINDOWS[:1])[:, 0], len(greys), width)
     )
-    signless = _signless(shading)
+    search = _Search(_signless(shading))
 
     def among(rows: slice) -> list[tuple[int, int]]:
         on_step("Comparing them", rows.start, len(greys))
         parts = _shading(greys[rows], _WINDOWS)
-        near = _candidates(_signless(parts), rows, signless)
+        near = search.candidates(_signless(parts), rows)
         own, crops, windows, turns = _best_fits(parts, near, shading)
         if not len(own):
             return []
@@ -85,15 +87,37 @@ def _signless(shading: Floats) -> Floats:
     return ordered.reshape(*shading.shape[:-2], -1)
 
 
-def _candidates(parts: Floats, rows: slice, everyone: Floats) -> Ints:
-    """For each row, the pictures most like the whole of it, and those most like any window."""
-    # A picture's windows lie close to a plane of a few dimensions, which is quicker to search.
-    plane = np.linalg.eigh(parts.mT @ parts).eigenvectors[..., -_PLANE_DIMENSIONS:]
-    to_plane = sum((axis @ everyone.T) ** 2 for axis in plane.transpose(2, 0, 1).copy())
-    likeness = np.stack([parts[:, 0] @ everyone.T, to_plane], axis=1)
-    likeness[np.arange(len(parts)), :, np.arange(rows.start, rows.stop)] = -1
-    count = min(_CANDIDATES, len(everyone) - 1)
-    return np.sort(np.argpartition(-likeness, count - 1)[..., :count].reshape(len(parts), -1))
+class _Search:
+    """Among many pictures, it looks only in the small regions whose means are most alike."""
+
+    def __init__(self, everyone: Floats) -> None:
+        self._everyone, self._regions = everyone, None
+        if len(everyone) > _SEARCHED_WHOLE:
+            found = list(regions(everyone, _IN_A_REGION))
+            self._regions = np.array([np.resize(it, max(map(len, found))) for it in found])
+            means = everyone[self._regions].mean(axis=1)
+            self._means = means / np.linalg.norm(means, axis=1, keepdims=True).clip(1e-6)
+
+    def candidates(self, parts: Floats, rows: slice) -> Ints:
+        """For each row, the pictures most like the whole of it, and those most like any window."""
+        # A picture's windows lie close to a plane of a few dimensions, which is quicker to search.
+        plane = np.linalg.eigh(parts.mT @ parts).eigenvectors[..., -_PLANE_DIMENSIONS:]
+        own, found = np.arange(rows.start, rows.stop)[:, None], []
+        pool, points = np.arange(len(self._everyone))[None], self._everyone[None]
+        if self._regions is not None:
+            count = _PICTURES_PROBED // self._regions.shape[1]
+            fits = parts[:, ::_WINDOWS_SKIPPED].reshape(-1, _WAVES**2) @ self._means.T
+            best_fits = fits.reshape(len(parts), -1, len(self._means)).max(axis=1)
+            nearest = np.argpartition(-best_fits, count)[:, :count]
+            pool = self._regions[nearest].reshape(len(parts), -1)
+            points = self._everyone[pool]
+        for axes in parts[:, :1], np.ascontiguousarray(plane.mT):
+            along = axes @ points.mT
+            likeness = np.where(pool == own, -1, np.einsum("ijk,ijk->ik", along, along))
+            count = min(_CANDIDATES, pool.shape[1] - 1)
+            best = np.argpartition(-likeness, count - 1)[:, :count]
+            found.append(np.take_along_axis(np.broadcast_to(pool, likeness.shape), best, 1))
+        return np.sort(np.hstack(found))
 
 
 def _best_fits(parts: Floats, near: Ints, shading: Floats) -> tuple[Ints, Ints, Ints, Ints]:

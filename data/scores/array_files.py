@@ -1,5 +1,6 @@
 """NumPy's `.npy` and `.npz`. Nothing is unpickled, and sizes are checked from the headers."""
 
+import io
 import math
 import zipfile
 import zlib
@@ -21,10 +22,12 @@ from shortlist.data.scores.draft import Draft
 from shortlist.data.scores.mapped import mapped
 from shortlist.data.source import Source
 from shortlist.data.store.atomic import atomic_file
+from shortlist.data.tables.embeddings import EMBEDDING_KEYS
 
 _DESCRIPTIONS = ("classes", "labels", "ids", "groups", "draw_keys")
 _LISTS = ("list_lengths", "list_columns", "list_probs")
 _KEYS = ("probs", "logits", "notices", "out_of_fold", *_DESCRIPTIONS, *_LISTS)
+_OWN = "column:"
 _OTHER_LABEL_KEYS = ("label", "y", "y_true", "y_test", "target", "targets")
 # Files without the key "out_of_fold" have a notice that starts like this in its place.
 _OUT_OF_FOLD_NOTICE = "Each photo was scored by a model trained without it (out of fold)."
@@ -53,6 +56,7 @@ def draft_from_npz(
         wanted = {key: entry for key, entry in entries.items() if key in _KEYS}
         renamed = _under_other_keys(archive, entries)
         wanted |= {key: entries[theirs] for key, theirs in renamed.items()}
+        wanted |= _own_arrays(archive, entries, {*wanted.values()})
         matrices = {
             key: mapped(source.content, map_above, wanted[key])
             for key in ("probs", "logits")
@@ -73,6 +77,10 @@ def draft_from_npz(
         notices=[str(notice) for notice in np.ravel(arrays.get("notices", ()))],
         **{key: arrays[key] for key in _DESCRIPTIONS if key in arrays},
     )
+    draft.features = arrays.get("features")
+    draft.columns = {
+        key.removeprefix(_OWN): values for key, values in arrays.items() if key.startswith(_OWN)
+    }
     draft.notices += [
         f"The array “{theirs}” is read as the {key}." for key, theirs in renamed.items()
     ]
@@ -87,7 +95,24 @@ def draft_from_npz(
             f"It has no “probs” or “logits”, only: {', '.join(entries) or 'nothing'}. "
             "Save the scores under one of those two names."
         )
+    draft.columns = {name: it for name, it in draft.columns.items() if len(it) == draft.n}
     return draft
+
+
+def _own_arrays(
+    archive: zipfile.ZipFile, entries: dict[str, zipfile.ZipInfo], taken: set[zipfile.ZipInfo]
+) -> dict[str, zipfile.ZipInfo]:
+    """The embeddings, and whatever may hold a value for each sample."""
+    found = {}
+    for key, entry in entries.items():
+        if entry not in taken and entry.filename.endswith(".npy"):
+            with archive.open(entry) as member:
+                shape, dtype = _header(member)
+            if key.lower() in EMBEDDING_KEYS:
+                found["features"] = entry
+            elif len(shape) == 1 and dtype.kind in "USfiubM":
+                found[_OWN + key.removeprefix(_OWN)] = entry
+    return found
 
 
 def _under_other_keys(
@@ -100,7 +125,7 @@ def _under_other_keys(
     for key, entry in entries.items():
         with archive.open(entry) as member:
             shape, dtype = _header(member)
-        matrices += [key] * (len(shape) >= 2 and dtype.kind == "f")
+        matrices += [key] * (len(shape) >= 2 and dtype.kind == "f" and key not in EMBEDDING_KEYS)
     if len(matrices) != 1:
         return {}
     found = {"logits" if "logit" in matrices[0].lower() else "probs": matrices[0]}
@@ -158,7 +183,20 @@ def write_scores(scores: ScoresLike, path: str | PathLike[str]) -> None:
         >>> shortlist.data.read_scores("scores.npz").to_dense()
         array([[0.25, 0.75]])
     """
-    scores = as_scores(scores)
+    with atomic_file(Path(path)) as file:
+        np.savez(file, **_arrays_of(as_scores(scores)))
+
+
+def scores_bytes(scores: Scores) -> bytes:
+    np.savez(file := io.BytesIO(), **_arrays_of(scores))
+    return file.getvalue()
+
+
+def stored_size(scores: Scores) -> int:
+    return sum(np.asarray(array).nbytes for array in _arrays_of(scores).values())
+
+
+def _arrays_of(scores: Scores) -> dict[str, Any]:
     arrays: dict[str, Any] = {
         "logits": scores.logits,
         "classes": scores.classes,
@@ -168,6 +206,8 @@ def write_scores(scores: ScoresLike, path: str | PathLike[str]) -> None:
         "draw_keys": scores.draw_keys,
         "notices": scores.notices or None,
         "out_of_fold": scores.out_of_fold or None,
+        "features": scores.features,
+        **{_OWN + name: column.tolist() for name, column in scores.columns.items()},
     }
     if scores.cut_short:
         arrays |= dict(zip(_LISTS, scores.to_lists(), strict=True))
@@ -175,8 +215,7 @@ def write_scores(scores: ScoresLike, path: str | PathLike[str]) -> None:
         arrays["probs"] = scores.members if scores.n_members > 1 else scores.to_dense()
         if arrays["logits"] is not None:
             arrays["logits"] = arrays["logits"].reshape(arrays["probs"].shape)
-    with atomic_file(Path(path)) as file:
-        np.savez(file, **{key: value for key, value in arrays.items() if value is not None})
+    return {key: value for key, value in arrays.items() if value is not None}
 
 
 def _labels_to_write(scores: Scores) -> Any:

@@ -28,9 +28,13 @@ class Draft:
     labels: Any = None
     ids: Any = None
     groups: Any = None
+    groups_are_specimens: bool = True
+    """False where only the word “group” suggests it."""
     draw_keys: Any = None
     notices: list[str] = field(default_factory=list)
     out_of_fold: bool = False
+    columns: dict[str, Any] = field(default_factory=dict)
+    features: Any = None
 
     @property
     def n(self) -> int:
@@ -47,6 +51,16 @@ class Draft:
         return tuple(map(str, range(shape[-1] if shape else 0)))
 
     def finished(self, kind: str) -> Scores:
+        scores = self._scores(kind)
+        scores = scores.with_columns(self.columns) if self.columns else scores
+        if self.features is None:
+            return scores
+        try:
+            return scores.with_columns({}, self.features)
+        except InputError as error:  # The scores are of use without them.
+            return scores.noting([f"The embeddings are not used. {error}"])
+
+    def _scores(self, kind: str) -> Scores:
         if kind not in VALUES:
             raise InputError(f"The numbers cannot be “{kind}”. Choose from {', '.join(VALUES)}.")
         if self.lists is not None:

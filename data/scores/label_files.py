@@ -20,6 +20,7 @@ from shortlist.data.source import Source
 from shortlist.data.tables.one_hot import hot_columns
 from shortlist.data.tables.roles import HEADERS
 from shortlist.data.tables.table import Table
+from shortlist.data.tables.table_files import FOLDER_HEADER
 
 _LABEL_STUDIO_UPLOAD = re.compile(r"^/data/upload/\d+/[0-9a-f]{8}-")
 
@@ -28,7 +29,7 @@ def join_labels(
     draft: Draft, source: Source, within: limits.ScoreLimits, *, from_1: bool, logits: bool
 ) -> None:
     """By id where the file has ids, and otherwise one label per row, in order."""
-    ids = None
+    ids, may_have_moved, own = None, True, dict[str, list[str]]()
     if source.suffix == ".npy":
         labels = _from_array(draft, read_npy(source, within))
     else:
@@ -36,6 +37,8 @@ def join_labels(
         labels, ids = _labels_in(table, columns, draft), _ids_in(table, columns[0], draft)
         draft.notices += [f"{source.name}: {notice}" for notice in table.notices]
         _add_new_classes(draft, table, labels, logits)
+        own = _own_columns(table, columns[0], ids)
+        may_have_moved = not table.find(FOLDER_HEADER)  # There, another folder is another camera.
     if ids is not None:
         labels = [label if sample else "" for sample, label in zip(ids, labels, strict=True)]
     if from_1:
@@ -44,7 +47,8 @@ def join_labels(
         # Checked here, so that a message gives the row in this file.
         as_labels(labels, draft.class_names, len(labels))
     if ids is not None:
-        labels = _by_id(draft, ids, labels)
+        labels, rows = _by_id(draft, ids, labels, may_have_moved)
+        own = {name: [cells[at] if at >= 0 else "" for at in rows] for name, cells in own.items()}
     elif len(labels) != draft.n:
         raise InputError(
             f"There are {len(labels):,} labels for {draft.n:,} samples. Give one for each, with "
@@ -58,6 +62,16 @@ def join_labels(
     if draft.labels is not None:
         draft.notices.append(f"The labels in {source.name} replace those in the score file.")
     draft.labels = labels
+    draft.columns |= own
+
+
+def _own_columns(table: Table, label_column: int, ids: list[str] | None) -> dict[str, list[str]]:
+    """All but the label, the ids, and what an audit's own export adds."""
+    known = {label_column, *table.find(*HEADERS["id"], *HEADERS["label"], "")}
+    if table.find("original label", "new label"):
+        return {}
+    found = {name: table.text(at) for at, name in enumerate(table.names) if at not in known}
+    return {name: cells for name, cells in found.items() if cells != ids}
 
 
 def _from_array(draft: Draft, array: np.ndarray) -> list[str]:
@@ -158,20 +172,24 @@ def _ids_in(table: Table, label_column: int, draft: Draft) -> list[str] | None:
     return columns[max(like_ids, key=found.__getitem__)] if like_ids else None
 
 
-def _by_id(draft: Draft, ids: list[str], labels: list[str]) -> list[str]:
+def _by_id(
+    draft: Draft, ids: list[str], labels: list[str], may_have_moved: bool
+) -> tuple[list[str], list[int]]:
+    """Each sample's label, and its row in the file or −1."""
     samples = [str(name) for name in (range(draft.n) if draft.ids is None else draft.ids)]
     known, given = [*dict.fromkeys(samples)], [*dict.fromkeys(filter(None, ids))]
     if ids == samples and len(known) < len(samples):  # Photos from two cameras can share a name.
-        return labels
-    matches, notices = IdIndex(known).match_moved(given)
+        return labels, [*range(len(ids))]
+    index = IdIndex(known)
+    matches, notices = index.match_moved(given) if may_have_moved else (index.match(given), [])
     sample_of = {given[theirs]: known[ours] for theirs, ours in matches.items()}
     strangers = [name for name in given if name not in sample_of]
     if not matches or (strangers and draft.ids is None):
         numbered = " The scores have no ids, so their rows count from 0." * (draft.ids is None)
+        remedy = ", or remove the id column to match by position" * may_have_moved
         raise InputError(
             f"The id “{[*strangers, ''][0]}” is not among the scores’ ids, which start with "
-            f"“{samples[0]}”.{numbered} Use the same ids, or remove the id column to match by "
-            "position."
+            f"“{samples[0]}”.{numbered} Use the same ids{remedy}."
         )
     label_of: dict[str, str] = {}
     for row, (name, label) in enumerate(zip(ids, labels, strict=True), start=1):
@@ -188,4 +206,5 @@ def _by_id(draft: Draft, ids: list[str], labels: list[str]) -> list[str]:
         draft.notices.append(f"Labels not used, as no sample has that id: {some_of(strangers)}.")
     if unlabelled := [sample for sample in samples if sample not in label_of]:
         draft.notices.append(f"Samples that got no label: {some_of(unlabelled)}.")
-    return [label_of.get(sample, "") for sample in samples]
+    row_of = {sample_of[name]: row for row, name in enumerate(ids) if name in sample_of}
+    return [label_of.get(it, "") for it in samples], [row_of.get(it, -1) for it in samples]

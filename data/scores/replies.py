@@ -1,15 +1,17 @@
 """Replies from Pl@ntNet or iNaturalist: one, a list of them, or a folder or zip of them."""
 
+from collections.abc import Sequence
 from contextlib import nullcontext
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from shortlist.core import InputError
 from shortlist.data import limits
 from shortlist.data.other_formats import unread_folder, unread_json
-from shortlist.data.photos.finding import find_photos, uploaded_photos
+from shortlist.data.photos.finding import Photo, find_files, uploaded_files
 from shortlist.data.scores.draft import Draft
 from shortlist.data.scores.score_tables import draft_from_candidates
 from shortlist.data.source import Source
@@ -41,6 +43,12 @@ def draft_from_replies(source: Source, within: limits.ScoreLimits) -> Draft:
     return draft
 
 
+def holds_replies(files: Sequence[Photo]) -> bool:
+    """Whether they are saved replies. JSON that lies beside pictures is taken to describe them."""
+    endings = {PurePosixPath(file.name).suffix.lower() for file in files}
+    return ".json" in endings and endings.isdisjoint(Image.registered_extensions())
+
+
 def _candidate(result: dict[str, Any]) -> tuple[str, float]:
     if "taxon" in result:  # iNaturalist's scores run to 100.
         score = result["combined_score" if "combined_score" in result else "vision_score"]
@@ -56,7 +64,7 @@ def _files(source: Source, within: limits.ScoreLimits) -> list[tuple[str, bytes]
         with source.open(within.table_bytes) as file:
             return [(source.name, file.read())]
     found = (
-        find_photos(content) if isinstance(content, Path) else uploaded_photos(source.name, content)
+        find_files(content) if isinstance(content, Path) else uploaded_files(source.name, content)
     )
     replies = [file for file in found if file.name.lower().endswith(".json")]
     if not replies:

@@ -1,12 +1,14 @@
 """A person's reviews of labels, from a table of ids and right labels."""
 
+from typing import get_args
+
 from shortlist.core import InputError
 from shortlist.core.names.matching import NameIndex
 from shortlist.core.names.sample_ids import IdIndex
 from shortlist.core.scores.validation import as_labels
 from shortlist.data.dataset import Dataset
 from shortlist.data.source import Source
-from shortlist.data.store.reviews import Decision
+from shortlist.data.store.reviews import Decision, Place
 from shortlist.data.tables.roles import HEADERS
 from shortlist.data.tables.table import Table
 from shortlist.data.tables.table_files import read_table
@@ -15,16 +17,36 @@ _ACTIONS = ("", "keep", "relabel", "drop", "skip")
 _RIGHT_LABEL = ("new label", "right label", "correct label", *HEADERS["label"])
 
 
-def read_reviews(source: Source, dataset: Dataset) -> dict[int, Decision]:
+def read_reviews(source: Source, dataset: Dataset) -> list[Decision]:
     with source.blamed():
         return decisions_in(read_table(source), dataset)
 
 
-def decisions_in(table: Table, dataset: Dataset) -> dict[int, Decision]:
-    """By row of the dataset. A line with neither a label nor a decision is a skip."""
+def decisions_in(table: Table, dataset: Dataset) -> list[Decision]:
+    """A line with neither a label nor a decision is a skip."""
     ids, names, actions = _columns(table)
-    classes, labels = dataset.scores.classes, dataset.labels
-    rows = _rows_of(ids, dataset)
+    places, reviewed_as = _places(table, len(ids)), _text_of(table, "reviewed as", len(ids))
+    decisions = _decisions(dataset, ids, names, actions, [each[-1] for each in places])
+    # Two places mean that the label was reviewed before the picture was dropped.
+    twice = [at for at, each in enumerate(places) if len(each) > 1 and actions[at] == "drop"]
+    reviews = _decisions(
+        dataset,
+        [ids[at] for at in twice],
+        [reviewed_as[at] for at in twice],
+        ["relabel" if reviewed_as[at] else "drop" for at in twice],
+        [places[at][0] for at in twice],
+    )
+    if not decisions:
+        raise InputError("It holds no review. Fill in the right label of each sample checked.")
+    return reviews + decisions
+
+
+def _decisions(
+    dataset: Dataset, ids: list[str], names: list[str], actions: list[str], places: list[Place]
+) -> list[Decision]:
+    if not ids:
+        return []
+    classes, labels, rows = dataset.scores.classes, dataset.labels, _rows_of(ids, dataset)
     # An unknown name is usually a slip, but not one that is said to be a relabelling.
     known = NameIndex(classes)
     new = [
@@ -50,14 +72,12 @@ def decisions_in(table: Table, dataset: Dataset) -> dict[int, Decision]:
                 f"Use ids as the audit gives them, such as “{dataset.scores.ids[0]}”."
             )
         is_own = labels is not None and column >= 0 and column == labels[rows[line]]
-        decision = _decision(line, action, name, is_own=is_own)
+        decision = _decision(line, rows[line], action, name, is_own=is_own).made_at(places[line])
         if decisions.setdefault(rows[line], decision) != decision:
             raise InputError(
                 f"Row {line + 1} gives “{ids[line]}” a second, different answer. Keep one."
             )
-    if not decisions:
-        raise InputError("It holds no review. Fill in the right label of each sample checked.")
-    return decisions
+    return list(decisions.values())
 
 
 def _columns(table: Table) -> tuple[list[str], list[str], list[str]]:
@@ -84,19 +104,30 @@ def _columns(table: Table) -> tuple[list[str], list[str], list[str]]:
     return ids, names, actions
 
 
+def _places(table: Table, n_lines: int) -> list[list[Place]]:
+    """A table cannot vouch for a random draw. That shows only in which samples it holds."""
+    cards = {place: place for place in get_args(Place) if place not in ("spot check", "table")}
+    cells = _text_of(table, "where", n_lines)
+    return [[cards.get(it.strip().casefold(), "") for it in cell.split(";")] for cell in cells]
+
+
+def _text_of(table: Table, header: str, n_lines: int) -> list[str]:
+    return table.text(found[0]) if (found := table.find(header)) else [""] * n_lines
+
+
 def _rows_of(ids: list[str], dataset: Dataset) -> dict[int, int]:
     distinct = [*dict.fromkeys(ids)]
     row_of = {distinct[at]: row for at, row in IdIndex(dataset.scores.ids).match(distinct).items()}
     return {line: row_of[name] for line, name in enumerate(ids) if name in row_of}
 
 
-def _decision(line: int, action: str, name: str, *, is_own: bool) -> Decision:
+def _decision(line: int, row: int, action: str, name: str, *, is_own: bool) -> Decision:
     if action == "drop":
-        return Decision("drop")
+        return Decision(row, "drop")
     if is_own or (action == "keep" and not name):
-        return Decision("keep")
+        return Decision(row, "keep")
     if action == "keep":
         raise InputError(f"Row {line + 1} says to keep the label, but gives another. Choose one.")
     if not name:
         raise InputError(f"Row {line + 1} says to relabel, but gives no label. Fill it in.")
-    return Decision("relabel", name)
+    return Decision(row, "relabel", name)

@@ -1,7 +1,7 @@
 """Reading scores from any file that Shortlist takes."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -10,6 +10,7 @@ from shortlist.core import InputError, Scores
 from shortlist.data import limits
 from shortlist.data.scores import class_files, label_files, plausibility
 from shortlist.data.scores.array_files import draft_from_npy, draft_from_npz
+from shortlist.data.scores.ballots import draft_from_ballots
 from shortlist.data.scores.draft import Draft
 from shortlist.data.scores.replies import draft_from_replies
 from shortlist.data.scores.score_tables import are_scores, draft_from_table, with_numbered_columns
@@ -115,7 +116,8 @@ def _read(source: Source, options: ReadOptions, on_layout: Callable[[Layout], No
             # What was skipped on the way is often the cause.
             raise InputError(" ".join([str(error), *draft.notices])) from error
         _check_names(scores, options.within)
-    return scores
+    is_sure = draft.groups_are_specimens or options.within is limits.STORED
+    return scores if is_sure else scores.with_plausible_specimens()
 
 
 def read_stored(path: Path) -> Scores:
@@ -136,6 +138,7 @@ def _check_names(scores: Scores, within: limits.ScoreLimits) -> None:
         "specimen": scores.groups or (),
         "draw key": scores.draw_keys or (),
         "class name": scores.classes,
+        **{f"value of “{name}”": column.tolist() for name, column in scores.columns.items()},
     }.items():
         longest = max(names, key=len, default="")
         remedy = f"Shorten the one that starts with “{longest[:20]}”."
@@ -155,7 +158,8 @@ def _draft(source: Source, options: ReadOptions, on_layout: Callable[[Layout], N
         return draft_from_replies(source, options.within)
     map_above = None if options.values in ("votes", "percent") else options.map_above
     if source.suffix == ".npz":
-        return draft_from_npz(source, options.within, map_above)
+        draft = draft_from_npz(source, options.within, map_above)
+        return replace(draft, groups_are_specimens=False)
     if source.suffix == ".npy":
         return draft_from_npy(source, options.within, map_above)
     logits = options.values == "logits"
@@ -163,6 +167,12 @@ def _draft(source: Source, options: ReadOptions, on_layout: Callable[[Layout], N
     table = read()
     if options.classes is not None and (are_scores(table.names) or are_scores(table.names[1:])):
         table = with_numbered_columns(read(header=False))
+    is_open = options.values == "auto" and not options.columns
+    if is_open and (ballots := draft_from_ballots(table, options.within)):
+        return ballots
     layout = lay_out(table, options.columns, logits=logits)
     on_layout(layout)
-    return draft_from_table(layout, logits=logits)
+    is_guessed = "group" not in options.columns.values() and any(
+        layout.roles[at] == "group" for at in table.find("group")
+    )
+    return replace(draft_from_table(layout, logits=logits), groups_are_specimens=not is_guessed)

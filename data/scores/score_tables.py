@@ -1,5 +1,6 @@
 """Tables of scores: a column per class, a row per candidate, or the best few on each row."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from shortlist.core import InputError
 from shortlist.core.names.class_names import TIDYMODELS_PREFIX, name_key, some_of
 from shortlist.core.numerics.arrays import Floats, frozen
+from shortlist.core.scores.validation import means_missing
 from shortlist.data.other_formats import refuse_lists_in_cells
 from shortlist.data.scores.draft import Draft
 from shortlist.data.tables.numbers import from_percent, numbers_in, required_numbers
@@ -15,6 +17,7 @@ from shortlist.data.tables.roles import HEADERS, OTHER_LABEL_HEADERS, Layout
 from shortlist.data.tables.table import Coded, Table
 
 _TOTALS = ("total", "totals", "sum", "mean", "average")
+_NO_AND_YES = (("0", "1"), ("false", "true"), ("no", "yes"), ("negative", "positive"))
 _WINDOW_STARTS = ("start (s)", "begin time (s)")
 
 
@@ -28,15 +31,32 @@ def draft_from_table(layout: Layout, *, logits: bool) -> Draft:
     else:
         draft = _long(layout) if layout.is_long else _wide(layout, logits)
     draft.notices[:0] = layout.table.notices
+    _add_own_columns(draft, layout)
     unused = [
         at
         for at in layout.table.find(*HEADERS["label"], *OTHER_LABEL_HEADERS * (not layout.is_long))
-        if layout.roles[at] == "ignore"
+        if layout.roles[at] in ("column", "ignore")
     ]
     if unused and "label" in layout.roles:
         taken, other = (layout.table.names[at] for at in (layout.roles.index("label"), unused[0]))
         draft.notices.append(f"The labels are taken from “{taken}”, and not from “{other}”.")
     return draft
+
+
+def _add_own_columns(draft: Draft, layout: Layout) -> None:
+    """With a row for each candidate, only a column that is the same on all a sample's rows."""
+    table, own, features = layout.table, layout.columns("column"), layout.columns("feature")
+    firsts = first_of = np.arange(len(table.cells))
+    if (own or features) and draft.n < len(firsts) and (ids := _samples(layout)):
+        firsts = np.unique(ids.codes, return_index=True)[1]
+        first_of = firsts[ids.codes]
+    for at in own:
+        cells = table.coded(at)
+        if (cells.codes == cells.codes[first_of]).all():
+            draft.columns[table.names[at]] = [cells[row] for row in firsts.tolist()]
+    if features:
+        vectors = [numbers_in(table, at) for at in features]
+        draft.features = np.column_stack(vectors)[firsts]
 
 
 def are_scores(headers: list[str]) -> bool:
@@ -54,6 +74,8 @@ def with_numbered_columns(table: Table) -> Table:
 def _wide(layout: Layout, logits: bool) -> Draft:
     table = layout.table
     classes = [table.names[at].removeprefix(TIDYMODELS_PREFIX) for at in layout.numbers]
+    if len(classes) == 1 and (binary := _binary(layout, classes[0], logits)):
+        return binary
     if len(classes) < 2:
         refuse_lists_in_cells(table.names, [str(cell) for cell in table.cells.iloc[0]])
         raise InputError(
@@ -76,12 +98,40 @@ def _wide(layout: Layout, logits: bool) -> Draft:
         ids=layout.text("id"),
         groups=layout.text("group"),
     )
-    if layout.left_out:
-        draft.notices.append(
-            f"Columns not used, as they are no scores: {some_of(layout.left_out)}."
-        )
+    if own := [table.names[at] for at in layout.columns("column")]:
+        draft.notices.append(f"Kept as your own columns, since they are no scores: {some_of(own)}.")
     if logits:
         draft.notices.append(f"The numbers are read as logits.{draft.which_classes()}")
+    return draft
+
+
+def _binary(layout: Layout, header: str, logits: bool) -> Draft | None:
+    """A binary model gives one column, for the class that means yes."""
+    ((at, values),) = layout.numbers.items()
+    has_repeats = len(set(ids := layout.text("id") or ())) < len(ids)
+    if has_repeats or not (logits or 0 <= np.nanmin(values) <= np.nanmax(values) <= 1):
+        return None
+    labels = layout.text("label")
+    given = {name_key(label): label for label in labels or () if not means_missing(label)}
+    named = re.sub(r"^(p|prob\w*) ", "", name_key(header))
+    pairs = [*((other, named) for other in given if other != named), *_NO_AND_YES]
+    pairs = [each for each in pairs if each[1] in given or each in _NO_AND_YES]
+    if len(given) > 2 or (
+        layout.columns("column") and not any(given.keys() <= {*it} for it in pairs)
+    ):
+        return None
+    if (pair := next((each for each in pairs if given and given.keys() <= {*each}), None)) is None:
+        raise InputError(
+            f"Only “{header}” holds scores, and the labels do not say of which class. For a binary "
+            "model, head it with that class, and add a column for the other class with 1 − p."
+        )
+    yes, classes = required_numbers(layout.table, at, values), [given.get(it, it) for it in pair]
+    both = np.column_stack([np.zeros_like(yes) if logits else 1 - yes, yes])
+    draft = Draft(frozen(both), classes=classes, labels=labels)
+    draft.ids, draft.groups = layout.text("id"), layout.text("group")
+    draft.notices.append(
+        f"“{header}” is read as the score of “{classes[1]}”, against “{classes[0]}”."
+    )
     return draft
 
 

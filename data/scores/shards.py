@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -13,12 +13,18 @@ from shortlist.core import InputError
 from shortlist.core.numerics.arrays import Floats, Ints, frozen
 from shortlist.core.numerics.blocks import places_by
 from shortlist.core.scores.validation import softmax
+from shortlist.core.stored_formats import damage_as, read_versioned
 from shortlist.data import limits
 from shortlist.data.scores.draft import Draft
 from shortlist.data.store.atomic import atomic_file
 
 FORMAT_VERSION = 1
 MANIFEST = "shortlist_shards.json"
+
+
+class _Manifest(TypedDict):
+    model: str
+    classes: list[str]
 
 
 def is_sharded(folder: Path) -> bool:
@@ -154,10 +160,6 @@ def _read(path: Path, columns: list[str]) -> Any:
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
-    try:
-        record = json.loads((folder / MANIFEST).read_bytes())
-        if record["format"] <= FORMAT_VERSION:
-            return {"model": record["model"], "classes": list(record["classes"])}
-    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
-        raise InputError(f"{folder / MANIFEST} is damaged. Restore it from a backup.") from error
-    raise InputError(f"{folder} is in format {record['format']}. Upgrade Shortlist.")
+    with damage_as(InputError(f"{folder / MANIFEST} is damaged. Restore it from a backup.")):
+        record = read_versioned((folder / MANIFEST).read_bytes(), folder, FORMAT_VERSION, _Manifest)
+    return {"model": record["model"], "classes": record["classes"]}

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -13,6 +14,8 @@ from filelock import FileLock
 from shortlist.core import InputError
 
 _Content = TypeVar("_Content")
+_DRAFT = ".draft-"
+_ABANDONED_AFTER_SECONDS = 3600
 
 
 @contextmanager
@@ -29,7 +32,7 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
 def write_as(
     path: Path, writers: Mapping[str, Callable[[_Content], bytes]], content: _Content
 ) -> None:
-    """In the format that the file's ending names."""
+    """Write the file in the format that its ending names."""
     if path.suffix.lower() not in writers:
         raise InputError(
             f"Cannot write {path.name}. Give a name that ends in {' or '.join(writers)}."
@@ -80,7 +83,7 @@ def _previous(folder: Path) -> Path:
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Keep other threads and processes waiting, while `path` is read and written back."""
-    with _explaining_failure(path):
+    with explaining_failure(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         lock = FileLock(path.parent / f".{path.name}.lock").acquire(poll_interval=0.005)
     with lock:
@@ -88,7 +91,7 @@ def locked(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _explaining_failure(path: Path) -> Iterator[None]:
+def explaining_failure(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -100,16 +103,36 @@ def _explaining_failure(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _draft_of(path: Path) -> Iterator[Path]:
-    draft = path.parent / f".draft-{uuid.uuid4().hex}"
+    draft = path.parent / f"{_DRAFT}{uuid.uuid4().hex}"
     try:
-        with _explaining_failure(path):
+        with explaining_failure(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             yield draft
     finally:
-        if draft.is_dir():
-            shutil.rmtree(draft)
-        elif draft.exists():
-            draft.unlink()
+        _discard(draft)
+
+
+def _discard(draft: Path) -> None:
+    if draft.is_dir():
+        shutil.rmtree(draft)
+    elif draft.exists():
+        draft.unlink()
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    with _draft_of(parent / "scratch") as draft:
+        draft.mkdir()
+        yield draft
+
+
+def discard_abandoned_drafts(root: Path) -> None:
+    """Those that a kill left behind. A recent one may be another process's work in hand."""
+    for depth in range(3):
+        for draft in root.glob(f"{'*/' * depth}{_DRAFT}*"):
+            with suppress(OSError):
+                if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                    _discard(draft)
 
 
 def remove_folder(path: Path) -> None:

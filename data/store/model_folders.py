@@ -4,12 +4,13 @@ import hashlib
 import json
 import shutil
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 from safetensors import SafetensorError
@@ -19,17 +20,37 @@ from shortlist.core.heads.discriminant import Settings
 from shortlist.core.heads.linear import Heads, LinearHeads
 from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.core.rejection.familiarity import Strangers, Trials
+from shortlist.core.stored_formats import damage_as, read_versioned
 from shortlist.data.photos.pictures import PictureFile, Pictures, all_pictures
 from shortlist.data.scores.array_files import write_scores
 from shortlist.data.scores.score_files import read_stored
-from shortlist.data.store.atomic import atomic_file, atomic_folder, recovered
+from shortlist.data.store.atomic import atomic_file, atomic_folder, recovered, scratch_folder
 from shortlist.data.store.tensor_files import read_tensors, write_tensors
 
 FORMAT_VERSION = 2
 RECORD = "shortlist_model.json"
 FEATURES = "features.safetensors"
-HEADS, _SCORES, _PICTURES = "heads.safetensors", "calibration.npz", "pictures.sqlite"
+HEADS, SCORES, _PICTURES = "heads.safetensors", "calibration.npz", "pictures.sqlite"
 _TRIALS, _BACKBONE = "trials.safetensors", "backbone"
+
+
+class _Record(TypedDict):
+    classes: list[str]
+    backbone: str
+
+
+class FeatureRecipe(NamedTuple):
+    """How features are taken from a backbone. A model keeps its own way, and so its scores."""
+
+    layered: bool = True
+    """From several of DINOv2's layers."""
+    quick: bool = True
+    """In int8 or float16, where that is sound."""
+    whole_photo: bool = True
+    """From all of the photo, for an open_clip model."""
+
+
+LATEST_RECIPE = FeatureRecipe()
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +59,7 @@ class OwnModel:
     heads: Heads
     backbone: str
     """A hub name or a path. A copy inside the folder comes first."""
-    layered: bool = False
-    """Whether its features come from several of the backbone's layers."""
+    recipe: FeatureRecipe = LATEST_RECIPE
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +76,10 @@ class ReferencePhotos:
 
     @property
     def counts(self) -> dict[str, int]:
-        """Each class's photos, where copies of a file count once."""
-        distinct = set(
-            zip(self.labels.tolist(), self.scores.draw_keys or self.scores.ids, strict=True)
-        )
+        """Each class's photos. Near-copies, whose group goes by a file's name, count once."""
+        files, keys = set(self.scores.ids), self.scores.draw_keys or self.scores.ids
+        rows = zip(self.labels.tolist(), keys, self.scores.groups or keys, strict=True)
+        distinct = {(label, group if group in files else key) for label, key, group in rows}
         found = Counter(label for label, _ in distinct)
         return {name: found[column] for column, name in enumerate(self.scores.classes)}
 
@@ -79,7 +99,7 @@ def format_of(folder: Path) -> int:
 
 
 def has_training_photos(folder: Path) -> bool:
-    return is_own_model(folder) and (folder / _SCORES).is_file()
+    return is_own_model(folder) and (folder / SCORES).is_file()
 
 
 def backbone_copy(folder: Path) -> Path | None:
@@ -88,7 +108,7 @@ def backbone_copy(folder: Path) -> Path | None:
 
 def check_destination(folder: Path) -> None:
     """Only an empty folder, or an earlier model with nothing else beside it, is replaced."""
-    expected = {RECORD, FEATURES, HEADS, _SCORES, _PICTURES, _TRIALS, _BACKBONE, ".DS_Store"}
+    expected = {RECORD, FEATURES, HEADS, SCORES, _PICTURES, _TRIALS, _BACKBONE, ".DS_Store"}
     held = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
     if folder.is_file() or (held and not (RECORD in held and held <= expected)):
         raise InputError(f"{folder} already holds other files. Choose a new folder for the model.")
@@ -103,7 +123,7 @@ def write_model(
     check_destination(folder)
     with atomic_folder(folder, replacing=True) as draft:
         record = {"format": FORMAT_VERSION, "backbone": model.backbone, "classes": model.classes}
-        record["layered"] = model.layered
+        record |= model.recipe._asdict()
         record["checksums"] = {path.name: _checksum(path) for path in backbone_files}
         if isinstance(model.heads, TopDownHeads):
             record["top_down"] = model.heads.taxonomy.to_document()
@@ -114,7 +134,7 @@ def write_model(
             (draft / _BACKBONE).mkdir(exist_ok=True)
             shutil.copyfile(path, draft / _BACKBONE / path.name)
         if photos is not None:
-            write_scores(photos.scores, draft / _SCORES)
+            write_scores(photos.scores, draft / SCORES)
             write_tensors(draft / FEATURES, {"features": photos.features, "labels": photos.labels})
             PictureFile(draft / _PICTURES).add(all_pictures(photos.pictures, len(photos.scores)))
             if photos.trials is not None:
@@ -146,13 +166,9 @@ def _read_trials(path: Path, photos: ReferencePhotos) -> Trials:
 
 def read_model(folder: Path) -> OwnModel:
     with _explaining_damage(folder):
-        record = json.loads((recovered(folder) / RECORD).read_bytes())
-        if record["format"] > FORMAT_VERSION:
-            raise InputError(
-                f"The model in {folder} is in format {record['format']}, and this version of "
-                f"Shortlist reads up to format {FORMAT_VERSION}. Upgrade Shortlist."
-            )
-        classes = tuple(map(str, record["classes"]))
+        text = (recovered(folder) / RECORD).read_bytes()
+        record = read_versioned(text, f"The model in {folder}", FORMAT_VERSION, _Record)
+        classes = tuple(record["classes"])
         weights, bias = read_tensors(folder / HEADS, "weights", "bias")
         _check_not_blank(weights)
         heads: Heads = LinearHeads(weights, bias)
@@ -160,7 +176,8 @@ def read_model(folder: Path) -> OwnModel:
             heads = TopDownHeads(Taxonomy.from_document(record["top_down"]), weights, bias)
         if heads.logits(np.zeros((1, heads.weights.shape[2]))).shape[2] != len(classes):
             raise ValueError("its heads do not fit its classes")
-        return OwnModel(classes, heads, str(record["backbone"]), bool(record.get("layered")))
+        recipe = FeatureRecipe(*(bool(record.get(key)) for key in FeatureRecipe._fields))
+        return OwnModel(classes, heads, record["backbone"], recipe)
 
 
 def check_backbone_copy(folder: Path) -> None:
@@ -170,6 +187,19 @@ def check_backbone_copy(folder: Path) -> None:
             _checksum(folder / _BACKBONE / name) != checksum for name, checksum in checksums.items()
         ):
             raise ValueError("its backbone does not match its checksum")
+
+
+def share_backbone(folder: Path) -> None:
+    """Store it once among the models beside it. With hard links, each folder is still whole."""
+    for own in folder.glob(f"{_BACKBONE}/*"):
+        for twin in folder.parent.glob(f"[!.]*/{_BACKBONE}/{own.name}"):
+            with suppress(OSError):  # Not every disk has hard links.
+                is_alike = twin.stat().st_size == own.stat().st_size and not twin.samefile(own)
+                if is_alike and _checksum(twin) == _checksum(own):
+                    with scratch_folder(folder.parent) as scratch:
+                        (scratch / own.name).hardlink_to(twin)
+                        (scratch / own.name).replace(own)
+                    break
 
 
 def read_heads(folder: str | PathLike[str]) -> Heads:
@@ -191,7 +221,7 @@ def read_heads(folder: str | PathLike[str]) -> Heads:
 def read_training_photos(folder: Path) -> ReferencePhotos:
     if not has_training_photos(folder):
         raise InputError(f"{folder} is no model trained on photos. Choose one that is.")
-    photos = read_references(folder, read_stored(folder / _SCORES), training_pictures(folder))
+    photos = read_references(folder, read_stored(folder / SCORES), training_pictures(folder))
     if format_of(folder) == 1:
         return photos
     with _explaining_damage(folder):
@@ -236,14 +266,9 @@ def _checksum_as_of(path: Path, changed_at: int) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-@contextmanager
-def _explaining_damage(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except (OSError, ValueError, LookupError, TypeError, RecursionError, SafetensorError) as error:
-        raise InputError(
-            f"The files in {folder} are incomplete or damaged. Copy the whole folder again, or "
-            "make it again."
-        ) from error
+def _explaining_damage(folder: Path) -> AbstractContextManager[None]:
+    damaged = InputError(
+        f"The files in {folder} are incomplete or damaged. Copy the whole folder again, or make "
+        "it again."
+    )
+    return damage_as(damaged, SafetensorError)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
@@ -12,8 +11,9 @@ from typing import Any, Self
 from shortlist.core import InputError
 from shortlist.data import limits
 from shortlist.data.store.atomic import atomic_folder, locked, remove_folder
-from shortlist.data.store.ids import ID, OWN_MODELS, id_of_model, is_kept_inside
-from shortlist.data.store.records import DamagedRecordError, Kind, read_record, write_record
+from shortlist.data.store.descriptions import DamagedRecordError, Kind, read_record, write_record
+from shortlist.data.store.disk_share import check_share
+from shortlist.data.store.ids import ID, OWN_MODELS, id_of_model, is_kept_inside, unused_name
 
 
 @dataclass(frozen=True)
@@ -64,10 +64,16 @@ class Shelves:
     def record(self, kind: Kind, item_id: str) -> dict[str, Any]:
         folder = self.folder(kind, item_id)
         record = read_record(folder, kind)
-        if is_kept_inside(record.get("model")):  # The workspace may have moved since.
-            inside = folder.parents[1].resolve() / OWN_MODELS / Path(record["model"]).name
-            record["model"] = str(inside) if inside.is_dir() else record["model"]
+        if record.get("model"):
+            record["model"] = self.located(record["model"])
         return record
+
+    def located(self, model: str) -> str:
+        """Where a model that was made here lies now, since the workspace may have moved."""
+        inside = self.root.resolve() / OWN_MODELS / Path(model).name
+        if is_kept_inside(model) and inside.is_dir():
+            return str(inside)
+        return self.host.located(model) if self.host else model
 
     def name_of(self, kind: Kind, item_id: str) -> str:
         return str(self.record(kind, item_id)["name"])
@@ -80,8 +86,6 @@ class Shelves:
         self._change(kind, item_id, name=name)
 
     def share(self, kind: Kind, item_id: str, shared: bool) -> None:
-        if kind == "survey":
-            raise InputError("A survey cannot be shared. Give out its report instead.")
         self._change(kind, item_id, shared=shared)
 
     def delete(self, kind: Kind, item_id: str) -> None:
@@ -91,6 +95,11 @@ class Shelves:
             for folder in self.root.glob(f"{OWN_MODELS}/*"):
                 if id_of_model(str(folder)) == item_id:
                     remove_folder(folder)
+
+    def check_room(self, n_bytes: int = 0, *, n_photos: int = 0) -> None:
+        """Call it before storing that much. Only a visitor's workspace has a limit."""
+        if self.host is not None:
+            check_share(self.root, n_bytes + n_photos * limits.STORED_FOR_A_PHOTO)
 
     def _shelf(self, kind: Kind) -> Path:
         return self.root / ("taxonomies" if kind == "taxonomy" else f"{kind}s")
@@ -106,6 +115,7 @@ class Shelves:
         item_id: str,
         name: str,
         write_files: Callable[[Path], None] = lambda folder: None,
+        n_bytes: int = 0,
         **fields: object,
     ) -> str:
         """An id stands for its content, so adding an item again can only repair it."""
@@ -115,6 +125,8 @@ class Shelves:
             if folder.exists():
                 with suppress(DamagedRecordError):
                     record |= read_record(folder, kind)
+            else:
+                self.check_room(n_bytes)
             with nullcontext(folder) if folder.exists() else atomic_folder(folder) as place:
                 write_files(place)
                 write_record(place, kind, record)
@@ -124,6 +136,5 @@ class Shelves:
         return locked(self._shelf(kind))
 
     def _free_name(self, kind: Kind, item_id: str, name: str) -> str:
-        taken = {item.name.casefold() for item in self.items(kind).values() if item.id != item_id}
-        names = itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2)))
-        return next(candidate for candidate in names if candidate.casefold() not in taken)
+        others = (item.name for item in self.items(kind).values() if item.id != item_id)
+        return unused_name(name, others)

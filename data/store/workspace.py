@@ -18,24 +18,22 @@ import platformdirs
 from shortlist.core import FittedRule, InputError, Scores, Taxonomy
 from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.data.dataset import Dataset, Origin
-from shortlist.data.limits import checked_name
 from shortlist.data.photos.pictures import PictureFile
 from shortlist.data.rule_files import read_rule
-from shortlist.data.scores.array_files import write_scores
+from shortlist.data.scores.array_files import stored_size, write_scores
 from shortlist.data.scores.score_files import read_stored
 from shortlist.data.source import Source
 from shortlist.data.store.atomic import atomic_file
-from shortlist.data.store.determinations import Determinations
 from shortlist.data.store.ids import ID, OWN_MODELS, id_for, id_of_model, slug
 from shortlist.data.store.model_folders import (
     FEATURES,
     ReferencePhotos,
     read_labels,
     read_references,
+    share_backbone,
 )
 from shortlist.data.store.reviews import Review
 from shortlist.data.store.shelves import Shelves
-from shortlist.data.store.surveys import SurveyFiles
 from shortlist.data.store.tensor_files import write_tensors
 
 
@@ -55,10 +53,6 @@ class Workspace(Shelves):
     @property
     def feature_cache(self) -> Path:
         return self.cache_path("features")
-
-    @property
-    def determinations(self) -> Determinations:
-        return Determinations(self.root / "determinations.sqlite")
 
     def review_of(self, dataset_id: str) -> Review:
         """It outlives the dataset, and comes back if the same scores are loaded again."""
@@ -117,7 +111,8 @@ class Workspace(Shelves):
         dataset_id = f"{slug(name)}-{scores.digest[:10]}"
         fields: dict[str, Any] = {"provenance": provenance, "model": model}
         fields |= {"origin": asdict(origin)} if origin else {}
-        return self._add("dataset", dataset_id, name, write_files, **fields)
+        n_bytes = sum(map(len, (pictures or {}).values())) + stored_size(scores) if self.host else 0
+        return self._add("dataset", dataset_id, name, write_files, n_bytes, **fields)
 
     def pictures_of(self, dataset_id: str) -> PictureFile:
         return PictureFile(self.folder("dataset", dataset_id) / "pictures.sqlite")
@@ -131,6 +126,7 @@ class Workspace(Shelves):
     def add_pictures(self, dataset_id: str, pictures: Mapping[int, bytes]) -> None:
         folder = self.folder("dataset", dataset_id, to_change=True)
         with self._locked("dataset"):
+            self.check_room(sum(map(len, pictures.values())))
             PictureFile(folder / "pictures.sqlite").add(pictures)
 
     # Models. Weights stay in the user's folder or the hub's cache, unless they were made here.
@@ -138,19 +134,27 @@ class Workspace(Shelves):
     def new_model_folder(self, name: str) -> Path:
         return self.root.resolve() / OWN_MODELS / f"{slug(name)}-{uuid.uuid4().hex[:6]}"
 
+    def credit_scores_to(self, model: str | None, dataset_id: str) -> None:
+        self._change("dataset", dataset_id, model=model)
+
     def disown_scores_of(self, model: str) -> None:
         """For when another model takes this one's path: the old scores cannot calibrate it."""
         for item in self.items("dataset").values():
             with suppress(InputError):
                 if item.own and self.record("dataset", item.id)["model"] == model:
-                    self._change("dataset", item.id, model=None)
+                    self.credit_scores_to(None, item.id)
         if self.calibration_of(model):
             self.set_calibration(model, None)
 
-    def add_model(self, model: str, name: str | None = None) -> str:
+    def add_model(self, model: str, name: str | None = None, changes: Sequence[object] = ()) -> str:
+        """`changes` compare it with the model that it was made from."""
+        if Path(model).parent == self.root.resolve() / OWN_MODELS:
+            share_backbone(Path(model))
         listed = self.items("model").get(id_of_model(model))  # It may be the host's.
         name = name or (listed.name if listed else Path(model).name)
-        return self._add("model", id_of_model(model), name, model=model, calibration=None)
+        return self._add(
+            "model", id_of_model(model), name, model=model, calibration=None, changes=changes
+        )
 
     def calibration_of(self, model: str) -> str | None:
         """The id of the dataset that calibrates a model, if it is still here to be seen."""
@@ -171,27 +175,6 @@ class Workspace(Shelves):
         model_id = id_of_model(model) if dataset_id is None else self.add_model(model)
         self._change("model", model_id, calibration=dataset_id)
 
-    # Surveys
-
-    def add_survey(self, name: str, model: str, recorder: str, checklist: str = "") -> str:
-        name = checked_name(name)
-        return self._add(
-            "survey",
-            f"{slug(name)}-{uuid.uuid4().hex[:10]}",
-            name,
-            lambda folder: SurveyFiles(folder).create(),
-            model=model,
-            recorder=recorder.strip(),
-            checklist=checklist,
-            blurred=[],
-        )
-
-    def change_survey(self, survey_id: str, **changes: object) -> None:
-        self._change("survey", survey_id, **changes)
-
-    def survey_files(self, survey_id: str) -> SurveyFiles:
-        return SurveyFiles(self.folder("survey", survey_id, to_change=True))
-
     # Fitted rules
 
     def add_rule(self, name: str, fitted: FittedRule, provenance: str) -> str:
@@ -205,10 +188,15 @@ class Workspace(Shelves):
     # Checklists and taxonomies
 
     def add_checklist(
-        self, name: str, names: Sequence[str], common_names: Mapping[str, str] | None = None
+        self,
+        name: str,
+        names: Sequence[str],
+        common_names: Mapping[str, str] | None = None,
+        higher_taxa: Mapping[str, Mapping[str, str]] | None = None,
     ) -> str:
-        content = json.dumps([names, common_names] if common_names else names)
-        more: dict[str, Any] = {"common_names": common_names} if common_names else {}
+        given = {"common_names": common_names, "higher_taxa": higher_taxa}
+        more: dict[str, Any] = {key: value for key, value in given.items() if value}
+        content = json.dumps([names, *more.values()] if more else names)
         return self._add("checklist", id_for(name, content), name, names=names, **more)
 
     def add_taxonomy(self, name: str, taxonomy: Taxonomy) -> str:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from shortlist.core import InputError
 from shortlist.data import limits
+from shortlist.data.tables.embeddings import EMBEDDING_KEYS, spread
 from shortlist.data.tables.table import Table
 
 About = Literal["samples", "classes"]
@@ -34,6 +35,11 @@ def table_from_json(data: bytes, suffix: str, about: About, within: limits.Score
         columns = {key: [record.get(key) for record in records] for key in headers}
     except (LookupError, TypeError, AttributeError):
         columns = {}
+    for key in [key for key in columns if str(key).lower() in EMBEDDING_KEYS]:
+        lengths = (len(cell) for cell in columns[key] if isinstance(cell, list))
+        n_cells = max(lengths, default=0) * len(columns[key])
+        limits.check(n_cells, within.table_cells, "cells", limits.SMALLER_TABLE)
+        columns |= spread(columns[key])
     flat = {
         key: cells
         for key, cells in columns.items()

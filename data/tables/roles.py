@@ -9,6 +9,7 @@ import numpy as np
 
 from shortlist.core import InputError
 from shortlist.core.names.class_names import TIDYMODELS_PREFIX
+from shortlist.core.names.matching import NameIndex
 from shortlist.core.names.sample_ids import are_file_names
 from shortlist.core.numerics.arrays import Floats
 from shortlist.data.tables.numbers import is_whole, numbers_in
@@ -22,6 +23,8 @@ ROLES = {
     "candidate": "A candidate’s name",
     "candidate-id": "A candidate’s id",
     "score": "A candidate’s score",
+    "column": "A column of your own, such as a site",
+    "feature": "Part of an embedding",
     "ignore": "Not used",
 }
 # Headers that announce a role, the surest first.
@@ -45,6 +48,8 @@ HEADERS = {
 }  # fmt: skip
 # Where no candidates are listed, these can only be the label.
 OTHER_LABEL_HEADERS = ("species", "scientific name", "taxon", "class")
+_FEATURE = re.compile(r"(feat(ure)?|emb(ed(ding)?)?)s?\d+")
+_BOX = re.compile(r"[xy](min|max)$|bbox|box(es)?$|track(ing)?id$|det(ection|ector)?conf")
 _BOOKKEEPING = (
     "index", "row", "fold", "split", "year", "total", "sum", "n", "count", "votes", "weight",
     "latitude", "longitude", "lat", "lon", "confidence", "entropy", "loss", "prediction", "pred",
@@ -58,8 +63,6 @@ class Layout:
     roles: list[str]
     numbers: dict[int, Floats]
     """The values of the columns that hold scores."""
-    left_out: list[str]
-    """Columns that were ignored without being asked."""
 
     @property
     def is_long(self) -> bool:
@@ -79,7 +82,6 @@ class Layout:
 def lay_out(table: Table, chosen: Mapping[str | int, str], *, logits: bool) -> Layout:
     """Take the roles that the user chose, by header or position, and work out the others."""
     roles = _chosen_roles(table, chosen)
-    fixed = set(roles)
     numbers = cache(partial(numbers_in, table))
     columns = range(len(table.names))
 
@@ -98,6 +100,8 @@ def lay_out(table: Table, chosen: Mapping[str | int, str], *, logits: bool) -> L
         # A class may be called "target" or "file", but then its column holds fractions.
         return [at for at in table.find(*headers) if not fractional(at)]
 
+    features = [at for at in columns if _FEATURE.fullmatch(header_key(table.names[at]))]
+    roles = dict.fromkeys(features * (len(features) > 1), "feature") | roles
     if "class" not in roles.values():
         roles = _ranked_pairs(table, fractional) | roles
     ids = [at for at in named(*HEADERS["id"]) if not _are_folds(table, at)]
@@ -106,6 +110,7 @@ def lay_out(table: Table, chosen: Mapping[str | int, str], *, logits: bool) -> L
     if score and ids and not candidates and table.cells.iloc[:, ids[0]].duplicated().any():
         candidates = named("label")  # As the pipelines of transformers call them.
     shares = [at for at in columns if fractional(at) and np.nanmax(np.abs(numbers(at))) <= 1]
+    shares = [at for at in shares if roles.get(at) not in ("column", "feature")]
     long = bool({"candidate", "score"} & set(roles.values())) or bool(
         score and candidates and len({*shares} - {*score}) < 2 and "class" not in roles.values()
     )
@@ -115,7 +120,8 @@ def lay_out(table: Table, chosen: Mapping[str | int, str], *, logits: bool) -> L
         claim("candidate-id", table.find(*HEADERS["candidate-id"]))
     claim("id", ids)
     caret = ("obs",) * bool(table.find("pred"))
-    claim("label", named(*HEADERS["label"], *caret, *OTHER_LABEL_HEADERS * (not long)))
+    labels = named(*HEADERS["label"], *caret, *OTHER_LABEL_HEADERS * (not long))
+    claim("label", [at for at in labels if not _is_a_detectors(table, at, roles)])
     claim("group", named(*HEADERS["group"]))
     unnamed = [at for at in columns if not table.names[at] or table.names[at] == "Unnamed: 0"]
     claim("id", [at for at in unnamed if not fractional(at)])
@@ -132,13 +138,22 @@ def lay_out(table: Table, chosen: Mapping[str | int, str], *, logits: bool) -> L
         known = [at for at, role in roles.items() if role == "class"]
         extras = _extra_numbers(table, {at: numbers(at) for at in classes + known}, logits)
         roles |= {at: "class" for at in classes if at not in extras}
-    left_out = [table.names[at] for at in free if at not in roles and at not in fixed]
+    roles |= {at: "column" for at in free if at not in roles and at not in unnamed}
     return Layout(
         table,
         [roles.get(at, "ignore") for at in columns],
         {at: numbers(at) for at in sorted(roles) if roles[at] in ("class", "score")},
-        [] if long else [name for name in left_out if name],
     )
+
+
+def _is_a_detectors(table: Table, column: int, roles: Mapping[int, str]) -> bool:
+    """Beside a box, a “label” that the classifier never gives says only what was found there."""
+    if table.find("label") != [column] or not any(map(_BOX.match, map(header_key, table.names))):
+        return False
+    offered = [table.coded(at).texts for at, role in roles.items() if role == "candidate"]
+    known = NameIndex(name for names in offered or [table.names] for name in names)
+    labels = filter(None, table.coded(column).texts)
+    return not any(label.isdecimal() or known.columns(label) for label in labels)
 
 
 def _are_folds(table: Table, column: int) -> bool:
@@ -154,13 +169,14 @@ def _ranked_pairs(table: Table, fractional: Callable[[int], bool]) -> dict[int, 
         if found := re.fullmatch(r"(\D+)(\d+)(\D*)", header_key(header)):
             families.setdefault(found[1] + found[3], {})[found[2]] = at
     for stem, scores in families.items():
-        if len(scores) < 2 or not re.search("score|prob|conf", stem):
+        least = 1 if stem.startswith("top") else 2
+        if len(scores) < least or not re.search("score|prob|conf", stem):
             continue
         # A name says more than a number does.
         for other, names in sorted(families.items(), key=lambda family: family[0].endswith("id")):
             # If one rank lacks its name, the reader says so.
             shared = len(names.keys() & scores.keys())
-            paired = other != stem and shared >= max(2, len(scores) - 1)
+            paired = other != stem and shared >= max(least, len(scores) - 1)
             if not paired or any(map(fractional, names.values())):
                 continue
             is_one_hot = all({*table.text(at)} <= {"0", "1"} for at in names.values())
@@ -179,7 +195,7 @@ def _chosen_roles(table: Table, chosen: Mapping[str | int, str]) -> dict[int, st
             raise InputError(f"There is no one column called “{column}”. Check its header.")
         if role not in ROLES:
             raise InputError(f"A column cannot be “{role}”. Choose from {', '.join(ROLES)}.")
-        if role not in ("class", "ignore") and role in roles.values():
+        if role not in ("class", "column", "feature", "ignore") and role in roles.values():
             raise InputError(f"Two columns are given the role “{role}”. Give it to one.")
         roles[found[0]] = role
     return roles

@@ -29,6 +29,15 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
+def on_one_line(cell: str) -> str:
+    r"""Without control characters, at which importers split a row or give up.
+
+    >>> on_one_line("a\r\nb\x00c")
+    'a b c'
+    """
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]+", " ", cell)
+
+
 def csv_bytes(rows: Rows) -> bytes:
     """Excel needs a byte-order mark to show accents."""
     text = io.StringIO()

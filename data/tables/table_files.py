@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from pathlib import PureWindowsPath
 from typing import BinaryIO
 
 import pandas as pd
@@ -11,6 +12,7 @@ from shortlist.data import limits
 from shortlist.data.other_formats import unread_file
 from shortlist.data.source import Source
 from shortlist.data.tables.delimited import HEAD_ROWS, most_common, read_delimited, read_lines
+from shortlist.data.tables.embeddings import EMBEDDING_KEYS, spread
 from shortlist.data.tables.json_tables import About, table_from_json
 from shortlist.data.tables.table import Table, texts_of
 from shortlist.data.tables.wide_numbers import LEAST_COLUMNS, read_wide
@@ -18,6 +20,7 @@ from shortlist.data.tables.workbooks import WORKBOOKS, read_sheet
 from shortlist.data.unpacking import unpacked
 
 TEXT = (".csv", ".tsv", ".txt")
+FOLDER_HEADER = "relative path"
 SUFFIXES = (*TEXT, *WORKBOOKS, ".parquet", ".json", ".jsonl")
 
 
@@ -77,7 +80,21 @@ def read_table(
     if cells.empty:
         raise InputError("The file has no rows under its header. Give a row per sample.")
     overlong = _overlong(names, cells) if header and not sheets else ()
-    return Table(names, cells, tuple(notices), sheets, overlong)
+    return _with_whole_paths(Table(names, cells, tuple(notices), sheets, overlong))
+
+
+def _with_whole_paths(table: Table) -> Table:
+    """Timelapse gives a file's folder in a column of its own, and every camera counts from 1."""
+    folders, files = table.find(FOLDER_HEADER), table.find("file", "file name")
+    if not (folders and files):
+        return table
+    paths = []
+    for folder, file in zip(table.text(folders[0]), table.text(files[0]), strict=True):
+        path = PureWindowsPath(folder)
+        paths.append(file and (path if path.name == file else path / file).as_posix())
+    cells = table.cells.copy()
+    cells.iloc[:, files[0]] = paths
+    return replace(table, cells=cells)
 
 
 def _overlong(names: list[str], cells: pd.DataFrame) -> tuple[int, ...]:
@@ -116,6 +133,14 @@ def _from_parquet(file: BinaryIO, within: limits.ScoreLimits) -> Table:
         table = parquet.read()
     except (pa.ArrowException, OSError) as error:
         raise InputError("The file is damaged, or is not Parquet. Save it again.") from error
+    for field in table.schema:
+        if field.name.lower() in EMBEDDING_KEYS and pa.types.is_nested(field.type):
+            vectors = table[field.name].to_pylist()
+            n_cells = len(vectors) * max((len(each or ()) for each in vectors), default=0)
+            limits.check(n_cells, within.table_cells, "cells", limits.SMALLER_TABLE)
+            table = table.drop_columns(field.name)
+            for name, cells in spread(vectors).items():
+                table = table.append_column(name, pa.array(cells))
     if nested := [field.name for field in table.schema if pa.types.is_nested(field.type)]:
         raise InputError(f"The column “{nested[0]}” holds lists. Give one value in each cell.")
     if table.num_rows == 0:

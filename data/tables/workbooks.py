@@ -1,8 +1,12 @@
 """The cells of one sheet of an Excel or LibreOffice workbook."""
 
+import pickle
+import subprocess
+import sys
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import BinaryIO
 
 import pandas as pd
@@ -12,6 +16,7 @@ from shortlist.data import limits
 from shortlist.data.tables.table import cell_text
 
 WORKBOOKS = (".xlsx", ".xls", ".ods")
+_PATIENCE_SECONDS, _SLOWEST_BYTES_A_SECOND = 10, 200_000
 
 _Rows = Iterable[Sequence[object]]
 _Book = tuple[tuple[str, ...], Callable[[str], _Rows]]
@@ -26,9 +31,10 @@ def read_sheet(
             unpacked = sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
             limits.check(unpacked, within.table_bytes, "bytes when unpacked", limits.SMALLER_TABLE)
             file.seek(0)
-        sheets, rows_in = _streamed(file) if suffix == ".xlsx" else _whole(file)
+        sheets, rows_in = _streamed(file) if suffix == ".xlsx" else _whole(file, sheet, within)
         if sheet not in (None, *sheets):
             raise InputError(f"There is no sheet “{sheet}”. Choose from {', '.join(sheets)}.")
+        title, rows = sheets[0], []
         for title in [sheet] if sheet else sheets:
             if rows := _as_texts(rows_in(title), within):
                 break
@@ -57,11 +63,17 @@ def _streamed(file: BinaryIO) -> _Book:
     return tuple(page.title for page in book.worksheets), rows_in
 
 
-def _whole(file: BinaryIO) -> _Book:
-    from python_calamine import CalamineWorkbook
-
-    book = CalamineWorkbook.from_filelike(file)
-    return tuple(book.sheet_names), lambda title: book.get_sheet_by_name(title).to_python()
+def _whole(file: BinaryIO, sheet: str | None, within: limits.ScoreLimits) -> _Book:
+    data, program = file.read(), Path(__file__).with_name("calamine_process.py")
+    ended = subprocess.run(
+        [sys.executable, "-P", program],
+        input=pickle.dumps((data, sheet, within.table_cells)),
+        capture_output=True,
+        timeout=_PATIENCE_SECONDS + len(data) / _SLOWEST_BYTES_A_SECOND,
+        check=True,
+    )
+    sheets, rows = pickle.loads(ended.stdout)
+    return sheets, rows.__getitem__
 
 
 def _as_texts(values: _Rows, within: limits.ScoreLimits) -> list[list[str]]:

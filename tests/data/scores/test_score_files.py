@@ -59,7 +59,7 @@ def test_logits_are_stated_and_never_guessed():
         (b"a,b\n0.5,0.5\n0.5,#DIV/0!\n", "Row 2, column “b” holds “#DIV/0!”"),
         (b"a,b\n0.5,0.5\nNaN,0.5\n", "Row 2, column “a” holds “NaN”"),
         (b"a,b\n0.5,0.5\n-0.1,1.1\n", "Row 2, class “a” holds -0.1"),
-        (b"a,b,c\n0.5,0.2,Kew\n", "sums to 0.7.*not used.*: c"),
+        (b"a,b,c\n0.5,0.2,Kew\n", "sums to 0.7.*no scores: c"),
         (b"a,b\n" + b"0.5,0.5\n" * 99 + b"0.2,0.3,0.5\n", "line 101"),
         (b"0.5,0.5\n0.2,0.8\n", "Add a row of class names"),
         (b"id,a,b\nx,1,2\nTotal,1,2\n", "looks like totals"),

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from field_day import start_survey, uploads
 from media import picture
 
 from shortlist.core import InputError, Scores
@@ -74,28 +75,29 @@ with atomic_folder(Path(sys.argv[1]), replacing=True) as draft:
     assert (model / "new").exists() == (survivor == "new")
 
 
-def test_two_processes_lose_none_of_each_others_work(workspace, tmp_path):
+def test_two_processes_lose_none_of_each_others_work(workspace, store, tmp_path):
     program = """
 import sys, time
 from pathlib import Path
 from shortlist.core import Scores
-from shortlist.data.store.determinations import Determination
-from shortlist.data.photos.finding import uploaded_photos
+import shortlist
 from shortlist.data.store.reviews import Decision
 from shortlist.data.store.workspace import Workspace
 first, gate, workspace = int(sys.argv[1]), Path(sys.argv[2]), Workspace.default()
+survey = shortlist.Survey.open(sys.argv[3])
 (gate / f"ready {first}").touch()
 while len(list(gate.glob("ready *"))) < 2:
     time.sleep(0.001)
 for row in range(first, 100, 2):
     workspace.add_dataset(f"set {row // 10}", Scores([[1, 0]]), "", pictures={0: b"j"})
-    workspace.review_of("data").decide(row, Decision("drop"))
-    said = Determination(str(row), "Ash", "", "", "", "")
-    workspace.determinations.save(said, uploaded_photos("x.jpg", bytes([row])))
+    workspace.review_of("data").decide(Decision(row, "drop"))
+    survey.name(f"{row}.jpg", "Ash")
 """
-    assert [process.wait() for process in [python(program, n, tmp_path) for n in (0, 1)]] == [0, 0]
-    assert sorted(workspace.review_of("data").decisions()) == list(range(100))
-    assert len(workspace.determinations.all()) == 100
+    survey = start_survey(store, uploads({f"{row}.jpg": picture(row) for row in range(100)}))
+    processes = [python(program, n, tmp_path, survey.id) for n in (0, 1)]
+    assert [process.wait() for process in processes] == [0, 0]
+    assert sorted(made.row for made in workspace.review_of("data").decisions()) == list(range(100))
+    assert survey.reopened().progress == "100 of 100 done"
     assert list(workspace.dataset_names().values()) == [f"set {n}" for n in range(10)]
 
 

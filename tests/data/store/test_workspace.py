@@ -14,8 +14,11 @@ from sklearn.datasets import load_digits
 from shortlist.core import AverageK, InputError, Scores, adaptive_gain
 from shortlist.data.examples import digits
 from shortlist.data.photos.images import load_image
+from shortlist.data.records.migration import open_records
 from shortlist.data.store.model_folders import read_model, read_training_photos
+from shortlist.data.store.reviews import Decision
 from shortlist.data.store.workspace import Workspace
+from shortlist.workflows.records.named_photos import named_photos
 
 SCORES = Scores([[0.75, 0.25], [0.5, 0.5]], classes=["ash", "elm"], labels=["elm", None])
 
@@ -113,16 +116,13 @@ def test_a_workspace_in_format_1_keeps_opening(workspace):
     assert workspace.record("checklist", checklist_id)["names"] == ["Acer rubrum", "Ulmus minor"]
     (taxonomy_id,) = workspace.items("taxonomy")
     assert workspace.open_taxonomy(taxonomy_id).describe([0, 1]) == "x (2 classes)"
-    assert vars(workspace.review_of("digits").decisions()[3]) == {
-        "action": "relabel",
-        "label": "one",
-    }
-    (saved,) = workspace.determinations.all()
-    assert (saved.determination.name, saved.determination.suggested) == (
+    assert workspace.review_of("digits").decisions() == [Decision(3, "relabel", "one")]
+    (saved,) = named_photos(open_records(workspace))
+    assert (saved.determination.name.text, saved.determination.suggested) == (
         "Acer rubrum",
         "Ulmus minor",
     )
-    assert [photo.read() for photo in saved.photos.values()] == [b"jpeg"]
+    assert saved.photo.read() == b"jpeg"
 
 
 def test_a_model_folder_in_format_1_keeps_opening():
@@ -137,7 +137,7 @@ def test_a_model_folder_in_format_1_keeps_opening():
 def test_a_format_2_model_keeps_opening():
     folder = Path(__file__).with_name("model_format_2")
     model, photos = read_model(folder), read_training_photos(folder)
-    assert (model.classes, model.layered) == (("ash", "elm"), True)
+    assert (model.classes, model.recipe) == (("ash", "elm"), (True, False, False))
     assert model.heads.logits(photos.features).tolist() == [[[1, 1], [0, 3]]]
     trials = photos.trials
     assert (trials.settings.used.tolist(), trials.settings.shrinkage) == ([False, True], 0.5)
@@ -190,7 +190,7 @@ from shortlist.core import Scores, TopK
 from shortlist.data.store.model_folders import read_model, read_training_photos
 from shortlist.data.store.workspace import Workspace
 os.fsync = lambda descriptor: os._exit(9)
-class Killing:
+class Killing(dict):
     def items(self):
         yield from ((row, bytes(100_000)) for row in range(100))
         os._exit(9)

@@ -10,6 +10,7 @@ from media import zipped
 from shortlist.core import InputError
 from shortlist.data import limits
 from shortlist.data.source import Source
+from shortlist.data.tables import workbooks
 from shortlist.data.tables.table_files import read_table
 
 ROWS = [["id", "lime", "rose"], ["Sévérac 1", "0.25", "0.75"], ["Sévérac 2", "1", "0"]]
@@ -62,6 +63,15 @@ def test_old_excel_and_libreoffice(name):
         rows_of(name, data[:200])
     with pytest.raises(InputError, match="cells"):
         rows_of(name, data, within=replace(limits.PERSONAL, table_cells=5))
+
+
+def test_a_workbook_that_has_lost_its_sheets_or_is_never_done_is_called_damaged(monkeypatch):
+    data = (Path(__file__).parent / "scores.xls").read_bytes()
+    with pytest.raises(InputError, match="damaged"):
+        rows_of("scores.xls", data[:1239] + b"\xff" + data[1240:])
+    monkeypatch.setattr(workbooks, "_PATIENCE_SECONDS", -len(data))
+    with pytest.raises(InputError, match="damaged"):
+        rows_of("scores.xls", data)
 
 
 @pytest.mark.parametrize("separator", "\t|")

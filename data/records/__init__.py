@@ -1,0 +1,1 @@
+"""What people have said about photos, in one database. docs/formats.md describes it."""
