@@ -20,6 +20,13 @@ PLANTS = ModelCard(
     licence="CC BY-NC 4.0 (not for commercial use)",
     megabytes=860,
 )
+EUROPEAN_PLANTS = ModelCard(
+    id="PlantNet/mobilenetv4-conv-s-plantclef2024",
+    subject="Plants of south-western Europe",
+    knows="7,806 species of south-western Europe, from Pl@ntNet.",
+    licence="Apache 2.0",
+    megabytes=50,
+)
 OBJECTS = ModelCard(
     id="timm/resnet18.a1_in1k",
     subject="Everyday objects",
@@ -31,17 +38,17 @@ OBJECTS = ModelCard(
         "very sure of it."
     ),
 )
-CARDS = {card.id: card for card in (PLANTS, OBJECTS)}
+CARDS = {card.id: card for card in (EUROPEAN_PLANTS, PLANTS, OBJECTS)}
 """Those that name a photo as they are."""
 
 BACKBONE = ModelCard(
-    id="facebook/dinov2-small",
+    id="facebook/dinov2-base",
     subject="Train on my photos",
     knows="only the species in your photos, as you photograph them.",
     licence="Apache 2.0",
-    megabytes=88,
+    megabytes=346,
 )
-LARGER_BACKBONE = replace(BACKBONE, id="facebook/dinov2-base", megabytes=346)
+QUICKER_BACKBONE = replace(BACKBONE, id="facebook/dinov2-small", megabytes=88)
 BIOCLIP = ModelCard(
     id="imageomics/bioclip",
     subject="My checklist, no photos",
@@ -49,5 +56,5 @@ BIOCLIP = ModelCard(
     licence="MIT",
     megabytes=600,
 )
-BACKBONES = (BACKBONE.id, LARGER_BACKBONE.id, BIOCLIP.id)
+BACKBONES = (BACKBONE.id, QUICKER_BACKBONE.id, BIOCLIP.id)
 """Those that name no photo by themselves."""

@@ -39,16 +39,27 @@ class Classifier:
         return logits[0] if len(logits) == 1 else logits
 
 
-def load_backbone(name: str, folder: Path, device: str, *, layered: bool) -> Encoder:
+def load_backbone(
+    name: str,
+    folder: Path,
+    device: str,
+    *,
+    layered: bool,
+    quick: bool = False,
+    whole_photo: bool = False,
+) -> Encoder:
     loaders: dict[str, Callable[[Path], network.Network]] = {
         "timm": network.timm_backbone,
-        "transformers": partial(network.transformers_backbone, layered=layered, device=device),
-        "open_clip": clip_backbone,
+        "transformers": partial(
+            network.transformers_backbone, layered=layered, device=device, quick=quick
+        ),
+        "open_clip": partial(clip_backbone, whole_photo=whole_photo),
     }
     load = loaders[library_of(folder)]
     with explaining_failure(name):
         loaded = load(folder)
         role = "layers" if loaded.n_layers > 1 else "backbone"
+        role += " of the whole photo" * (whole_photo and library_of(folder) == "open_clip")
         encoder = Encoder(loaded, device, _key(role, folder))
         encoder.probe()
     return encoder

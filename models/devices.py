@@ -9,7 +9,7 @@ from functools import cache
 from shortlist.core import InputError
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
-DEVICE_VARIABLE, PRECISION_VARIABLE = "SHORTLIST_DEVICE", "SHORTLIST_PRECISION"
+DEVICE_VARIABLE = "SHORTLIST_DEVICE"
 _NAMES = {"cuda": "NVIDIA GPU", "mps": "Apple GPU", "cpu": "CPU"}
 
 # Apple's GPU crashes if two threads use it, and CUDA's precision is set for the whole process.
@@ -97,17 +97,6 @@ def is_out_of_memory(error: RuntimeError) -> bool:
 
     said = "out of memory", "invalid buffer size", "can't allocate memory", "not enough memory"
     return isinstance(error, torch.OutOfMemoryError) or any(s in str(error).lower() for s in said)
-
-
-def takes_bfloat16(device: str) -> bool:
-    """Whether it is faster there. A processor without the instructions is several times slower."""
-    import torch
-
-    if asked := os.environ.get(PRECISION_VARIABLE):
-        if asked not in ("float32", "bfloat16"):
-            raise InputError(f"{PRECISION_VARIABLE} is “{asked}”. Use float32 or bfloat16.")
-        return asked == "bfloat16"
-    return device == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def describe_device(device: str) -> str:

@@ -18,11 +18,11 @@ class Encoder:
     def __init__(self, network: Network, device: str, key: str) -> None:
         self.key = key
         """Equal keys mean features that one model can use alike."""
-        self.cache_key = f"{key} bfloat16" if network.in_bfloat16 else key
+        self.cache_key = key if network.precision == "float32" else f"{key} {network.precision}"
         """Equal ones mean equal features for equal photos."""
-        self.n_layers = network.n_layers
+        self.n_layers, self.precision = network.n_layers, network.precision
         self.device_name = describe_device(device)
-        self.batch_size = 8 if device == "cpu" else 64
+        self.batch_size = max(8, torch.get_num_threads()) if device == "cpu" else 64
         """Halved for good whenever the device runs out of memory."""
         self._network, self._device = network, device
         # Apple's GPU backend fails on some channels-last views.

@@ -16,6 +16,7 @@ from shortlist.core import InputError
 from shortlist.data.store.atomic import recovered
 from shortlist.data.store.model_folders import is_own_model
 from shortlist.models.catalogue import BIOCLIP
+from shortlist.models.plantnet_labels import LABELS
 
 Library = Literal["timm", "transformers", "open_clip"]
 
@@ -24,6 +25,7 @@ _CLIP_CONFIG = "open_clip_config.json"
 _CLIP_WEIGHTS = "open_clip_model.safetensors"
 # BioCLIP is published in PyTorch's own format. open_clip reads it with the weights-only loader.
 _BIOCLIP_WEIGHTS = "open_clip_pytorch_model.bin"
+_OF_PLANTNET = "models--PlantNet--mobilenetv4"
 _FILES: dict[Library, tuple[str, ...]] = {
     "timm": (_CONFIG, "model.safetensors"),
     "transformers": (_CONFIG, "preprocessor_config.json", "model.safetensors"),
@@ -49,6 +51,8 @@ def files_in(folder: Path) -> list[Path]:
     files = [folder / name for name in _FILES[library_of(folder)]]
     if f"models--{BIOCLIP.id.replace('/', '--')}" in folder.parts and not files[-1].is_file():
         files[-1] = folder / _BIOCLIP_WEIGHTS
+    if (folder / LABELS).is_file() or any(part.startswith(_OF_PLANTNET) for part in folder.parts):
+        files.insert(1, folder / LABELS)
     return files
 
 
@@ -136,7 +140,9 @@ def _download(model: str, on_bytes: Callable[[int, int], None]) -> Path:
 
     try:
         folder = first_of(_configs(model)).parent
-        for name in _FILES[library_of(folder)][1:]:
+        for name in dict.fromkeys(
+            [*_FILES[library_of(folder)][1:], *{LABELS} & {*_lacking(folder)}]
+        ):
             first_of([name, _BIOCLIP_WEIGHTS] if model == BIOCLIP.id else [name])
     except errors.HFValidationError as error:
         raise InputError(

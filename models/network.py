@@ -1,21 +1,20 @@
 """A pretrained network with its own preprocessing and class names, whichever library saved it."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
 import torch
 from PIL import Image
 
 from shortlist.core import InputError
 from shortlist.models import layers
-from shortlist.models.devices import takes_bfloat16
+from shortlist.models.plantnet_labels import LABELS, species_for
+from shortlist.models.precision import quickest
+from shortlist.models.timm_loading import load_timm
 
-_HEAD = re.compile("head|fc|classifier|logits")
 _LOCAL_ONLY = {"local_files_only": True, "trust_remote_code": False}
 
 
@@ -30,43 +29,24 @@ class Network:
     """Other names for each class, by which a folder of photos may be called."""
     n_layers: int = 1
     """How many layers give an equal part of each vector, the deepest last."""
-    in_bfloat16: bool = False
+    precision: str = "float32"
 
 
 def timm_backbone(folder: Path) -> Network:
-    module = _load_timm(folder, num_classes=0)
+    module = load_timm(folder, num_classes=0)
     return Network(module, _timm_preprocessing(module))
 
 
-def _load_timm(folder: Path, **options: Any) -> Any:
-    """Where timm drops a classifier, it stops checking the other weights, and keeps no report."""
-    import timm
-
-    load, reports = torch.nn.Module.load_state_dict, []
-
-    def reporting(*given: Any, **named: Any) -> Any:
-        reports.append(load(*given, **named))
-        return reports[-1]
-
-    with mock.patch.object(torch.nn.Module, "load_state_dict", reporting):
-        module = timm.create_model(f"local-dir:{folder}", pretrained=True, **options)
-    body = {name for name, _ in module.named_children() if not _HEAD.search(name)}
-    for report in reports:
-        spare = [key for key in report.unexpected_keys if key.partition(".")[0] in body]
-        if unfitting := [*report.missing_keys, *spare]:
-            raise InputError(f"its weights do not fit its architecture, from {unfitting[0]} on")
-    return module
-
-
-def transformers_backbone(folder: Path, *, layered: bool = False, device: str = "cpu") -> Network:
-    """`layered` has no effect on any network but DINOv2."""
+def transformers_backbone(
+    folder: Path, *, layered: bool = False, device: str = "cpu", quick: bool = False
+) -> Network:
+    """`layered` and `quick` have no effect on any network but DINOv2."""
     module, missing, prepare = _load_transformers("AutoModel", folder)
     if any("pooler" not in key for key in missing):
         raise InputError("some of its weights are missing")
     if layered and module.config.model_type in layers.MODEL_TYPES:
-        in_bfloat16 = takes_bfloat16(device)
-        pooled = layers.PooledLayers(module, in_bfloat16=in_bfloat16)
-        return Network(pooled, prepare, n_layers=len(pooled.depths), in_bfloat16=in_bfloat16)
+        pooled = quickest(layers.PooledLayers(module), prepare, device, quick=quick)
+        return Network(pooled, prepare, n_layers=len(pooled.depths), precision=pooled.precision)
 
     def vectors_of(output: Any) -> torch.Tensor:
         states: torch.Tensor = output.last_hidden_state
@@ -108,12 +88,14 @@ def _load_transformers(
 def from_timm(folder: Path) -> Network:
     import timm
 
-    module = _load_timm(folder)
+    module = load_timm(folder)
     if module.num_classes < 2:
         raise no_classifier()
     names = module.pretrained_cfg.get("label_names")
     if isinstance(names, Mapping):
         names = [names.get(str(column), str(column)) for column in range(module.num_classes)]
+    if names and all(str(name).isdecimal() for name in names) and (folder / LABELS).is_file():
+        names = species_for([*map(str, names)], folder)
     if names:
         synonyms: list[tuple[str, ...]] = [(str(name),) for name in names]
     elif subset := timm.data.infer_imagenet_subset(module):

@@ -18,6 +18,7 @@ from shortlist.models import devices
 from shortlist.models.classifier import load_backbone
 from shortlist.models.encoder import Encoder
 from shortlist.models.network import Network
+from shortlist.models.precision import PRECISION_VARIABLE
 
 
 @pytest.fixture
@@ -97,7 +98,7 @@ def test_the_batch_is_halved_when_memory_runs_out(error):
 def test_bfloat16_gives_nearly_the_same_features_and_its_own_cache(tmp_path, monkeypatch):
     folder = save_dinov2_model(tmp_path / "dino")
     exact = load_backbone("", folder, "cpu", layered=True)
-    monkeypatch.setenv(devices.PRECISION_VARIABLE, "bfloat16")
+    monkeypatch.setenv(PRECISION_VARIABLE, "bfloat16")
     quick, format_1 = (
         load_backbone("", folder, "cpu", layered=layered) for layered in (True, False)
     )
