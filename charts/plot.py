@@ -9,6 +9,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from math import isfinite
 from typing import Any, ParamSpec, cast
 
 import altair as alt
@@ -16,6 +17,8 @@ import pyarrow as pa
 
 _Options = ParamSpec("_Options")
 Columns = Mapping[str, Any]
+Drawing = tuple[str, dict[str, str]]
+"""A chart as the browser gets it: its layout, and each table's columns, all as JSON."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,11 @@ class Plot:
     tables: Mapping[str, pa.Table]
 
     def to_vega_lite(self) -> dict[str, Any]:
-        """With the tables in Arrow's format, as Streamlit takes them."""
+        """The chart's specification, with its tables in Arrow's format for Streamlit."""
         return {**json.loads(self.layout.vega_lite), "datasets": dict(self.tables)}
+
+    def drawing(self) -> Drawing:
+        return self.layout.vega_lite, {name: _json_of(each) for name, each in self.tables.items()}
 
     def to_altair(self) -> alt.TopLevelMixin:
         records = {name: table.to_pylist() for name, table in self.tables.items()}
@@ -65,3 +71,22 @@ def domain_from(name: str, low: str, high: str, **options: Any) -> alt.Scale:
 
 def as_vega_lite(chart: Plot | alt.TopLevelMixin) -> dict[str, Any]:
     return chart.to_vega_lite() if isinstance(chart, Plot) else chart.to_dict(validate=False)
+
+
+def drawing_of(spec: dict[str, Any]) -> Drawing:
+    """Altair names a table by its content. Numbers instead let the layout outlast new content."""
+    vega_lite, tables = json.dumps({**spec, "datasets": {}}), {}
+    for at, (name, rows) in enumerate(spec.get("datasets", {}).items()):
+        if not isinstance(rows, pa.Table):
+            vega_lite, name = vega_lite.replace(name, f"table {at}"), f"table {at}"
+            rows = pa.Table.from_pylist(rows)
+        tables[name] = _json_of(rows)
+    return vega_lite, tables
+
+
+def _json_of(rows: pa.Table) -> str:
+    def finite(column: list[Any]) -> list[Any]:
+        return [None if isinstance(at, float) and not isfinite(at) else at for at in column]
+
+    columns = {name: finite(column) for name, column in rows.to_pydict().items()}
+    return json.dumps(columns, separators=(",", ":"))

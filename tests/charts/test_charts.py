@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from problems import problem, smooth
 
-from shortlist.charts.gain import dispersion_bars, error_against_k
-from shortlist.charts.overlap import ordered_probabilities
-from shortlist.charts.rejection import error_against_rejection, risk_against_cost
-from shortlist.charts.sizes import size_histogram
-from shortlist.core import TopK, dispersion, gain_curve, overlap, reject_curve
+from shortlist.charts.confidence.rejection import error_against_rejection, risk_against_cost
+from shortlist.charts.lists.gain import error_against_k
+from shortlist.charts.lists.overlap import ordered_probabilities
+from shortlist.charts.lists.sizes import size_histogram
+from shortlist.core import TopK, gain_curve, overlap, reject_curve
 
 
 def test_the_histogram_counts_every_sample_once():
@@ -43,8 +43,7 @@ def test_a_slider_changes_a_charts_tables_and_never_its_layout():
     for draw in (
         lambda k: size_histogram(np.arange(k), TopK),
         lambda k: error_against_k(gains.top_k_error, gains.average_k_error, k, title="Misses"),
-        lambda k: ordered_probabilities(scores, overlap(scores, k)),
-        lambda k: dispersion_bars(dispersion(scores, k), k / 100),
+        lambda k: ordered_probabilities(scores, overlap(scores, k), cut=1 / k),
         lambda k: error_against_rejection(curve, (k / 50, 0.1)),
         lambda k: risk_against_cost(costs, curve.risk(costs), 0.5, (k / 50, 0.1)),
     ):

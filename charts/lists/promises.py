@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from shortlist.charts import style
-from shortlist.charts.rules import rule_lines
+from shortlist.charts.lists.rules import rule_lines
 from shortlist.core import Group, Rule
 
 _MOST_CLASSES = 2000

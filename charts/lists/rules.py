@@ -1,7 +1,7 @@
 """Several rules on one plot, each in its family's colour and with its own marker."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import altair as alt
 import pandas as pd
@@ -72,24 +72,27 @@ def _layers(
 
 
 def trade_offs(
-    curves: pd.DataFrame, current: str, *, on: str, target: float, longest: float, title: str
+    curves: pd.DataFrame, current: str, *, on: str, target: float | None, longest: float, title: str
 ) -> plot.Plot:
     """Error against mean size, with a dashed line where the table matches the rules."""
-    at_one = curves.loc[(curves["size"] >= 1) & (curves["rule"] == "top-k"), "error"].max()
-    top = 1.15 * max(at_one, target if on == "mean_error" else 0, 0.005)
+    at_one = max(curves.loc[curves["size"] >= 1, "error"], default=0)
+    top = 1.15 * max(at_one, (target or 0) * (on == "mean_error"), 0.005)
     field = "size" if on == "mean_size" else "error"
     # Axes that double in steps stay as they are under most moves of the slider.
     right = min(2 ** math.ceil(math.log2(longest)), max(longest, curves["size"].max()))
-    window = {field: target, "left": 0.8, "right": right, "bottom": 0, "top": top}
+    window = {
+        field: -1 if target is None else target,
+        "left": 0.8,
+        "right": right,
+        "bottom": 0,
+        "top": top,
+    }
     return _trade_offs(_rules_in(curves), current, field, title).filled(
         curves=dict(_with_titles(curves)), window={name: [at] for name, at in window.items()}
     )
 
 
-@plot.layout
-def _trade_offs(
-    rules: tuple[type[Rule], ...], current: str, field: str, title: str
-) -> alt.LayerChart:
+def _trade_off_axes(title: str) -> tuple[alt.X, alt.Y]:
     x = alt.X(
         "size:Q",
         title="Names per list, on average",
@@ -98,9 +101,40 @@ def _trade_offs(
     )
     scale = plot.domain_from("window", "bottom", "top")
     y = alt.Y("error:Q", title=title, scale=scale, axis=style.percent_axis())
+    return x, y
+
+
+@plot.layout
+def _trade_offs(
+    rules: tuple[type[Rule], ...], current: str, field: str, title: str
+) -> alt.LayerChart:
+    x, y = _trade_off_axes(title)
     line = style.guide(alt.NamedData("window")).encode(x if field == "size" else y)
     lines = _layers(plot.table("curves"), rules, ("setting", "size"), x, y, current, wide=True)
     return alt.LayerChart(layer=[line, *lines], height=560)
+
+
+def model_lines(
+    curves: pd.DataFrame, now: Mapping[str, tuple[float, float]], longest: float, *, measured: bool
+) -> plot.Plot:
+    """A line for each model under one rule, with a dot at each one's size and error `now`."""
+    sizes, errors = zip(*now.values(), strict=True)
+    top = 1.15 * max(*errors, 0.005, *curves.loc[curves["size"] >= 1, "error"])
+    window = {"left": [min(0.8, *sizes)], "right": [2 ** math.ceil(math.log2(longest))]}
+    return _model_lines(tuple(now), "Misses" if measured else "Expected misses").filled(
+        curves=dict(curves.assign(step=range(len(curves)))),
+        now={"series": list(now), "size": sizes, "error": errors},
+        window=window | {"bottom": [0], "top": [top], "size": [1]},
+    )
+
+
+@plot.layout
+def _model_lines(names: tuple[str, ...], title: str) -> alt.LayerChart:
+    x, y = _trade_off_axes(title)
+    colour = alt.Color(**style.series(names, style.CLASS_COLOURS[: len(names)]))
+    lines = plot.table("curves").mark_line(clip=True).encode(x, y, colour, order="step:Q")
+    dots = plot.table("now").mark_point(filled=True, size=130, opacity=1).encode(x, y, colour)
+    return alt.LayerChart(layer=[style.guide(alt.NamedData("window")).encode(x), lines, dots])
 
 
 def effect(table: pd.DataFrame, figure: str, current: str, *, of: str) -> alt.LayerChart:

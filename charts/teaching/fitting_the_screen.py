@@ -10,7 +10,7 @@ _LONGEST_SIDE_BY_SIDE = 11
 
 
 def for_the_room(spec: dict[str, Any], *, projector: bool) -> dict[str, Any]:
-    """With type as large as the page's, and narrow legends. The style sheet gives the height."""
+    """With type as large as the page's, and narrow legends. The page gives the height."""
     size = _LETTERS_ON_A_PROJECTOR if projector else _LETTERS
     letters = {"expr": "letters"}
     fonts = {"labelFontSize": letters, "titleFontSize": letters, "labelLimit": 0}
@@ -21,7 +21,6 @@ def for_the_room(spec: dict[str, Any], *, projector: bool) -> dict[str, Any]:
                 names = channel["legend"].get("values") or channel["scale"]["domain"]
                 # Not by the chart's width, or a legend that wraps late would be cut off at the top.
                 channel["legend"]["columns"] = 1 + (max(map(len, names)) <= _LONGEST_SIDE_BY_SIDE)
-    del spec["height"]
     on_resize = [{"events": "window:resize", "update": size}]
     spec["params"] = [{"name": "letters", "expr": size, "on": on_resize}]
     spec["padding"] = dict.fromkeys(("left", "top", "right", "bottom"), 8)

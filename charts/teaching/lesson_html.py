@@ -2,7 +2,7 @@
 
 import io
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 
 import numpy as np
@@ -14,8 +14,9 @@ from shortlist.core.taxonomy.solvers import SearchStep
 
 _STATES = {
     "popped": "Just left the queue",
-    "taken": "In the answer being built",
+    "taken": "In the answer being tried",
     "queued": "Queued",
+    "best": "Best so far",
 }
 
 
@@ -38,7 +39,9 @@ def warning_html(warned: int, batches: int) -> str:
     return f'<div class="sl-queue"><b>The test, on each batch:</b>{boxes}</div>'
 
 
-def search_html(taxonomy: Taxonomy, masses: Floats, step: SearchStep, narration: str) -> str:
+def search_html(
+    taxonomy: Taxonomy, masses: Floats, step: SearchStep, narration: str, *, is_over: bool
+) -> str:
     """The tree from left to right, each box as tall as its species, and the queue under it."""
     tree = taxonomy.tree
 
@@ -48,12 +51,15 @@ def search_html(taxonomy: Taxonomy, masses: Floats, step: SearchStep, narration:
         return f"{name} <small>{masses[node]:.4f}</small>"
 
     states = dict.fromkeys(step.taken, "taken") | dict.fromkeys(step.queue, "queued")
-    states[step.node] = "popped"
+    states[step.node], legend = "popped", _STATES
+    if is_over:
+        states, legend = dict.fromkeys(step.best, "taken"), {"taken best": "The best answer"}
+    states |= {node: f"{states.get(node, '')} best" for node in step.best}
     levels, boxes = sorted(set(tree.sizes.tolist()), reverse=True), ""
     for node, (start, size) in enumerate(zip(tree.starts, tree.sizes.tolist(), strict=True)):
         place = f"grid-area:{start + 1}/{levels.index(size) + 1}/span {size}"
         boxes += f'<div class="{states.get(node, "")}" style="{place}">{label(node)}</div>'
-    key = "".join(f'<span><i class="{state}"></i>{text}</span>' for state, text in _STATES.items())
+    key = "".join(f'<span><i class="{state}"></i>{text}</span>' for state, text in legend.items())
     queue = "".join(f'<div class="queued">{label(node)}</div>' for node in step.queue) or "empty"
     return (
         f'<p class="sl-legend">{key}</p><div class="sl-tree">{boxes}</div>'
@@ -73,14 +79,25 @@ def tally_html(guesses: Sequence[str], counts: Sequence[int], right: int | None)
     return f'<div class="sl-tally">{boxes}</div>'
 
 
-def lists_html(rows: Sequence[tuple[bytes, str, str, str]]) -> str:
-    """Each is a digit's picture, its label, the class's list and the model's."""
+def lists_html(rows: Sequence[tuple[bytes, str, Mapping[str, float], Mapping[str, float]]]) -> str:
+    """Each is a digit's picture, its label, the class's list and the model's, with their shares."""
+
+    def listed(shares: Mapping[str, float]) -> str:
+        by_share: dict[str, list[str]] = {}
+        for name, share in shares.items():
+            by_share.setdefault(f"{share:.0%}", []).append(escape(name))
+        parts = (
+            f"<b>{', '.join(names)}</b>&nbsp;({share}{' each' * (len(names) > 1)})"
+            for share, names in by_share.items()
+        )
+        return ", ".join(parts) or "none"
+
     figures = ""
-    for jpeg, *texts in rows:
-        label, people, model = map(escape, texts)
+    for jpeg, label, people, model in rows:
         source = f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
         figures += (
-            f'<figure><img alt="A handwritten digit" src="{source}"><span>Label: {label}</span>'
-            f"<span>Class: <b>{people}</b></span><span>Model: <b>{model}</b></span></figure>"
+            f'<figure><img alt="A handwritten digit" src="{source}">'
+            f"<span>Label: {escape(label)}</span><span>Class: {listed(people)}</span>"
+            f"<span>Model: {listed(model)}</span></figure>"
         )
     return f'<div class="sl-lists">{figures}</div>'

@@ -1,0 +1,1 @@
+"""Charts of a whole dataset: its map, its look-alike classes and its counts."""

@@ -1,0 +1,1 @@
+"""Charts of lists: their lengths, errors and promises."""
