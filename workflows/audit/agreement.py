@@ -8,11 +8,11 @@ import numpy as np
 from shortlist.core import RULES, InputError, Rule, doubts
 from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.core.numerics.intervals import Interval, paired_interval
+from shortlist.core.studies.holdout import Holdout
 from shortlist.data.dataset import Dataset
-from shortlist.workflows.audit.alignment import aligned, on_common_ground
 from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.fitting.rule_choice import rule_with
-from shortlist.workflows.studies.holdout import Holdout
+from shortlist.workflows.studies.alignment import aligned, on_common_ground
 
 ALLOWED_ERROR = 0.05
 QUEUE_COMPARED = 100

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
+
 from shortlist.core import (
     AverageK,
     Evaluation,
@@ -40,8 +42,9 @@ class Audit:
     def __init__(self, dataset: Dataset, *, of_votes: bool = False) -> None:
         self.dataset, self.scores, self.of_votes = dataset, dataset.scores, of_votes
         self._merges: dict[Order, list[Merge]] = {}
-        self._found: tuple[list[Copies], list[int]] | None = None
-        self._atlas: looks.Atlas | None = None
+        self._copies: list[Copies] | None = None
+        self._strays: list[int] | None = None
+        self._atlases: dict[tuple[looks.Region, ...], looks.Atlas] = {}
 
     @property
     def has_labels(self) -> bool:
@@ -104,7 +107,7 @@ class Audit:
 
     @cached_property
     def classes(self) -> list[ClassSummary]:
-        """In column order."""
+        """A summary of each class, in column order."""
         return self.lookalikes.summaries()
 
     @property
@@ -152,46 +155,48 @@ class Audit:
     def can_find_copies(self) -> bool:
         return bool(self.scores.draw_keys or len(self.dataset.pictures))
 
-    @property
-    def has_looked_through(self) -> bool:
-        return self._found is not None
+    def has_looked_through(self, *, for_odd_ones: bool) -> bool:
+        return (self._strays if for_odd_ones else self._copies) is not None
 
-    def look_through(self, progress: Progress = SILENT) -> tuple[list[Copies], list[int]]:
-        """The copies and the strays. Among thousands of pictures, this takes a while."""
-        if self._found is None:
-            dataset, scores = self.dataset, self.scores
-            copies = find_copies(
+    def look_through(self, progress: Progress = SILENT, *, for_odd_ones: bool) -> None:
+        """For the copies, and then for the odd ones. Among thousands, each takes a while."""
+        dataset, scores = self.dataset, self.scores
+        if self._copies is None:
+            self._copies = find_copies(
                 scores.ids, scores.draw_keys, dataset.pictures, dataset.labels, progress.step
             )
+        if for_odd_ones and self._strays is None:
             progress.step("Looking for odd ones", 1, 1)
-            self._found = copies, looks.stray_pictures(dataset, copies)
-        return self._found
+            self._strays = looks.stray_pictures(dataset, self._copies)
 
     @property
     def copies(self) -> list[Copies]:
-        return self.look_through()[0]
+        self.look_through(for_odd_ones=False)
+        return self._copies or []
 
     @property
     def strays(self) -> list[int]:
-        return self.look_through()[1]
+        self.look_through(for_odd_ones=True)
+        return self._strays or []
 
-    @property
-    def has_atlas(self) -> bool:
-        return self._atlas is not None
+    def has_atlas(self, zoom: tuple[looks.Region, ...] = ()) -> bool:
+        return zoom in self._atlases
 
-    def atlas(self, progress: Progress = SILENT) -> looks.Atlas:
-        self._atlas = self._atlas or looks.Atlas.of(self.dataset, progress)
-        return self._atlas
+    def atlas(
+        self, progress: Progress = SILENT, zoom: tuple[looks.Region, ...] = ()
+    ) -> looks.Atlas:
+        """Each region of the `zoom` lies on the map of the one before."""
+        if zoom not in self._atlases:
+            rows: Ints = np.arange(len(self.scores))
+            if zoom:
+                outer = self.atlas(progress, zoom[:-1])
+                rows = np.sort(inside) if len(inside := outer.rows_in(zoom[-1])) else outer.rows
+            self._atlases[zoom] = looks.Atlas.of(self.dataset, rows, progress)
+        return self._atlases[zoom]
 
-    def copies_within(self, merge: Merge) -> int:
-        """How many pictures stand under two of the classes that the merge joins."""
-        labels = self.dataset.labels
-        if labels is None:
-            return 0
-        return sum(
-            len({*labels[list(copies.rows)].tolist()} & {*merge.columns}) > 1
-            for copies in self.copies
-        )
+    def is_disputed(self, row: int) -> bool:
+        scores = self.scores
+        return scores.labels is not None and bool(0 <= scores.labels[row] != scores.best[row])
 
     def label_of(self, row: int) -> str:
         labels = self.dataset.labels

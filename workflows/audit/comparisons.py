@@ -1,10 +1,10 @@
 """Sentences and tables on a model beside people's votes, or beside another model."""
 
 from shortlist.core.names.class_names import some_of
+from shortlist.core.studies.compare import error_of, settings_of
 from shortlist.workflows.audit.agreement import ALLOWED_ERROR, QUEUE_COMPARED, TwoModels, Votes
 from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.audit.findings import Table, group_name
-from shortlist.workflows.studies.compare import error_of, settings_of
 from shortlist.workflows.wording.formatting import percent, with_interval
 
 

@@ -3,19 +3,23 @@
 import itertools
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from shortlist.core import InputError
+from shortlist.core.audit.spot_check import DRAWN_FOR_A_LINE
 from shortlist.core.names.class_names import some_of
 from shortlist.core.names.sample_ids import IdIndex, split_of
+from shortlist.data.dataset import Dataset
 from shortlist.data.photos.finding import Photo, check_outside, find_photos
+from shortlist.data.photos.images import look_the_same
+from shortlist.data.records.photo_store import digest_of
 from shortlist.data.store.atomic import atomic_folder
 from shortlist.data.store.model_folders import is_own_model
 from shortlist.data.store.reviews import Decision
 from shortlist.data.store.workspace import Workspace
 from shortlist.data.tables.spreadsheets import csv_bytes
-from shortlist.workflows.audit.dossier import REVIEWS_FOR_A_LINE, Dossier
+from shortlist.workflows.audit.dossier import Dossier
+from shortlist.workflows.audit.sources import Inputs
 from shortlist.workflows.photos.folder_labels import Labelling
 from shortlist.workflows.runtime.progress import SILENT, Progress
 from shortlist.workflows.training.train import Material
@@ -25,17 +29,18 @@ from shortlist.workflows.wording.formatting import counted
 
 _NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 _LONGEST_FOLDER_NAME = 80
+_DIGEST = re.compile("[0-9a-f]{64}")
 
 
 def without_likely_wrong(dossier: Dossier) -> Dossier:
     """With the likely wrong labels that nobody has reviewed dropped too."""
-    if not dossier.line_is_firm:
+    if dossier.forecast is None:
         raise InputError(
-            f"It takes {REVIEWS_FOR_A_LINE} reviews to tell which labels are likely wrong. Do the "
-            "spot check first."
+            f"It takes {DRAWN_FOR_A_LINE} reviews drawn at random to tell which labels are likely "
+            "wrong. Do the spot check first."
         )
-    dropped = dict.fromkeys(dossier.likely_wrong.tolist(), Decision("drop"))
-    return replace(dossier, decisions={**dropped, **dossier.decisions})
+    rows = dossier.undecided(dossier.likely_wrong).tolist()
+    return dossier.with_table([Decision(row, "drop").made_at("spare") for row in rows])
 
 
 def labels_csv(dossier: Dossier) -> bytes:
@@ -47,6 +52,7 @@ def labels_csv(dossier: Dossier) -> bytes:
                 "label": dossier.corrected_label(row),
                 "original_label": dossier.audit.label_of(row),
                 "decision": dossier.decisions[row].action if row in dossier.decisions else "",
+                **dossier.provenance_of(row),
             }
             for row, sample in enumerate(dossier.audit.scores.ids)
         ]
@@ -70,7 +76,7 @@ def write_images(
 ) -> str:
     """Copies each file into a folder named after its corrected label, and says what it did."""
     check_new_folder(out, None)
-    scores, photos = dossier.audit.scores, _photos_kept(dossier, originals)
+    scores, photos = dossier.audit.scores, _photos_kept(dossier, originals, progress)
     table, taken = [], set[str]()
     with atomic_folder(out) as draft:
         for done, (row, photo) in enumerate(photos.items()):
@@ -109,23 +115,21 @@ def material(dossier: Dossier, originals: Sequence[Photo] | None) -> Material:
     else:
         photos = _photos_kept(dossier, originals)
     groups = scores.groups or [""] * len(scores)
-    given = Labelling([*map(dossier.corrected_label, photos)], [groups[row] for row in photos])
+    columns = {
+        name: {photos[row].name: cell for row, cell in enumerate(column.tolist()) if row in photos}
+        for name, column in scores.columns.items()
+    }
+    labels = [*map(dossier.corrected_label, photos)]
+    given = Labelling(labels, [groups[row] for row in photos], columns=columns)
     return Material([*photos.values()], labelling=given)
 
 
-def retrain(
-    dossier: Dossier,
-    originals: Path | None,
-    out: Path,
-    progress: Progress = SILENT,
-    *,
-    backbone: str | None,
-    device: str,
-) -> Training:
-    check_outside(out, originals)
+def retrain(dossier: Dossier, inputs: Inputs, out: Path) -> Training:
+    check_outside(out, originals := inputs.originals)
     photos = material(dossier, find_photos(originals) if originals else None)
-    backbone = backbone or backbone_of(dossier)
-    return train_and_list(Workspace.default(), photos, out, progress, backbone, device)[0]
+    backbone = inputs.network or backbone_of(dossier)
+    workspace = Workspace.default()
+    return train_and_list(workspace, photos, out, inputs.progress, backbone, inputs.device)[0]
 
 
 def backbone_of(dossier: Dossier) -> str | None:
@@ -134,9 +138,34 @@ def backbone_of(dossier: Dossier) -> str | None:
     return model if model and is_own_model(Path(model)) else None
 
 
-def _photos_kept(dossier: Dossier, originals: Sequence[Photo]) -> dict[int, Photo]:
+def _photos_kept(
+    dossier: Dossier, originals: Sequence[Photo], progress: Progress = SILENT
+) -> dict[int, Photo]:
+    """Cameras and datasets repeat file names, so each file must also be the audited picture."""
     found = IdIndex([photo.name for photo in originals]).match(dossier.audit.scores.ids)
-    return _kept(dossier, {row: originals[at] for row, at in found.items()})
+    photos, others = _kept(dossier, {row: originals[at] for row, at in found.items()}), []
+    for done, (row, photo) in enumerate(photos.items()):
+        progress.step(f"Checking image {done + 1:,} of {len(photos):,}", done, len(photos))
+        try:
+            others += [photo.name] * _is_another(dossier.audit.dataset, row, photo.read())
+        except InputError as error:
+            raise InputError(f"{photo.name}: {error} Nothing was written.") from error
+    if others:
+        raise InputError(
+            f"These files have the names of audited pictures, but show something else: "
+            f"{some_of(others, 3)}. Nothing was written. Give the folder or zip that was audited."
+        )
+    return photos
+
+
+def _is_another(dataset: Dataset, row: int, data: bytes) -> bool:
+    """A file that was only tagged or resized since is not. Bare scores cannot tell."""
+    key = (dataset.scores.draw_keys or ())[row : row + 1]
+    if digest_of(data) in key:
+        return False
+    if picture := dataset.pictures.get(row):
+        return not look_the_same(data, picture)
+    return any(map(_DIGEST.fullmatch, key))
 
 
 def _kept(dossier: Dossier, photos: dict[int, Photo]) -> dict[int, Photo]:

@@ -12,6 +12,7 @@ from shortlist.data.tables.spreadsheets import csv_bytes
 from shortlist.workflows.audit import conclusions, findings
 from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.audit.dossier import Dossier
+from shortlist.workflows.audit.open_copies import is_settled
 
 
 def as_json(dossier: Dossier) -> dict[str, Any]:
@@ -24,6 +25,7 @@ def as_json(dossier: Dossier) -> dict[str, Any]:
             "duplicates": [[ids[row] for row in copies.rows] for copies in audit.copies],
             "duplicate_details": [
                 {"exact": copies.exact, "conflicting": copies.conflicting, "splits": copies.splits}
+                | {"settled": is_settled(dossier, copies)}
                 for copies in audit.copies
             ],
             "strays": [ids[row] for row in audit.strays],
@@ -71,7 +73,7 @@ def review_figures(dossier: Dossier) -> dict[str, Any]:
         "likely_wrong": learnt and named(learnt.likely_wrong),
         "wrong_rate": learnt and learnt.wrong_rate,
         "wrong_rate_interval": learnt and learnt.wrong_rate_interval,
-        "expected_finds": learnt and learnt.expected_finds,
+        "expected_finds": dossier.forecast and dossier.forecast.expected_finds,
         "corrected_top_1_error": dossier.corrected_error,
     }
 
@@ -122,7 +124,7 @@ def sample_rows(dossier: Dossier) -> list[dict[str, object]]:
         dict(zip(check.rows.tolist(), check.label_probs.tolist(), strict=True)) if check else {}
     )
     suspects, disputed, strays = set(dossier.suspects), set(audit.disputed), set(audit.strays)
-    likely = set(learnt.likely_wrong.tolist() if (learnt := dossier.learnt) else ())
+    likely, learnt = set(dossier.likely_wrong.tolist()), dossier.forecast
     chances = (
         dict(zip(learnt.queue.tolist(), learnt.chances.tolist(), strict=True)) if learnt else {}
     )
@@ -147,6 +149,7 @@ def sample_rows(dossier: Dossier) -> list[dict[str, object]]:
             "likely_wrong": str(row in likely).lower(),
             "wrong_chance": round(chances[row], 4) if row in chances else "",
             "stray": str(row in strays).lower(),
+            **dossier.provenance_of(row),
         }
         for rank, row in enumerate(
             dict.fromkeys([*dossier.queue.tolist(), *range(len(scores))]), start=1

@@ -2,8 +2,10 @@
 
 from shortlist.core.audit.merges import Merge
 from shortlist.core.names.class_names import some_of
+from shortlist.core.studies.compare import error_of
 from shortlist.workflows.audit.audit import Audit, Order
-from shortlist.workflows.studies.compare import error_of
+from shortlist.workflows.audit.dossier import Dossier
+from shortlist.workflows.audit.open_copies import copies_within
 from shortlist.workflows.wording.formatting import counted, percent, with_interval
 
 Table = list[dict[str, str]]
@@ -115,7 +117,8 @@ def group_name(merge: Merge) -> str:
     return " + ".join(merge.classes)
 
 
-def merges(audit: Audit, order: Order) -> str:
+def merges(dossier: Dossier) -> str:
+    audit, order = dossier.audit, dossier.order
     if not (found := audit.merges(order)):
         if audit.scores.n_classes < 3:
             return "No merge is suggested: there are only two classes."
@@ -126,7 +129,7 @@ def merges(audit: Audit, order: Order) -> str:
     )
     removed += " in the half that it was tried on" * (first.basis == "held_out")
     sentence = f"Merging {' with '.join(first.classes)} would remove {removed}."
-    if shared := audit.copies_within(first):
+    if shared := copies_within(dossier, first):
         return f"{sentence} But they share {counted(shared, 'picture')}, so fix the labels first."
     return sentence
 

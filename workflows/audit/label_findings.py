@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from shortlist.core.audit.spot_check import CHECKED_AT_ONCE
+from shortlist.core.audit.spot_check import CHECKED_AT_ONCE, DRAWN_FOR_A_LINE
 from shortlist.workflows.audit.dossier import Dossier
 from shortlist.workflows.audit.findings import Table
 from shortlist.workflows.wording.formatting import counted, percent
@@ -61,14 +61,20 @@ def outlook(dossier: Dossier) -> str:
     learnt = dossier.learnt
     if learnt is None or not (left := int((~learnt.reviewed).sum())):
         return ""
-    likely = int((learnt.flagged & ~learnt.reviewed).sum())
+    so_far = (
+        f"You have found {counted(sum(dossier.verdicts.values()), 'wrong label')} in "
+        f"{counted(len(dossier.verdicts), 'review')}"
+    )
+    if dossier.forecast is None:
+        needed = min(DRAWN_FOR_A_LINE, len(dossier.draw))
+        return f"{so_far}. After {needed} in the spot check, it can tell which others are wrong."
+    likely = len(dossier.undecided(dossier.likely_wrong))
     found = f"{likely:,} more {'is' if likely == 1 else 'are'}" if likely else "no other is"
     finds = f"about {learnt.expected_finds:.0f}" if learnt.expected_finds >= 1 else "hardly any"
     return (
-        f"You have found {counted(sum(dossier.verdicts.values()), 'wrong label')} in "
-        f"{counted(len(dossier.verdicts), 'review')}, and {found} likely wrong. Reviewing the next "
-        f"{min(left, CHECKED_AT_ONCE)} from the top of the queue would find {finds}."
-    ) + " With so few reviews, these are only guesses." * (not dossier.line_is_firm)
+        f"{so_far}, and {found} likely wrong. Reviewing the next {min(left, CHECKED_AT_ONCE)} from "
+        f"the top of the queue would find {finds}."
+    )
 
 
 def corrected_error(dossier: Dossier) -> str:

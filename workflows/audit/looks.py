@@ -22,7 +22,7 @@ _SKETCH_SIDE, _PATCHES, _SHADES = 24, 4, 4
 
 def stray_pictures(dataset: Dataset, copies: Sequence[Copies]) -> list[int]:
     """By the model's features or, without any, by colour and layout. Copies count as one."""
-    if not len(dataset.pictures):
+    if not (len(dataset.pictures) or dataset.features):
         return []
     spare = {row for group in copies for row in group.rows[1:]}
     rows = [row for row in range(len(dataset.scores)) if row not in spare]
@@ -47,6 +47,8 @@ def _colours(jpeg: bytes | None) -> Floats | None:
 
 @dataclass(frozen=True, eq=False)
 class Atlas:
+    rows: Ints
+    """The samples on it. A map that is zoomed in has only some, laid out afresh."""
     cells: Ints
     """Each sample's column and row."""
     classes: Ints
@@ -55,16 +57,19 @@ class Atlas:
     """The probability that each sample's best name leaves to the others."""
 
     @staticmethod
-    def of(dataset: Dataset, progress: Progress) -> Atlas:
-        scores, labels = dataset.scores, dataset.labels
+    def of(dataset: Dataset, rows: Ints, progress: Progress) -> Atlas:
+        scores, labels = (
+            dataset.scores.take(rows),
+            None if dataset.labels is None else dataset.labels[rows],
+        )
         if dataset.features:
-            cells = cells_on_map(len(scores), dataset.features().__getitem__, progress.step)
+            cells = cells_on_map(len(scores), dataset.features()[rows].__getitem__, progress.step)
         else:  # The root brings out the small probabilities, which say what else a sample is like.
             cells = cells_on_map(
-                len(scores), lambda rows: scores.take(rows).to_dense() ** 0.25, progress.step
+                len(scores), lambda some: scores.take(some).to_dense() ** 0.25, progress.step
             )
         classes = scores.best if labels is None else np.where(labels < 0, scores.best, labels)
-        return Atlas(cells, classes, 1 - scores.ordered(1).astype(float))
+        return Atlas(rows, cells, classes, 1 - scores.ordered(1).astype(float))
 
     def by_cell(self) -> dict[str, np.ndarray]:
         """For each cell that has samples: how many, their commonest class and mean ambiguity."""
@@ -92,5 +97,5 @@ class Atlas:
     def rows_in(self, region: Region) -> Ints:
         """The most ambiguous first."""
         inside = (self.cells >= region[::2]) & (self.cells <= region[1::2])
-        rows = np.flatnonzero(inside.all(axis=1))
-        return rows[np.argsort(-self.ambiguity[rows], kind="stable")]
+        places = np.flatnonzero(inside.all(axis=1))
+        return self.rows[places[np.argsort(-self.ambiguity[places], kind="stable")]]

@@ -18,6 +18,7 @@ from shortlist.workflows.audit import (
 )
 from shortlist.workflows.audit.documents import figures_json, samples_csv
 from shortlist.workflows.audit.dossier import Dossier
+from shortlist.workflows.audit.open_copies import open_copies
 from shortlist.workflows.wording.formatting import counted, percent
 
 _MOST = {"queue": 48, "copies": 30, "copies_in_group": 6, "classes": 20, "pairs": 4, "pictures": 8}
@@ -53,6 +54,7 @@ def report_html(dossier: Dossier) -> bytes:
     return template.render(
         **{field.name: getattr(dossier, field.name) for field in fields(dossier)},
         dossier=dossier,
+        open_copies=open_copies(dossier),
         conclusions=conclusions,
         findings=findings,
         label_findings=label_findings,

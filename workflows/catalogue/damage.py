@@ -6,6 +6,7 @@ from pathlib import Path
 from shortlist.core import InputError
 from shortlist.data.photos.pictures import damage_to
 from shortlist.data.store.atomic import recovered
+from shortlist.data.store.descriptions import Kind
 from shortlist.data.store.model_folders import (
     HEADS,
     has_training_photos,
@@ -13,7 +14,6 @@ from shortlist.data.store.model_folders import (
     read_model,
     training_pictures,
 )
-from shortlist.data.store.records import Kind
 from shortlist.data.store.workspace import Workspace
 
 
@@ -29,8 +29,6 @@ def damage_in(workspace: Workspace, kind: Kind, item_id: str) -> str:
             return _damage_in_model(Path(record["model"]))
         if kind == "rule":
             workspace.open_rule(item_id)
-        elif kind == "survey":
-            workspace.survey_files(item_id).entries()
         elif kind == "taxonomy":
             workspace.open_taxonomy(item_id)
     except InputError as error:

@@ -1,11 +1,14 @@
 """The datasets on offer: the built-in ones and those in the workspace."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from shortlist.data.dataset import Dataset
 from shortlist.data.examples import digits, thesis
+from shortlist.data.records.migration import open_records
 from shortlist.data.store.workspace import Workspace
+from shortlist.workflows.records.withholding import Withholding
 
 DEFAULT_DATASET = "digits"
 THESIS_IDS = {thesis.thesis_example_id(number): number for number in thesis.THESIS_EXAMPLES}
@@ -32,7 +35,11 @@ def open_dataset(workspace: Workspace, dataset_id: str) -> Dataset:
         return digits.digits(workspace)
     if dataset_id in THESIS_IDS:
         return thesis.thesis_example(THESIS_IDS[dataset_id])
-    return workspace.open_dataset(dataset_id)
+    dataset = workspace.open_dataset(dataset_id)
+    if workspace.host is None or workspace.items("dataset")[dataset_id].own:
+        return dataset
+    scores = Withholding(open_records(workspace.host)).anonymous(dataset.scores)
+    return replace(dataset, scores=scores)
 
 
 def names_dataset(workspace: Workspace, source: str) -> bool:

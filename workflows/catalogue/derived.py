@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import cast
 
 import numpy as np
 
-from shortlist.core import InputError, Regrouping, Scores, Taxonomy, combine
+from shortlist.core import InputError, Regrouping, Scores, SpotCheck, Taxonomy, combine
 from shortlist.core.names.class_names import MERGED_BY, some_of
 from shortlist.core.steps.ensembles import matching_rows
 from shortlist.data.dataset import Dataset, Origin
@@ -66,19 +65,17 @@ def _add_regrouped(workspace: Workspace, dataset: Dataset, made: Dataset) -> str
         made.scores,
         made.provenance,
         pictures=all_pictures(dataset.pictures, len(dataset.scores)),
-        features=made.features() if made.features else None,
+        features=made.features() if made.features and not made.scores.has_features else None,
         all_labels=made.all_labels,
         origin=made.origin,
     )
     step = cast(Regrouping, made.scores.steps[-1])
     new_name = {old: step.names[at] for old, at in zip(step.classes, step.targets, strict=True)}
-    decisions = workspace.review_of(dataset.id).decisions()
-    workspace.review_of(made_id).adopt(
-        {
-            row: replace(decision, label=new_name.get(decision.label, decision.label))
-            for row, decision in decisions.items()
-        }
-    )
+    original = workspace.review_of(dataset.id)
+    draw = original.inherited_draw()
+    if draw is None and dataset.scores.labels is not None:
+        draw = SpotCheck(dataset.scores).draw
+    workspace.review_of(made_id).inherit(original, draw, new_name)
     return made_id
 
 

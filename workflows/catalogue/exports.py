@@ -3,12 +3,20 @@
 import io
 import zipfile
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
 from shortlist.data.photos.finding import inside
-from shortlist.data.store.records import Kind
+from shortlist.data.records.migration import open_records
+from shortlist.data.scores.array_files import scores_bytes
+from shortlist.data.scores.score_files import read_stored
+from shortlist.data.store.descriptions import Kind
+from shortlist.data.store.model_folders import SCORES
 from shortlist.data.store.workspace import Workspace
 from shortlist.data.tables.spreadsheets import csv_bytes
 from shortlist.models import hub
+from shortlist.workflows.records.withholding import Withholding
+from shortlist.workflows.studies.scripts import Script
 
 _Exports = dict[str, tuple[str, Callable[[], bytes]]]
 
@@ -26,15 +34,14 @@ def exports_of(workspace: Workspace, kind: Kind, item_id: str) -> _Exports:
             for name in record["names"]
         ]
         return {"checklist": (f"{item_id}.csv", lambda: csv_bytes(rows))}
-    if kind == "survey":  # Its own page has the downloads.
-        return {}
     if kind == "taxonomy":
         return {"taxonomy": (f"{item_id}.csv", lambda: _taxonomy_csv(workspace, item_id))}
     if kind == "model":
         model = workspace.record(kind, item_id)["model"]
         yours = workspace.host is None and hub.is_downloaded(model)
-        return {"model": (f"{item_id}.zip", lambda: _model_zip(model))} if yours else {}
-    exports: _Exports = {"scores": (f"{item_id}.npz", (folder / "scores.npz").read_bytes)}
+        return {"model": (f"{item_id}.zip", lambda: _model_zip(workspace, model))} if yours else {}
+    scores = partial(_score_file, workspace, folder / "scores.npz")
+    exports: _Exports = {"scores": (f"{item_id}.npz", scores)}
     if len(workspace.pictures_of(item_id)):
         exports["pictures"] = f"{item_id}-pictures.zip", lambda: _pictures_zip(workspace, item_id)
     return exports
@@ -52,7 +59,9 @@ def _taxonomy_csv(workspace: Workspace, taxonomy_id: str) -> bytes:
 def _pictures_zip(workspace: Workspace, dataset_id: str) -> bytes:
     """The small copies, which have no metadata, named so that they attach to the scores again."""
     dataset, files = workspace.open_dataset(dataset_id), {}
-    for row, sample in enumerate(dataset.scores.ids):
+    for row, sample in enumerate(
+        Withholding(open_records(workspace)).anonymous(dataset.scores).ids
+    ):
         if (jpeg := dataset.pictures.get(row)) is not None:
             name = inside(sample) or f"row {row}"
             name = name if name.lower().endswith((".jpg", ".jpeg")) else f"{name}.jpg"
@@ -61,10 +70,32 @@ def _pictures_zip(workspace: Workspace, dataset_id: str) -> bytes:
     return _zipped(files)
 
 
-def _model_zip(model: str) -> bytes:
+def script_zip(workspace: Workspace, script: Script) -> bytes:
+    """A zip of the script and the files that it reads."""
+    withholding = Withholding(open_records(workspace))
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("script.py", script.text)
+        if script.rule:
+            archive.writestr("rule.json", script.rule.to_json())
+        for name, dataset in script.datasets.items():
+            archive.writestr(name, scores_bytes(withholding.anonymous(dataset.scores)))
+    return file.getvalue()
+
+
+def _score_file(workspace: Workspace, path: Path) -> bytes:
+    scores = read_stored(path)
+    if (anonymous := Withholding(open_records(workspace)).anonymous(scores)) is scores:
+        return path.read_bytes()
+    return scores_bytes(anonymous)
+
+
+def _model_zip(workspace: Workspace, model: str) -> bytes:
     """Unpacked, it is a model folder that works with no connection."""
     folder = hub.fetch(model)
-    return _zipped({p.relative_to(folder).as_posix(): p.read_bytes() for p in hub.files_in(folder)})
+    files = {p.relative_to(folder).as_posix(): p.read_bytes() for p in hub.files_in(folder)}
+    if SCORES in files:
+        files[SCORES] = _score_file(workspace, folder / SCORES)
+    return _zipped(files)
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

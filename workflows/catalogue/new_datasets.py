@@ -10,10 +10,10 @@ from shortlist.data.source import Source
 from shortlist.data.store.workspace import Workspace
 from shortlist.workflows.catalogue.datasets import open_dataset
 from shortlist.workflows.catalogue.derived import add_combined, add_relabelled_or_new
-from shortlist.workflows.catalogue.new_models import model_title, remember_model
+from shortlist.workflows.catalogue.new_models import remember_model
 from shortlist.workflows.catalogue.report import Report
 from shortlist.workflows.identify.known_photos import calibrate_with
-from shortlist.workflows.photos.classifiers import load_classifier
+from shortlist.workflows.photos.classifiers import load_classifier, model_title
 from shortlist.workflows.photos.picture_matching import attach_pictures
 from shortlist.workflows.photos.scoring import ScoredPhotos, score_photos
 from shortlist.workflows.runtime.progress import Progress
@@ -36,6 +36,7 @@ def add_photos(
     table: Source | None = None,
     calibrate: bool = False,
 ) -> Report:
+    workspace.check_room(n_photos=len(photos))
     classifier = load_classifier(model, progress=progress)
     scored = score_photos(
         photos, classifier, progress, cache_folder=workspace.feature_cache, table=table

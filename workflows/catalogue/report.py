@@ -14,3 +14,14 @@ class Report:
     advice: Sequence[str] = ()
     tables: Mapping[str, Sequence[Mapping[str, object]]] = field(default_factory=dict)
     """Under a title each."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """One species' photos, each scored by an earlier and a new model that had not seen it."""
+
+    name: str
+    photos: int
+    right_before: int
+    right_now: int
+    right_in_both: int

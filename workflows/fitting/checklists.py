@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from shortlist.core import InputError, Regrouping, Scores
 from shortlist.core.names.matching import NameIndex
-from shortlist.core.names.species import SpeciesName
+from shortlist.core.names.species import SpeciesName, alternatives
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,9 @@ def match_checklist(classes: Sequence[str], names: Sequence[str]) -> Match:
     (('Acer rubrum', 'Acer negundo L.'), ['Rosa canina'])
     """
     index = NameIndex(classes)
+    names = [
+        one for name in names for one in ([name] if index.columns(name) else alternatives(name))
+    ]
     parsed = {name: SpeciesName.of(name) for name in names}
     headings = {name.genus_key for name in parsed.values() if len(name.latin) > 1}
     found = {

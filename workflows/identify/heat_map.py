@@ -18,7 +18,7 @@ _CELLS = 7
 
 
 class HeatMaps:
-    """For every name at once. It needs only a classifier's answers, so any model will do."""
+    """Where a photo speaks for each name. It needs only answers, so any model will do."""
 
     def __init__(self, photo: Image.Image, classifier: Classifier) -> None:
         self._photo, encoder = photo, classifier.encoder

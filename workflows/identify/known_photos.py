@@ -11,10 +11,12 @@ from shortlist.core import InputError, Scores
 from shortlist.core.heads.discriminant import Discriminant
 from shortlist.core.heads.folds import linked
 from shortlist.core.numerics.arrays import Bools, Floats
-from shortlist.core.rejection.familiarity import Strangers, Trials, closeness_of, familiarity
+from shortlist.core.rejection.familiarity import Trials, closeness_of, familiarity
 from shortlist.core.rejection.references import References
+from shortlist.core.rejection.something_else import LackingSpecies
 from shortlist.core.rejection.verdicts import ENOUGH_PHOTOS
 from shortlist.data.dataset import Dataset
+from shortlist.data.photos.copies import find_copies
 from shortlist.data.store.model_folders import (
     ReferencePhotos,
     has_training_photos,
@@ -22,6 +24,7 @@ from shortlist.data.store.model_folders import (
 )
 from shortlist.data.store.workspace import Workspace
 from shortlist.workflows.fitting.rule_choice import MIN_PHOTOS_TO_FIT
+from shortlist.workflows.identify.judging import Samples
 from shortlist.workflows.photos.scoring import ScoredPhotos
 
 
@@ -64,9 +67,13 @@ class KnownPhotos:
     def _trials(self) -> Trials | None:
         return self.sources[0].trials if self.sources else None
 
-    @property
-    def strangers(self) -> Strangers | None:
-        return self._trials.strangers if self._trials and len(self._trials.strangers) else None
+    @cached_property
+    def lacking(self) -> LackingSpecies | None:
+        """None for a model that cannot tell a species that it lacks."""
+        if self._trials is None or not (known := self._calibration_closeness):
+            return None
+        lacking = LackingSpecies(self._trials.strangers.familiarity, len(known))
+        return lacking if lacking.can_be_told else None
 
     @cached_property
     def discriminant(self) -> Discriminant | None:
@@ -95,18 +102,21 @@ class KnownPhotos:
     def gives_familiarity(self) -> bool:
         return bool(self._calibration_closeness)
 
-    def familiarity_of(self, batch: ScoredPhotos) -> Floats:
-        """1 for every photo, if the model cannot tell."""
+    def samples_in(self, batch: ScoredPhotos, scores: Scores) -> Samples:
+        """To a model without familiarity, every photo is wholly familiar."""
         if not self.gives_familiarity:
-            return np.ones(len(batch.required_scores()))
-        return self._ranked(self._closeness(batch.features))
+            return self._samples(scores, np.zeros(len(scores)))
+        return self._samples(scores, self._closeness(batch.features))
 
-    def familiarity_of_calibration(self, scores: Scores) -> Floats:
+    def calibration_samples(self, scores: Scores) -> Samples:
         digests = scores.draw_keys or scores.ids
-        return self._ranked(np.array([self._calibration_closeness.get(d, np.inf) for d in digests]))
+        closeness = [self._calibration_closeness.get(digest, np.inf) for digest in digests]
+        return self._samples(scores, np.array(closeness))
 
-    def _ranked(self, closeness: Floats) -> Floats:
-        return familiarity(closeness, np.fromiter(self._calibration_closeness.values(), float))
+    def _samples(self, scores: Scores, closeness: Floats) -> Samples:
+        ranks = familiarity(closeness, np.fromiter(self._calibration_closeness.values(), float))
+        evidence = self.lacking.evidence(ranks) if self.lacking else np.ones(len(scores))
+        return Samples.of_photos(scores, ranks, evidence)
 
     def pictures_like(self, features: Floats, label: int, count: int) -> list[bytes]:
         """The reference photos of one class that look most like these photos."""
@@ -140,15 +150,25 @@ def known_photos_of(workspace: Workspace, model: str) -> KnownPhotos:
 def calibrate_with(workspace: Workspace, dataset: Dataset) -> None:
     if dataset.model is None or len(dataset.scores) < MIN_PHOTOS_TO_FIT:
         raise InputError(f"That takes {MIN_PHOTOS_TO_FIT} photos or more. Score more of them.")
-    trained_on = known_photos_of(workspace, dataset.model).trained_on
+    known_photos = known_photos_of(workspace, dataset.model)
+    trained_on = known_photos.trained_on
     if trained_on and dataset.scores.labelled.sum() < MIN_PHOTOS_TO_FIT:
         raise InputError(
             f"Fewer than {MIN_PHOTOS_TO_FIT} of them have a label, so they would replace the "
             "model’s own calibration with a worse one. Put them in a folder for each species."
         )
-    if known := len(trained_on.intersection(dataset.scores.draw_keys or ())):
+    if trained_on and (known := _n_seen_before(dataset, known_photos.sources[0])):
         raise InputError(
-            f"The model was trained on {known:,} of these photos, so they would make it look "
-            "better than it is. Use photos that it has not seen."
+            f"The model was trained on {known:,} of these photos, or on copies of them, so they "
+            "would make it look better than it is. Use photos that it has not seen."
         )
     workspace.set_calibration(dataset.model, dataset.id)
+
+
+def _n_seen_before(dataset: Dataset, training: ReferencePhotos) -> int:
+    both = training, dataset
+    digests = [key for each in both for key in each.scores.draw_keys or each.scores.ids]
+    jpegs = (each.pictures.get(row) for each in both for row in range(len(each.scores)))
+    pictures = {row: jpeg for row, jpeg in enumerate(jpegs) if jpeg}
+    groups, first = find_copies(digests, digests, pictures, None), len(training.scores)
+    return sum(row >= first for each in groups if min(each.rows) < first for row in each.rows)

@@ -1,22 +1,21 @@
 """What a botanist is told about a specimen: the verdict, the next step, and what to beware of."""
 
+from statistics import mode
+
 import numpy as np
 
 from shortlist.core import evaluate
-from shortlist.core.rejection.verdicts import ENOUGH_PHOTOS, Verdict
+from shortlist.core.names.class_names import some_of
+from shortlist.core.rejection.verdicts import ENOUGH_PHOTOS, Verdict, is_chief_doubt
 from shortlist.data.photos.pictures import damage_to
-from shortlist.workflows.identify.identification import Answers, Identification
-from shortlist.workflows.identify.judging import ONE_STRANGER_IN
+from shortlist.data.records.suggestions import RULED_OUT
+from shortlist.workflows.identify.answers import Answers
+from shortlist.workflows.identify.identification import Identification
 from shortlist.workflows.wording.batches import adapted_note
 from shortlist.workflows.wording.formatting import counted, percent
-from shortlist.workflows.wording.sentences import sets_sentence
+from shortlist.workflows.wording.sentences import everyday_title, sets_sentence
 
-TITLES = {
-    Verdict.ONE: "One likely species",
-    Verdict.AMBIGUOUS: "Ambiguous",
-    Verdict.UNSURE: "Model unsure",
-    Verdict.UNFAMILIAR: "Unfamiliar",
-}
+_FEW_PHOTOS = 10
 RECALIBRATE = "Check more of the names by hand, and train or calibrate with photos from this place"
 
 
@@ -26,72 +25,35 @@ def verdict_of(answers: Answers, specimen: int) -> Verdict:
 
 def next_step(answers: Answers, specimen: int) -> str:
     verdict = verdict_of(answers, specimen)
+    if answers.best_is_refused(specimen):
+        return RULED_OUT
     if verdict == Verdict.UNFAMILIAR:
         return _why_unfamiliar(answers.identification, specimen)
     if verdict == Verdict.UNSURE:
-        return _why_unsure(answers, specimen)
+        return _why_unsure(answers.identification, specimen)
     if verdict == Verdict.AMBIGUOUS:
-        has_members = answers.identification.unrestricted.n_members > 1
-        opening = "The model’s members agree that several" if has_members else "Several"
-        return f"{opening} species fit. Look at the plant, or photograph another organ."
-    return _track_record(answers, specimen)
+        return "Several species fit. Look at the plant, or photograph another part."
+    return "Compare it, and confirm."
 
 
 def _why_unfamiliar(identification: Identification, specimen: int) -> str:
     if other := identification.instead_of_a_plant(specimen):
-        return (
-            f"Probably not a plant: the model takes it for an animal or a fungus, such as {other}. "
-            "Do not rely on the plants listed. If there is a plant, photograph it alone."
-        )
-    if identification.other_kind_share[specimen] >= 0.5:
-        return (
-            "Another kind of photo: it looks unlike every reference photo, so no promise holds. "
-            "Photograph it as those were, or ask an expert."
-        )
-    return (
-        "Perhaps a species that the model lacks: it is the right kind of photo, but fits none of "
-        "the known species well. Compare it closely, or ask an expert."
-    )
+        return f"Probably not a plant: it looks like {other}. Photograph the plant alone."
+    if identification.is_other_kind[specimen]:
+        return "Another kind of photo, or of plant, than the model knows. Name it yourself."
+    return "Perhaps a species that the model lacks. Name it yourself, or ask an expert."
 
 
-def _why_unsure(answers: Answers, specimen: int) -> str:
-    identification = answers.identification
-    if identification.members_disagree[specimen]:
-        return "The model’s members disagree with one another. Ask an expert."
-    name = identification.best_names[specimen]
+def _why_unsure(identification: Identification, specimen: int) -> str:
+    name, row = identification.best_names[specimen], identification.specimens.take([specimen])
+    if identification.is_off_the_checklist[specimen]:
+        return "This name leads only among the species that are allowed. Compare it closely."
     if (count := identification.known_photos.learnt_from.get(name, ENOUGH_PHOTOS)) < ENOUGH_PHOTOS:
-        return (
-            f"The best name was learnt from only {counted(count, 'photo')}, which is too few to "
-            "trust. Check it, and add more photos of it."
-        )
-    return (
-        "One name leads, but the photo is not typical of it. It could be a look-alike that the "
-        "model lacks, so compare it closely."
-    )
-
-
-def _track_record(answers: Answers, specimen: int) -> str:
-    identification = answers.identification
-    count = identification.known_photos.learnt_from.get(identification.best_names[specimen])
-    learnt = f"Learnt from {counted(count, 'photo')}. " if count else ""
-    if (record := answers.track_record(specimen)) is None:
-        return (
-            f"{learnt}Check it before you confirm: how often such answers are wrong is not known."
-        )
-    unit = "specimen" if record.pooled else "single photo"
-    if not identification.is_pooled[specimen]:
-        unit = "photo"
-    otherwise = "More will be if you bring species that it lacks."
-    if record.error_with_strangers is not None:
-        otherwise = (
-            f"If 1 plant in {ONE_STRANGER_IN} is a species that it lacks, expect about "
-            f"{percent(record.error_with_strangers, 0)}."
-        )
-    return (
-        f"{learnt}For species that the model knows, such answers were wrong for "
-        f"{percent(record.error)} of {counted(record.n, f'held-out {unit}')} (95% interval "
-        f"{' to '.join(map(percent, record.interval))}). {otherwise} Compare it, then confirm."
-    )
+        return f"The best name was learnt from only {counted(count, 'photo')}. Check it closely."
+    may_be_lacking = is_chief_doubt(identification.something_else[specimen], row, True)[0]
+    if identification.each_specimen.disagree[specimen] and not may_be_lacking:
+        return "The model wavers between several names. Ask an expert."
+    return "It could be a look-alike that the model lacks. Compare it closely."
 
 
 def look_alikes(answers: Answers, specimen: int) -> str:
@@ -112,29 +74,18 @@ def group_titles(answers: Answers) -> dict[int, str]:
     }
 
 
-def wariness_effect(identification: Identification, cost: float, wariness: float) -> str:
-    effect = f"Of known species’ photos, about {percent(wariness / 2, 0)} are called unfamiliar."
-    if (strangers := identification.known_photos.strangers) is None:
-        return effect
-    return (
-        f"{effect} Of species left out in training, {percent(strangers.caught(wariness), 0)} were, "
-        f"and {percent(identification.strangers_passed(cost, wariness), 0)} passed as one likely "
-        "species."
-    )
-
-
 def promise(answers: Answers, specimen: int) -> str:
     """About the list. Empty under a rule that guarantees nothing anyway."""
     if answers.rule.family != "guarantee":
         return ""
-    if answers.is_unfamiliar(specimen):
-        return "No guarantee holds for an unfamiliar photo."
+    if answers.identification.other_kind_share[specimen]:
+        return "No guarantee holds for another kind of photo."
     if answers.identification.best_is_untested[specimen]:
-        return "No guarantee: no calibration photo is of this species."
+        return "No guarantee: the model was never tested on this species."
     if answers.identification.is_unlike_calibration:
-        return "No guarantee: this batch has another mix of species than the calibration photos."
+        return "No guarantee: this batch has another mix of species than the model was tested on."
     if not answers.is_guaranteed(specimen):
-        return "No guarantee: the model was not calibrated on pooled specimens."
+        return "No guarantee: the model was not tested on pooled specimens."
     allowed = answers.rule.parameters["mean_error"] * 100
     if answers.identification.adapter:
         return (
@@ -144,10 +95,15 @@ def promise(answers: Answers, specimen: int) -> str:
         "Approximate guarantee" if answers.identification.known_photos.approximate else "Guaranteed"
     )
     listed = " and on the checklist" * answers.identification.has_checklist
-    return (
-        f"{kind}: for plants like the calibration photos{listed}, lists miss at most {allowed:g}% "
-        "on average."
-    )
+    covered = f"plants like the model’s test photos{listed}"
+    if answers.identification.can_tell_missing:
+        covered = "these photos, with “something else” right for a missing species"
+    return f"{kind}: for {covered}, lists miss at most {allowed:g}% on average."
+
+
+def usual_promise(answers: Answers) -> str:
+    """It is said once, and a card speaks only if its own differs."""
+    return mode(promise(answers, specimen) for specimen in range(len(answers.verdicts)))
 
 
 def cautions(identification: Identification, specimen: int) -> list[str]:
@@ -156,7 +112,7 @@ def cautions(identification: Identification, specimen: int) -> list[str]:
         found.append("The photos disagree on the best name. Check that they show one plant.")
     if 0 < identification.other_kind_share[specimen] < 0.5:
         found.append("Some of the photos are unfamiliar. Leave them out.")
-    if identification.has_checklist and identification.excluded[0][specimen] > 0.5:
+    if identification.has_checklist and identification.is_off_the_checklist[specimen]:
         found.append("The model favours species that are not on the checklist.")
     if identification.adapter and identification.adapter.renamed[specimen]:
         alone = identification.named_alone(specimen)
@@ -168,25 +124,15 @@ def cautions(identification: Identification, specimen: int) -> list[str]:
 
 def missing_checks(identification: Identification) -> list[str]:
     missing = []
-    if identification.unrestricted.n_members < 2:
+    if not identification.can_tell_missing:
+        remedy = "A model trained on your photos can tell."
+        if identification.familiarity is not None:
+            remedy = "In training, species that were left out looked too like the others."
+        elif identification.known_photos.trained_on:
+            remedy = "Train it again, with several photos of each species, and it will."
         missing.append(
-            "No check for “model unsure”: this model has no members that could disagree. One "
-            "trained on your photos has."
-        )
-    if identification.known_photos.references is None:
-        check, named = "“unfamiliar”", "anything"
-        if identification.plants is not None:
-            check, named = "unfamiliar plants", "any plant"
-        missing.append(
-            f"No check for {check}: this model has no reference photos, so it names {named}. "
-            "Calibrate it with labelled photos."
-        )
-    elif identification.familiarity is None:
-        remedy = "Train it again, with several photos of each species"
-        if not identification.known_photos.trained_on:
-            remedy = "Train a model on your photos"
-        missing.append(
-            f"No check for look-alike species that this model lacks. {remedy}, to get that check."
+            "This model cannot tell when it lacks a species, so its percentages assume that each "
+            f"photo shows one of its {identification.photos.n_classes:,} names. {remedy}"
         )
     missing += filter(
         None, (damage_to(source.pictures) for source in identification.known_photos.sources)
@@ -223,21 +169,52 @@ def tally(answers: Answers) -> str:
     return f"{subject}: {', '.join(parts)}."
 
 
+def missing_species(share: float | None, n: int, photos: str = "these photos") -> str:
+    """What the batch found, in a sentence.
+
+    >>> missing_species(0.41, 150)
+    'About 4 in 10 of these photos are of species that the model lacks.'
+    """
+    if share is None:
+        return ""
+    if n < _FEW_PHOTOS:
+        return "“Something else” is a species that the model lacks."
+    amount = f"About {round(10 * share)} in 10" if share >= 0.075 else "About 1 in 20"
+    amount = "Hardly any" if share < 0.035 else "Nearly all" if share >= 0.95 else amount
+    return f"{amount} of {photos} are of species that the model lacks."
+
+
+def summary(answers: Answers) -> str:
+    found = answers.identification
+    lacking = missing_species(found.missing_share, len(found.rows))
+    return " ".join(filter(None, [lacking, sets_sentence(evaluate(answers.lists))]))
+
+
 def basis(answers: Answers, model: str) -> str:
     identification, rule = answers.identification, answers.rule
     cut = ""
     if identification.calibration is not None and rule.needs != "nothing":
-        cut = (
-            f", set on the model’s {counted(len(identification.calibration), 'calibration photo')}"
-        )
-        if identification.pooled_calibration is not None:
-            cut += f" and {counted(len(identification.pooled_calibration), 'pooled specimen')}"
+        cut = f", set on the model’s {counted(len(identification.calibration), 'test photo')}"
+        if (pooled := identification.pooled_calibration) is not None:
+            cut += f" and {counted(len(pooled.scores), 'pooled specimen')}"
         cut += " under the same checklist" * identification.has_checklist
-        cut += " (out of fold, so approximate)" * identification.known_photos.approximate
+        cut += ", so it holds only roughly for new ones" * identification.known_photos.approximate
     elif rule.needs != "nothing":
         cut = ", set on these photos, so adding more can change a list"
+    share = (
+        "The chance of something else comes from how typical a photo is, from its look-alikes, and "
+        f"from the batch’s share of such photos, here {percent(identification.missing_share, 0)}. "
+        "So adding photos can change it. "
+    )
     return (
-        f"{sets_sentence(evaluate(answers.sets, answers.sets.scores))} Rule: {rule.title}{cut}. "
-        "Percentages are the model’s own estimates, and hold only for things that it knows. "
+        f"Rule: {everyday_title(rule)}{cut}. {share * identification.can_tell_missing}"
         f"Scored on the {identification.batch.device} by {model}."
     )
+
+
+def one_line(answers: Answers, specimen: int) -> str:
+    identification, verdict = answers.identification, verdict_of(answers, specimen).title
+    names = some_of(answers.lists.names(specimen)) or "an empty list"
+    answer = f"{identification.specimens.ids[specimen]}: {names} ({verdict.lower()})."
+    more = [look_alikes(answers, specimen), *cautions(identification, specimen)]
+    return " ".join(filter(None, [answer, *more]))

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
-from shortlist.charts.gain import error_against_k
-from shortlist.charts.lesson_html import digits_html
+from shortlist.charts.lists.gain import error_against_k
+from shortlist.charts.teaching.lesson_html import digits_html
 from shortlist.core import Gain, GainCurve, Scores, adaptive_gain, gain_curve
 from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene

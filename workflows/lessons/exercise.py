@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shortlist.charts import lessons as charts
 from shortlist.charts import style
-from shortlist.charts.lesson_html import lists_html
-from shortlist.charts.overlap import ordered_probabilities
+from shortlist.charts.lists.overlap import ordered_probabilities
+from shortlist.charts.teaching import lessons as charts
+from shortlist.charts.teaching.lesson_html import lists_html
 from shortlist.core import AverageK, Gain, Overlap, Scores, adaptive_gain, overlap
 from shortlist.data.dataset import Dataset
 from shortlist.workflows.lessons.lesson import Scene
@@ -59,12 +59,14 @@ def study(digits: Dataset, ballots: Ballots) -> Study | None:
     return Study(rows, votes, model, *gains, overlap(votes, K))
 
 
-def _lists(scores: Scores) -> list[str]:
-    sets, shares = AverageK(K).fit(scores).predict(scores), scores.to_dense()
-    lists = (
-        [name for name in sets.names(row) if shares[row, int(name)]] for row in range(len(scores))
-    )
-    return [", ".join(names) or "none" for names in lists]
+def _lists(scores: Scores) -> list[dict[str, float]]:
+    """A tie is not broken, or one name of four that had equal votes would seem to be the choice."""
+    sets, lists = AverageK(K).fit(scores).predict(scores).keep_top(), []
+    for columns, shares in zip(sets, scores.to_dense(), strict=True):
+        least = shares[columns][shares[columns] > 0].min() * (1 - 1e-6)
+        falling = np.argsort(-shares, kind="stable")
+        lists.append({str(at): float(shares[at]) for at in falling if shares[at] >= least})
+    return lists
 
 
 def scene(digits: Dataset, found: Study) -> Scene:
@@ -100,5 +102,5 @@ def scene(digits: Dataset, found: Study) -> Scene:
                 for row, ours, its in lists
             ]
         ),
-        caption=f"Both sides’ lists hold up to {counted(K, 'name')} on average.",
+        caption=f"Both sides’ lists hold up to {counted(K, 'name')} on average, and any that tie.",
     )

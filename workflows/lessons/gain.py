@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from shortlist.charts import lessons as charts
 from shortlist.charts import style
-from shortlist.charts.overlap import ordered_probabilities
+from shortlist.charts.lists.overlap import ordered_probabilities
+from shortlist.charts.teaching import lessons as charts
 from shortlist.core import Dispersion, Gain, Overlap, Scores, adaptive_gain, dispersion, overlap
 from shortlist.data.examples.thesis import thesis_example
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene

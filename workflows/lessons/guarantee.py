@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from shortlist.charts import lessons as charts
+from shortlist.charts.teaching import lessons as charts
 from shortlist.core import Classwise, Scores
 from shortlist.core.numerics.arrays import Floats
 from shortlist.core.rules.conformal import conformal_quantile

@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from shortlist.charts import lessons as charts
 from shortlist.charts import style
+from shortlist.charts.teaching import lessons as charts
 from shortlist.core import Reject, RejectCurve, Scores, doubts, reject_curve
 from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene, stops

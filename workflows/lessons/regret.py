@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from shortlist.charts import lessons as charts
+from shortlist.charts.teaching import lessons as charts
 from shortlist.core import AverageK, Rule, Scaling, Scores, TopK, Utility
 from shortlist.core.numerics.arrays import Floats
 from shortlist.core.steps.scaling import LEAST_PROBABILITY
@@ -13,7 +13,7 @@ from shortlist.workflows.lessons.lesson import Control, Lesson, Scene, stops
 from shortlist.workflows.lessons.mixture import SIZES
 from shortlist.workflows.lessons.refusing import estimates, held_out
 
-TEMPERATURES = (0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 2.8, 4)
+TEMPERATURES = (0.25, 0.35, 0.5, 0.7, 1, 1.1, 1.4, 2, 2.8, 4)
 
 
 @dataclass(frozen=True)
@@ -74,16 +74,30 @@ def losses_by_temperature(size: int) -> Floats:
     )
 
 
+@lru_cache(maxsize=len(SIZES))
+def best_temperature(size: int) -> tuple[float, float]:
+    """Also between the slider's stops, with its excess log loss."""
+    from scipy.optimize import minimize_scalar
+
+    found = minimize_scalar(
+        lambda at: excess_losses(Scaling(at).apply(estimates(size)).to_dense())[0],
+        bounds=(TEMPERATURES[0], TEMPERATURES[-1]),
+        options={"xatol": 1e-3},
+    )
+    return float(found.x), float(found.fun)
+
+
 def scene(size: str, temperature: str) -> Scene:
     regrets, losses = study(int(size), float(temperature)), losses_by_temperature(int(size))
     log_loss, brier = losses[TEMPERATURES.index(float(temperature))]
-    least = losses[:, 0].min()
+    best, least = best_temperature(int(size))
     closest = max(regrets, key=lambda point: point.regret / point.bound)
     return Scene(
         f"The estimates’ log loss is {log_loss:.3f} above the truth’s, and their Brier score "
         f"{brier:.3f}. That caps what any of these rules can lose: the nearest, "
         f"{closest.rule.lower()}, loses {closest.regret:.4f}, or "
-        f"{closest.regret / closest.bound:.0%} of its bound.",
+        f"{closest.regret / closest.bound:.0%} of its bound. Log loss is least at a temperature "
+        f"of {best:.2f}.",
         0 if least < 0 else 1 if least < losses[TEMPERATURES.index(1), 0] else 2,
         (
             charts.regrets([(point.rule, point.regret, point.bound) for point in regrets]),
@@ -124,5 +138,4 @@ LESSON = Lesson(
         ),
     ),
     scene=scene,
-    asked_about=("size",),
 )

@@ -4,11 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from shortlist.charts import triangle
+from shortlist.charts.teaching import triangle
 from shortlist.core import RULES, FittedRule, Scores, Sets, make_rule
 from shortlist.core.numerics.arrays import Floats, Ints
+from shortlist.core.studies.compare import settings_of
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene, stops
-from shortlist.workflows.studies.compare import settings_of
 
 _SETTINGS = {"k": 2, "mean_size": 1.5, "error": 0.15, "mean_error": 0.1, "threshold": 0.2}
 _OWN_SETTINGS = {"raps": {"k": 1, "penalty": 0.2}, "hybrid-error": {"error": 0.3}}

@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from shortlist.charts import lessons as charts
 from shortlist.charts import style
-from shortlist.charts.lesson_html import warning_html
+from shortlist.charts.teaching import lessons as charts
+from shortlist.charts.teaching.lesson_html import warning_html
 from shortlist.core import LAC, Scores, adapt, check_shift
 from shortlist.core.numerics.arrays import Floats
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene, stops
@@ -15,7 +15,7 @@ from shortlist.workflows.lessons.mixture import Mixture
 from shortlist.workflows.wording.formatting import percent
 
 CLASSES = ("Oak", "Ash", "Beech", "Birch", "Grey willow", "Goat willow")
-ALLOWED, BATCH, BATCHES = 0.05, 200, 8
+ALLOWED, BATCH, BATCHES, BATCHES_SHOWN = 0.05, 200, 40, 8
 STEPS = (0, 0.1, 0.2, 0.4, 0.6, 0.8, 1)
 _CENTRES = ((5, 0), (0, 5), (-5, 0), (0, -5), (-0.6, 0), (0.6, 0))
 _REGION = np.array([0.25, 0.21, 0.2, 0.18, 0.08, 0.08])
@@ -49,17 +49,17 @@ def calibration() -> Scores:
 def study(way: float) -> Study:
     shares, rule = (1 - way) * _REGION + way * _RIVERBANK, LAC(ALLOWED)
     fitted, rows = rule.fit(calibration()), []
-    for seed in range(1, BATCHES + 1):
-        batch = _scores(shares, BATCH, seed)
+    batches = [_scores(shares, BATCH, seed) for seed in range(1, BATCHES + 1)]
+    for batch in batches:
         both = fitted.predict(batch), adapt(rule, calibration(), batch).sets
-        figures = [figure for sets in both for figure in (sets.missed.mean(), sets.sizes.mean())]
-        rows.append([*figures, check_shift(calibration(), batch).shifted])
-    return Study(shares, *np.mean(rows, axis=0).tolist())
+        rows.append([figure for sets in both for figure in (sets.missed.mean(), sets.sizes.mean())])
+    warned = [check_shift(calibration(), batch).shifted for batch in batches[:BATCHES_SHOWN]]
+    return Study(shares, *np.append(np.mean(rows, axis=0), np.mean(warned)).tolist())
 
 
 def scene(site: str) -> Scene:
     found = study(float(site))
-    warned = round(found.warned * BATCHES)
+    warned = round(found.warned * BATCHES_SHOWN)
     colours = [style.GREY] * 4 + [style.ORANGE] * 2
     errors = [
         ("Promised", ALLOWED, style.GREY),
@@ -68,8 +68,9 @@ def scene(site: str) -> Scene:
     ]
     return Scene(
         f"Promised {ALLOWED:.0%}, the lists miss {percent(found.error, 0)}, and {warned} of "
-        f"{BATCHES} batches get a warning. Adapted, they miss {percent(found.adapted_error, 0)}, "
-        f"with {found.adapted_size:.1f} names in place of {found.size:.1f}.",
+        f"{BATCHES_SHOWN} batches get a warning. Adapted, they miss "
+        f"{percent(found.adapted_error, 0)}, with {found.adapted_size:.1f} names in place of "
+        f"{found.size:.1f}.",
         int(np.searchsorted([0.075, 0.2], study(STEPS[-1]).error)),
         (
             charts.bars(
@@ -80,7 +81,7 @@ def scene(site: str) -> Scene:
             ),
             charts.bars(errors, "Right name missed", ".0%", 0.4),
         ),
-        html=warning_html(warned, BATCHES),
+        html=warning_html(warned, BATCHES_SHOWN),
         caption="The warning and the repair use only the model’s scores, and no labels.",
     )
 
@@ -97,7 +98,7 @@ LESSON = Lesson(
     guesses=("5%, as promised", "about 10%", "over 20%"),
     source=(
         f"Simulated: six Gaussian classes, 4,000 calibration samples, and {BATCHES} batches of "
-        f"{BATCH}."
+        f"{BATCH}, of which {BATCHES_SHOWN} are tested."
     ),
     controls=(Control("site", "From the region to the riverbank", stops(STEPS, "{:.0%}"), "0"),),
     scene=scene,

@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from shortlist.charts import lessons as charts
 from shortlist.charts import style
-from shortlist.charts.lesson_html import search_html
+from shortlist.charts.teaching import lessons as charts
+from shortlist.charts.teaching.lesson_html import search_html
 from shortlist.core import RTS, Scores, Taxonomy, Utility
 from shortlist.core.numerics.arrays import Floats
 from shortlist.core.taxonomy.solvers import SearchStep
@@ -53,7 +53,7 @@ def _name(node: int) -> str:
 
 
 def queue_after(at: int) -> tuple[int, ...]:
-    """As the next step will find it."""
+    """The search's queue, as the next step will find it."""
     return tuple(node for step in steps()[at + 1 : at + 2] for node in (step.node, *step.queue))
 
 
@@ -71,7 +71,9 @@ def narration(at: int) -> str:
     ending = f"The first queue comes back, with the parts of {beside}."
     if not queue_after(at):
         ending = "The search is over."
-    return f"{opening}, and fits beside {beside}. Nothing behind it can do better. {ending}"
+    is_best = step.best == (*step.taken, step.node)
+    verdict = "Nothing behind it can do better." if is_best else "That is no better than the best."
+    return f"{opening}, and fits beside {beside}. {verdict} {ending}"
 
 
 def _right_guess() -> int:
@@ -87,16 +89,18 @@ def scene(patience: str, step: str) -> Scene:
         (counted(length, "name"), float(value), style.VERMILION if length == size else style.GREY)
         for length, value in enumerate(earned, start=1)
     ]
-    found = "The search has no answer yet."
+    found, is_over = "The search has no answer yet.", now is steps()[-1]
     if now.best:
         best = f"{' with '.join(map(_name, now.best))}, at {masses[list(now.best)].sum():.5g}"
-        found = f"The best answer {'of all' if now is steps()[-1] else 'so far'} is {best}."
+        found = f"The best answer {'of all' if is_over else 'so far'} is {best}."
     return Scene(
         f"{found} With β = {patience}, a list of {counted(size, 'name')} earns the most: "
         f"{earned[size - 1]:.3f}.",
         _right_guess(),
         (charts.bars(bars, "Expected F-beta", ".3f", 1),),
-        html=search_html(TAXONOMY, masses, replace(now, queue=queue_after(at)), narration(at)),
+        html=search_html(
+            TAXONOMY, masses, replace(now, queue=queue_after(at)), narration(at), is_over=is_over
+        ),
         html_beside=True,
         caption="The bars are for another photo, with probabilities 0.5, 0.4, 0.03 and so on.",
     )

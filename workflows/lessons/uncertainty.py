@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from shortlist.charts import lessons as charts
-from shortlist.charts import style, triangle
+from shortlist.charts import style
+from shortlist.charts.teaching import lessons as charts
+from shortlist.charts.teaching import triangle
 from shortlist.core import Scores, split_entropy
 from shortlist.core.numerics.arrays import Floats
 from shortlist.core.steps.ensembles import entropy

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import threading
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from shortlist.data.store.ids import id_of_model
 from shortlist.data.store.model_folders import (
+    LATEST_RECIPE,
+    FeatureRecipe,
     backbone_copy,
     check_backbone_copy,
     is_own_model,
     read_model,
 )
+from shortlist.data.store.workspace import Workspace
 from shortlist.models import hub
 from shortlist.models.devices import choose_device
 from shortlist.workflows.runtime.progress import SILENT, Progress
@@ -26,14 +30,23 @@ LOADING = threading.Lock()
 
 
 def download_model(model: str, progress: Progress = SILENT) -> Path:
+    progress.step("Looking for the model")
+    folder = _fetched(hub.canonical_name(model), progress)
+    if is_own_model(folder):
+        _fetched(backbone_of(str(folder)), progress)
+    return folder
+
+
+def _fetched(model: str, progress: Progress) -> Path:
     def on_bytes(done: int, total: int) -> None:
         progress.step(f"Downloading: {done / 1e6:,.0f} of {total / 1e6:,.0f} MB", done, total)
 
-    progress.step("Looking for the model")
-    folder = hub.fetch(hub.canonical_name(model), on_bytes)
-    if is_own_model(folder):
-        hub.fetch(backbone_of(str(folder)), on_bytes)
-    return folder
+    return progress.waiting_for(partial(hub.fetch, model, on_bytes))
+
+
+def model_title(workspace: Workspace, model: str) -> str:
+    item = workspace.items("model").get(id_of_model(model))
+    return item.name if item else hub.short_name(model)
 
 
 def is_ready(model: str) -> bool:
@@ -64,17 +77,21 @@ def load_classifier(model: str, device: str = "auto", progress: Progress = SILEN
 
 
 def load_encoder(
-    backbone: str, device: str = "auto", progress: Progress = SILENT, *, layered: bool = True
+    backbone: str,
+    device: str = "auto",
+    progress: Progress = SILENT,
+    *,
+    recipe: FeatureRecipe = LATEST_RECIPE,
 ) -> Encoder:
     """A trained model's backbone gives the features that the model was trained on."""
     folder = download_model(backbone, progress)
     if is_own_model(folder):
         check_backbone_copy(folder)
-        layered = read_model(folder).layered
-        return load_encoder(backbone_of(str(folder)), device, progress, layered=layered)
+        recipe = read_model(folder).recipe
+        return load_encoder(backbone_of(str(folder)), device, progress, recipe=recipe)
     progress.step("Loading the model")
     with LOADING:
-        return _backbone(backbone, folder, choose_device(device), _saved(folder), layered)
+        return _backbone(backbone, folder, choose_device(device), _saved(folder), recipe)
 
 
 def _saved(folder: Path) -> int:
@@ -89,7 +106,9 @@ def _pretrained(name: str, folder: Path, device: str, saved_at: int) -> Classifi
 
 
 @lru_cache(maxsize=2)
-def _backbone(name: str, folder: Path, device: str, saved_at: int, layered: bool) -> Encoder:
+def _backbone(
+    name: str, folder: Path, device: str, saved_at: int, recipe: FeatureRecipe
+) -> Encoder:
     from shortlist.models.classifier import load_backbone
 
-    return load_backbone(name, folder, device, layered=layered)
+    return load_backbone(name, folder, device, **recipe._asdict())

@@ -1,19 +1,28 @@
 """Which species and which specimen each photo shows, by its folders."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import PurePosixPath
 from statistics import median
 
+from shortlist.core.names.class_names import some_of
 from shortlist.core.names.sample_ids import SPLIT_FOLDERS
 from shortlist.core.names.species import SpeciesName
+from shortlist.workflows.photos.specimen_names import VIEWS
 
 _MOST_PHOTOS_OF_A_SPECIMEN = 20
 # iNat21's folders: a number, the ranks from kingdom to family, and then the species.
 _WHOLE_LINEAGE = re.compile(r"\d+_(?:[A-Z][a-z]+_){3,}([A-Z][a-z]+_[a-z×].*)")
+_RENDITION = re.compile(
+    r"(?i)colou?r|rgb|gr[ae]y(scale)?|segmented|augmented|originals?|resized|cropped|\d+(x\d+|px)"
+)
+_PART = re.compile(
+    rf"(?i)\d|^.$|^({VIEWS}|spring|summer|autumn|fall|winter|young|old|adult|juvenile|male|female|"
+    r"lab|field|raw|jpe?g|images|photos|masks|labels)$"
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,11 @@ class Labelling:
     specimens: list[str]
     notices: list[str] = field(default_factory=list)
     rows_without_photo: list[str] = field(default_factory=list)
+    columns: dict[str, dict[str, str]] = field(default_factory=dict)
+    """A table's other columns, each with its values by the photos' paths."""
+
+    def columns_of(self, paths: Sequence[str]) -> dict[str, list[str]]:
+        return {name: [it.get(path, "") for path in paths] for name, it in self.columns.items()}
 
 
 def from_folders(paths: Sequence[str]) -> Labelling:
@@ -52,6 +66,8 @@ def from_folders(paths: Sequence[str]) -> Labelling:
             {path[at] for path in folders if path[at:]} for at in range(max(map(len, folders)))
         ]
         usual = next((at for at, names in enumerate(levels) if len(names) > 1), 0)
+        if repeated := _in_repeated_folders(paths, folders, usual):
+            return repeated
     labels, specimens = [], []
     for path, found in zip(folders, latin, strict=True):
         at, label = found or (usual, folder_name(path[usual]) if path[usual:] else "")
@@ -61,6 +77,32 @@ def from_folders(paths: Sequence[str]) -> Labelling:
         notice = "The folders inside each species’ hold too many photos to be taken as specimens."
         return Labelling(labels, [""] * len(paths), [notice])
     return Labelling(labels, specimens)
+
+
+def _in_repeated_folders(
+    paths: Sequence[str], folders: list[list[str]], depth: int
+) -> Labelling | None:
+    """As in color/Oak and grey/Oak, or north/Oak and south/Oak, but not Oak/leaf and Elm/leaf."""
+    inside: dict[str, set[str]] = defaultdict(set)
+    for path in folders:
+        inside[path[depth] if path[depth:] else ""].update(path[depth + 1 : depth + 2])
+    uses = Counter(name for names in inside.values() for name in names)
+    repeated = [name for name, count in uses.items() if count > 1]
+    n_nested = sum(len(path) > depth + 1 for path in folders)
+    if len(repeated) < 2 or 2 * len(repeated) <= len(uses) or 2 * n_nested <= len(paths):
+        return None
+    are_renditions = any(map(_RENDITION.fullmatch, inside))
+    if not are_renditions and 2 * sum(bool(_PART.search(it)) for it in repeated) >= len(repeated):
+        return None
+    labels = [folder_name(path[depth + 1]) if path[depth + 1 :] else "" for path in folders]
+    # One shot in several renditions must be held out whole.
+    stems = (PurePosixPath(path).stem.removesuffix("_final_masked") for path in paths)
+    shots = [f"{label}/{stem}" * are_renditions for label, stem in zip(labels, stems, strict=True)]
+    notice = (
+        f"The folders {some_of(sorted(filter(None, inside)))} each hold the same folders, so those "
+        "inner ones are taken as the classes. If that is wrong, give the labels in a table."
+    )
+    return Labelling(labels, shots, [notice])
 
 
 def folder_name(folder: str) -> str:

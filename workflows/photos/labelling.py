@@ -12,7 +12,13 @@ from shortlist.data.photos.finding import Photo
 from shortlist.data.source import Source
 from shortlist.data.tables import table_files
 from shortlist.data.unpacking import COMPRESSED
-from shortlist.workflows.photos.folder_labels import Labelling, could_be_specimens, folder_name
+from shortlist.workflows.photos.folder_labels import (
+    Labelling,
+    could_be_specimens,
+    folder_name,
+    from_folders,
+)
+from shortlist.workflows.photos.keyword_labels import from_keywords
 from shortlist.workflows.photos.table_labels import from_table, from_tables_among
 
 
@@ -25,18 +31,11 @@ def label_photos(photos: Sequence[Photo], table: Source | None) -> tuple[list[Ph
     paths = [photo.name for photo in pictures]
     if table is not None:
         return pictures, from_table(paths, table)
-    # Cameras and labelling tools put a small file beside each photo, under its name.
-    taken = {*paths, *map(_without_suffix, paths)}
-    tables = [
-        file
-        for file in photos
-        if file.name.lower().endswith(endings) and _without_suffix(file.name) not in taken
-    ]
-    return pictures, from_tables_among(paths, tables)
-
-
-def _without_suffix(path: str) -> str:
-    return path.removesuffix(PurePosixPath(path).suffix)
+    tables = [file for file in photos if file.name.lower().endswith(endings)]
+    by_folder = from_folders(paths)
+    return pictures, from_tables_among(
+        paths, tables, from_keywords(pictures, by_folder) or by_folder
+    )
 
 
 def one_spelling(labels: Sequence[str]) -> list[str]:
@@ -63,6 +62,7 @@ class ClassLabels:
     unknown: list[str]
     """The name that it was given, where the model has no such class."""
     notices: list[str]
+    columns: dict[str, list[str]]
 
 
 def labels_among(
@@ -84,9 +84,9 @@ def labels_among(
     if table is not None:
         given = from_table(paths, table)
         labels, specimens, names = [*map(class_named, given.labels)], given.specimens, given.labels
-        notices = given.notices
+        notices, columns = given.notices, given.columns_of(paths)
     else:
-        labels, specimens, names, notices = [], [], [], []
+        labels, specimens, names, notices, columns = [], [], [], [], {}
         for path in paths:
             folders = PurePosixPath(path).parts[:-1]
             at = next((at for at in reversed(range(len(folders))) if class_named(folders[at])), -1)
@@ -96,7 +96,7 @@ def labels_among(
         if any(specimens) and not could_be_specimens(specimens):
             specimens = [""] * len(paths)
     unknown = ["" if label else name for label, name in zip(labels, names, strict=True)]
-    return ClassLabels(labels, specimens, unknown, notices)
+    return ClassLabels(labels, specimens, unknown, notices, columns)
 
 
 def _class_finder(

@@ -1,13 +1,7 @@
 """Scoring photos on Ray Data: an actor for each GPU or share of the CPUs, and a shard per batch."""
 
-import logging
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-from unittest import mock
 
 import numpy as np
 
@@ -20,6 +14,7 @@ from shortlist.workflows.photos.classifiers import load_classifier
 from shortlist.workflows.photos.decoding import Unreadable
 from shortlist.workflows.photos.features import encode_photos
 from shortlist.workflows.photos.labelling import labels_among
+from shortlist.workflows.photos.ray_session import connected_to_ray
 from shortlist.workflows.runtime.progress import SILENT, Progress
 
 _CPUS_PER_ACTOR = 2
@@ -96,7 +91,7 @@ def score_on_ray(
     unreadable, actors, on_gpus, fell_back, done = [], 0, False, False, 0
     if waiting:
         progress.step("Starting Ray")
-        with _connected(cluster.address) as ray:
+        with connected_to_ray(cluster.address) as ray:
             actors, share = _shares(ray.cluster_resources(), cluster)
             on_gpus = "num_gpus" in share
             n_shards = -(-len(waiting) // cluster.shard_size)
@@ -147,29 +142,3 @@ def _shares(resources: dict[str, float], cluster: Cluster) -> tuple[int, dict[st
         raise InputError(f"There is room for {most} actors, not {actors}. Ask for fewer.")
     share: dict[str, float] = {"num_cpus": min(_CPUS_PER_ACTOR, cpus // actors)}
     return actors, share | ({"num_gpus": 1} if gpus else {})
-
-
-@contextmanager
-def _connected(address: str | None) -> Iterator[Any]:
-    if address is None:
-        # Ray reads this on import. Despite its name, it keeps any system's Ray on loopback.
-        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    try:
-        import ray.data
-    except ModuleNotFoundError as error:
-        raise InputError("--engine ray needs Ray. Install Shortlist’s ray extra.") from error
-    options = {"logging_level": logging.ERROR, "log_to_driver": False, "include_dashboard": False}
-    try:
-        # Even with the dashboard and statistics off, Ray's API server asks cloud metadata addresses
-        # where it runs, and reports that statistics are off. No setting keeps it from starting.
-        with mock.patch("ray._private.node.Node.start_api_server"):
-            ray.init(address or "local", **options)
-    except ConnectionError as error:
-        raise InputError(f"No Ray cluster answers at {address}. Check the address.") from error
-    try:
-        ray.data.DataContext.get_current().enable_progress_bars = False
-        logging.getLogger("ray.data").setLevel(logging.ERROR)
-        yield ray
-    finally:
-        ray.shutdown()

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -34,8 +34,6 @@ class ScoredPhotos:
     """Those that were read, a row each."""
     pictures: list[bytes] = field(default_factory=list)
     features: Floats = field(default_factory=lambda: np.empty((0, 0), np.float32))
-    tried: Sequence[Photo] = ()
-    """The unreadable ones too."""
     unreadable: list[Unreadable] = field(default_factory=list)
     unmatched_folders: list[str] = field(default_factory=list)
     """Folders whose photos have no label, because the model has no class of that name."""
@@ -48,47 +46,49 @@ class ScoredPhotos:
             raise InputError(f"No photo could be read. {cause}")
         return self.scores
 
-    def extended(self, newer: ScoredPhotos) -> ScoredPhotos:
-        """With the newer photos in front, unless it has them already."""
-        if not set(self.tried).isdisjoint(newer.tried):
-            return self
-        parts = [part for part in (newer, self) if part.scores is not None]
-        return replace(
-            newer,
-            scores=joined([part.required_scores() for part in parts]) if parts else None,
-            photos=newer.photos + self.photos,
-            pictures=newer.pictures + self.pictures,
-            features=np.concatenate([part.features for part in parts or [self]]),
-            tried=[*newer.tried, *self.tried],
-            unreadable=newer.unreadable + self.unreadable,
-        )
-
-    def among(self, photos: Collection[Photo]) -> ScoredPhotos:
-        """Without any other photo."""
-        kept = set(self.tried).intersection(photos)
-        if self.scores is None or len(kept) == len(self.tried):
-            return self
-        rows = [row for row, photo in enumerate(self.photos) if photo in kept]
+    def take(self, rows: Sequence[int]) -> ScoredPhotos:
         return replace(
             self,
-            scores=joined([self.scores.take(rows)]) if rows else None,
+            scores=unlabelled(self.required_scores().take(rows)) if rows else None,
             photos=[self.photos[row] for row in rows],
-            pictures=[self.pictures[row] for row in rows],
-            features=self.features[rows],
-            tried=list(kept),
+            pictures=[self.pictures[row] for row in rows] if self.pictures else [],
+            features=self.features[list(rows)],
         )
 
 
-def joined(parts: Sequence[Scores], groups: Sequence[str] | None = None) -> Scores:
-    """Without labels: a folder's name in a dropped zip is not a determination."""
-    matrices = [part.members if part.n_members > 1 else part.to_dense() for part in parts]
+def unlabelled(scores: Scores, groups: Sequence[str] | None = None) -> Scores:
+    """A folder's name in a dropped zip is not a determination."""
     return Scores(
-        frozen(np.concatenate([np.asarray(matrix) for matrix in matrices], axis=-2)),
-        classes=parts[0].classes,
-        ids=[name for part in parts for name in part.ids],
+        frozen(np.array(scores.members if scores.n_members > 1 else scores.to_dense())),
+        classes=scores.classes,
+        ids=scores.ids,
         groups=groups,
-        draw_keys=[key for part in parts for key in part.draw_keys or ()],
+        draw_keys=scores.draw_keys,
     )
+
+
+def scored_from(
+    classifier: Classifier,
+    photos: list[Photo],
+    features: Sequence[Floats],
+    unreadable: list[Unreadable],
+    **described: Any,
+) -> ScoredPhotos:
+    """Each photo must know its digest. `described` are more arguments for `Scores`."""
+    batch = ScoredPhotos(
+        unreadable=unreadable, model=classifier.name, device=classifier.device_name
+    )
+    if not photos:
+        return batch
+    matrix = np.stack(features)
+    scores = Scores(
+        logits=frozen(classifier.logits_from(matrix)),
+        classes=classifier.classes,
+        ids=[photo.name for photo in photos],
+        draw_keys=[photo.digest for photo in photos],
+        **described,
+    )
+    return replace(batch, scores=scores, photos=photos, features=matrix)
 
 
 def score_photos(
@@ -107,28 +107,20 @@ def score_photos(
     encoded, unreadable = encode_photos(
         photos, classifier.encoder, progress, cache_folder=cache_folder, keep_pictures=keep_pictures
     )
-    nothing = ScoredPhotos(
-        tried=photos, unreadable=unreadable, model=classifier.name, device=classifier.device_name
-    )
-    if not encoded:
-        return nothing
     read = [photo.position for photo in encoded]
-    features = np.stack([photo.features for photo in encoded])
-    scores = Scores(
-        logits=frozen(classifier.logits_from(features)),
-        classes=classifier.classes,
+    batch = scored_from(
+        classifier,
+        [replace(photos[photo.position], digest=photo.digest) for photo in encoded],
+        [photo.features for photo in encoded],
+        unreadable,
         labels=[given.labels[at] for at in read],
-        ids=[photos[at].name for at in read],
         groups=[given.specimens[at] for at in read] if any(given.specimens) else None,
-        draw_keys=[photo.digest for photo in encoded],
         notices=given.notices,
+        columns={name: [cells[at] for at in read] for name, cells in given.columns.items()},
     )
     return replace(
-        nothing,
-        scores=scores,
-        photos=[photos[at] for at in read],
+        batch,
         pictures=[photo.picture for photo in encoded] if keep_pictures else [],
-        features=features,
         unmatched_folders=sorted({given.unknown[at] for at in read} - {""}),
     )
 

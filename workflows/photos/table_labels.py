@@ -26,9 +26,10 @@ def from_table(paths: Sequence[str], source: Source) -> Labelling:
     return _by_folder_number(table, from_folders(paths)) or _joined(paths, [_rows(table, paths)])
 
 
-def from_tables_among(paths: Sequence[str], files: Sequence[Photo]) -> Labelling:
-    """From the files that give the photos' species. If none does, from the folders."""
-    by_folder = from_folders(paths)
+def from_tables_among(
+    paths: Sequence[str], files: Sequence[Photo], by_folder: Labelling
+) -> Labelling:
+    """From the files that give the photos' species. If none does, it is `by_folder`."""
     has_folders = len(set(by_folder.labels) - {""}) > 1
     matched: list[_Rows] = []
     renamed, unused, strayed = None, list[InputError](), list[InputError]()
@@ -103,7 +104,7 @@ def _joined(paths: Sequence[str], tables: Sequence[_Rows]) -> Labelling:
     labels, specimens = [""] * len(paths), [""] * len(paths)
     notices = [f"Labels are from {some_of([table.name for table, _, _ in tables])}."]
     disputed: dict[int, str] = {}
-    unmatched = []
+    unmatched, columns = [], dict[str, dict[str, str]]()
     for table, files, photo_of in tables:
         for row, photo in photo_of.items():
             if label := table.labels[row]:
@@ -112,6 +113,10 @@ def _joined(paths: Sequence[str], tables: Sequence[_Rows]) -> Labelling:
                         photo, f"“{files[row]}” as both {labels[photo]} and {label}"
                     )
                 labels[photo], specimens[photo] = label, table.specimens[row] or specimens[photo]
+        for header, cells in table.others.items():
+            found = {paths[photo]: cells[row] for row, photo in photo_of.items() if cells[row]}
+            if found and cells != files:
+                columns.setdefault(header, {}).update(found)
         unmatched += [name for row, name in enumerate(files) if row not in photo_of and name]
         notices += table.notices
     for photo in disputed:
@@ -120,4 +125,4 @@ def _joined(paths: Sequence[str], tables: Sequence[_Rows]) -> Labelling:
         notices.append(f"Left without a label, as they have two: {some_of([*disputed.values()])}.")
     if not any(labels):
         raise InputError(f"No photo gets a label. {' '.join(notices)} Correct those rows.")
-    return Labelling(labels, specimens, notices, unmatched)
+    return Labelling(labels, specimens, notices, unmatched, columns)

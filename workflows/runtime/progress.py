@@ -1,7 +1,12 @@
 """How long work reports its progress and hears that it should stop."""
 
+import threading
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
+from typing import TypeVar
+
+_Result = TypeVar("_Result")
 
 
 class Cancelled(Exception):
@@ -17,6 +22,22 @@ class Progress:
         if self.cancelled():
             raise Cancelled
         self.on_step(message, min(1, done / total) if total else None)
+
+    def waiting_for(self, work: Callable[[], _Result]) -> _Result:
+        """For work that can hang, as a request can. A stop leaves it behind on its own thread."""
+        outcome: Future[_Result] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(work())
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=run, daemon=True).start()
+        while wait([outcome], timeout=0.1).not_done:
+            if self.cancelled():
+                raise Cancelled
+        return outcome.result()
 
 
 SILENT = Progress()

@@ -7,8 +7,8 @@ import pandas as pd
 
 from shortlist.core import Rule, by_class, evaluate
 from shortlist.core.memo import remembered
-from shortlist.workflows.studies.compare import dial_of, turned_to
-from shortlist.workflows.studies.holdout import Holdout
+from shortlist.core.studies.compare import promised_error, turned_to
+from shortlist.core.studies.holdout import Holdout
 
 _REQUESTED = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3)
 _PERCENTILES = (10, 25, 50, 75, 90)
@@ -16,7 +16,7 @@ _REPEATS = 20
 
 
 def promises_an_error(rule: Rule) -> bool:
-    return dial_of(rule) in ("error", "mean_error")
+    return promised_error(rule) is not None
 
 
 @remembered(256)

@@ -14,8 +14,8 @@ from shortlist.core import (
 )
 from shortlist.core.measures.breakdown import FREQUENCIES, frequency_bands
 from shortlist.core.memo import remembered
-from shortlist.workflows.studies.compare import settings_of
-from shortlist.workflows.studies.holdout import Holdout
+from shortlist.core.studies.compare import settings_of
+from shortlist.core.studies.holdout import Holdout
 from shortlist.workflows.wording.formatting import counted, percent
 
 _REMEDIES = (Prevalence, Clustered, Classwise)

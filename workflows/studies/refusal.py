@@ -17,7 +17,7 @@ from shortlist.core import (
 from shortlist.core.memo import remembered
 from shortlist.core.numerics.arrays import Floats, Ints
 from shortlist.core.rejection.reject import cuts_at_costs
-from shortlist.workflows.studies.holdout import Holdout
+from shortlist.core.studies.holdout import Holdout
 from shortlist.workflows.wording.formatting import three_digits
 
 COSTS = np.linspace(0, 1, 201)
@@ -25,7 +25,7 @@ COSTS = np.linspace(0, 1, 201)
 
 def rows_for(holdout: Holdout, rule: Reject) -> tuple[Scores, Scores]:
     """The rows to fit on and to measure on. They are split only where labels go into the fit."""
-    if holdout.scaling is None and not rule.needs_labels:
+    if not (holdout.is_self_scaled or rule.needs_labels):
         return holdout.scores, holdout.scores
     return holdout.calibration, holdout.test
 

@@ -7,8 +7,8 @@ import pandas as pd
 
 from shortlist.core import CRITERIA, Rule, Scaling, Scores, evaluate, reject_curve
 from shortlist.core.memo import remembered
-from shortlist.workflows.studies.compare import error_of
-from shortlist.workflows.studies.holdout import Holdout
+from shortlist.core.studies.compare import error_of
+from shortlist.core.studies.holdout import Holdout
 
 TEMPERATURES = (0.25, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0)
 _ENSEMBLES_PER_SIZE = 3
@@ -50,7 +50,9 @@ def _with_members(holdout: Holdout, rules: tuple[Rule, ...], size: int) -> _Rows
     rows = []
     for start in range(1 if size == total else min(total, _ENSEMBLES_PER_SIZE)):
         chosen = members[(start + np.arange(size)) % total]
-        scores = Scores(chosen, labels=raw.labels, ids=raw.ids, groups=raw.groups)
+        scores = Scores(
+            chosen, labels=raw.labels, ids=raw.ids, groups=raw.groups, columns=raw.columns
+        )
         rows += _figures(scores, rules, size)
     return rows
 

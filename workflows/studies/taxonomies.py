@@ -10,12 +10,12 @@ import pandas as pd
 
 from shortlist.core import Hierarchical, InputError, Scores, Taxonomy, evaluate, learn_taxonomy
 from shortlist.core.memo import remembered
+from shortlist.core.studies.compare import error_of
+from shortlist.core.studies.holdout import Holdout
 from shortlist.data.botany.taxonomy_files import taxonomy_in
 from shortlist.data.source import Source
 from shortlist.models.wordnet import words_for
 from shortlist.workflows.photos.classifiers import LOADING
-from shortlist.workflows.studies.compare import error_of
-from shortlist.workflows.studies.holdout import Holdout
 
 NAMES, LEARNT = "names", "learnt"
 _SYNSET = re.compile(r"n\d{8}")

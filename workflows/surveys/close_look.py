@@ -8,27 +8,27 @@ from shortlist.core import InputError
 from shortlist.core.numerics.arrays import Floats
 from shortlist.data.photos.finding import Photo
 from shortlist.data.photos.images import load_image, thumbnail
-from shortlist.data.store.surveys import Entry, Suggestion
+from shortlist.data.records.suggestions import Suggestion
+from shortlist.data.records.survey_tables import SurveyPhoto
 from shortlist.workflows.identify.heat_map import HeatMaps
 from shortlist.workflows.identify.known_photos import KnownPhotos
 from shortlist.workflows.photos.classifiers import load_classifier
-from shortlist.workflows.surveys.originals import Originals
-from shortlist.workflows.surveys.suggesting import suggestion_for
-from shortlist.workflows.surveys.survey import Survey
+from shortlist.workflows.records.stored_survey import StoredSurvey
+from shortlist.workflows.surveys.suggesting import suggestion_for_crop
 
 _SCREEN_SIDE = 1200
 _MOST_SIDE = 16_000  # Browsers give up on a larger picture.
 
 
 class CloseLook:
-    def __init__(self, survey: Survey, entry: Entry) -> None:
+    def __init__(self, survey: StoredSurvey, photo: SurveyPhoto) -> None:
         self._survey, self.problem = survey, ""
         self._parts: dict[tuple[float, ...], tuple[Suggestion, Floats]] = {}
         try:
-            self._data = Originals(survey.files).read(entry)
+            self._data = survey.store.photos.original(photo.digest)
         except InputError as error:
-            (self._data,) = survey.files.pictures([entry.id])
-            self.problem = f"This is a small copy of “{entry.name}”. {error}"
+            (self._data,) = survey.store.photos.pictures([photo.digest])
+            self.problem = f"This is a small copy of “{photo.file}”. {error}"
 
     def picture(self, *, sharp: bool) -> bytes:
         return self._sharp if sharp else self._for_a_screen
@@ -59,5 +59,5 @@ class CloseLook:
             left, top, right, bottom = (at * n for at, n in zip(box, image.size * 2, strict=True))
             part = image.crop((int(left), int(top), math.ceil(right), math.ceil(bottom)))
             photo = Photo.of("The part in view", thumbnail(part, _SCREEN_SIDE))
-            self._parts[box] = suggestion_for(self._survey, known, photo)
+            self._parts[box] = suggestion_for_crop(self._survey, known, photo)
         return self._parts[box]

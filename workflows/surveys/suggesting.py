@@ -1,160 +1,186 @@
-"""Bringing a survey's suggestions up to date, by the same steps as Identify takes."""
+"""The one scoring loop: a survey's waiting files are read, looked at and given suggestions."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from shortlist.core import Scores, TopK
-from shortlist.core.numerics.arrays import Floats, frozen
+from shortlist.core import InputError, TopK
+from shortlist.core.numerics.arrays import Floats
 from shortlist.core.parameters import PARAMETERS
-from shortlist.core.rejection.verdicts import Verdict
-from shortlist.data.photos.exif import whereabouts_of
 from shortlist.data.photos.finding import Photo
-from shortlist.data.store.surveys import Entry, Look, Suggestion
+from shortlist.data.records.suggestions import Suggestion
+from shortlist.data.records.survey_tables import Scored, Scoring, Settings
+from shortlist.models.catalogue import BACKBONE, QUICKER_BACKBONE
 from shortlist.workflows.fitting.checklists import match_checklist
 from shortlist.workflows.fitting.rule_choice import rule_with
-from shortlist.workflows.identify import verdict_wording as words
-from shortlist.workflows.identify.identification import Answers, Identification
+from shortlist.workflows.identify.answers import Answers
+from shortlist.workflows.identify.identification import Identification
 from shortlist.workflows.identify.known_photos import KnownPhotos, known_photos_of
-from shortlist.workflows.photos.classifiers import load_classifier
+from shortlist.workflows.identify.suggestions import CANDIDATES, suggestion_for
+from shortlist.workflows.identify.verdict_wording import missing_checks
+from shortlist.workflows.photos.classifiers import load_classifier, load_encoder
+from shortlist.workflows.photos.decoding import Unreadable
 from shortlist.workflows.photos.features import encode_photos
-from shortlist.workflows.photos.scoring import ScoredPhotos, score_photos
+from shortlist.workflows.photos.scoring import ScoredPhotos, score_photos, scored_from
+from shortlist.workflows.records.stored_survey import StoredSurvey, pool_key
 from shortlist.workflows.runtime.progress import SILENT, Progress
-from shortlist.workflows.surveys.originals import Originals
-from shortlist.workflows.surveys.survey import Survey
+from shortlist.workflows.surveys.intake import SAVED_EVERY, Added, take_in
 
 if TYPE_CHECKING:
     from shortlist.models.classifier import Classifier
+    from shortlist.models.encoder import Encoder
 
-CANDIDATES = 5
-_SAVED_EVERY = 64
-
-
-def is_up_to_date(survey: Survey) -> bool:
-    waiting = any(not (entry.best or entry.problem) for entry in survey.entries)
-    return not waiting and (not survey.photos or survey.has_the_same_model)
+FOR_LOOK_ALIKES = BACKBONE.id
 
 
-def bring_up_to_date(survey: Survey, progress: Progress = SILENT) -> None:
+def backbone_for(settings: Settings) -> str:
+    return QUICKER_BACKBONE.id if settings.quicker else FOR_LOOK_ALIKES
+
+
+def is_up_to_date(survey: StoredSurvey) -> bool:
+    if survey.waiting:
+        return False
+    if not survey.photos or not (survey.model or survey.settings.name):
+        return True
+    if not survey.model:
+        return not survey.store.surveys.not_looked_at(survey.id, survey.scoring.encoder)
+    return (
+        survey.is_scored_by_its_model
+        and all(survey.suggested(record.photos) for record in survey.records)
+        and all(survey.scored[each.digests[0]].basis == survey.basis for each in survey.open)
+    )
+
+
+def bring_up_to_date(survey: StoredSurvey, progress: Progress = SILENT) -> Added:
     """It saves as it goes, so after a stop it takes up where it was."""
+    added = take_in(survey.store, survey.id, progress)
     survey = survey.reopened()
-    basis, classifier = survey.basis, load_classifier(survey.model, progress=progress)
-    seen = survey.files.seen_by(classifier.encoder.key)
-    waiting = [entry for entry in survey.entries if entry.id not in seen and not entry.problem]
-    for start in range(0, len(waiting), _SAVED_EVERY):
-        part = _among_all(progress, start, len(waiting))
-        _look_at(survey, waiting[start : start + _SAVED_EVERY], classifier, part)
+    if is_up_to_date(survey):
+        return added
+    if failed := score(survey, progress).unreadable if survey.model else _look(survey, progress):
+        raise InputError(f"The model could not look at {failed[0]} Or remove the photo.")
+    return added
+
+
+def _look(survey: StoredSurvey, progress: Progress) -> Sequence[Unreadable]:
+    """Without a model, a network that knows no names tells which photos look alike."""
+    encoder = load_encoder(backbone_for(survey.settings), progress=progress)
+    scoring = Scoring(survey.basis, encoder.key, survey.scoring.classes, (), encoder.n_layers)
+    save = partial(survey.store.surveys.save_scored, survey.id, scoring, {})
+    unreadable = _save_features(survey, encoder, progress, save)
+    save()
+    return unreadable
+
+
+def not_yet_sorted(survey: StoredSurvey) -> set[str]:
+    """The photos that a job under way has yet to reach."""
+    if survey.model:
+        return survey.specimen_of.keys() - survey.scored.keys()
+    unseen = survey.store.surveys.not_looked_at(survey.id, survey.scoring.encoder)
+    return {
+        digest
+        for each in unseen & survey.record_with.keys()
+        for digest in survey.record_with[each].digests
+    }
+
+
+def score(survey: StoredSurvey, progress: Progress = SILENT) -> ScoredPhotos:
+    """Store the model's suggestions, and give its scores, from which Identify makes other lists."""
+    classifier = load_classifier(survey.model, progress=progress)
+
+    def suggest_so_far() -> None:
+        if survey.settings.name:  # Identify has no use for part of a batch.
+            unseen = survey.store.surveys.not_looked_at(survey.id, classifier.encoder.key)
+            whole = [
+                at for it in survey.records if unseen.isdisjoint(it.digests) for at in it.digests
+            ]
+            _suggest(survey, classifier, _scores_of(survey, classifier, whole, []))
+
+    unreadable = _save_features(survey, classifier.encoder, progress, suggest_so_far)
     progress.step("Sorting the photos")
-    survey = survey.reopened()
-    if not (entries := [entry for entry in survey.entries if entry.digest]):
+    _suggest(
+        survey, classifier, batch := _scores_of(survey, classifier, survey.specimen_of, unreadable)
+    )
+    return batch
+
+
+def _suggest(survey: StoredSurvey, classifier: Classifier, batch: ScoredPhotos) -> None:
+    if batch.scores is None:
         return
-    features = survey.files.features([entry.id for entry in entries])
-    scores = Scores(
-        logits=frozen(classifier.logits_from(features)),
-        classes=classifier.classes,
-        ids=[entry.name for entry in entries],
-        draw_keys=[entry.digest for entry in entries],
-    )
-    known = known_photos_of(survey.workspace, survey.model)
-    answers = _answers(survey, ScoredPhotos(scores, features=features), known)
-    suggestions = {
-        entry.id: _suggestion(survey, answers, row)
-        for row, entry in enumerate(entries)
-        if entry.id not in survey.determined
-    }
-    facts = {
-        "basis": basis,
-        "classes": classifier.classes,
-        "estimates": _estimates(answers, entries, progress),
-        "cautions": words.missing_checks(answers.identification),
-    }
-    survey.files.save_suggestions(suggestions, facts)
+    specimens = [survey.specimen_of[photo.digest] for photo in batch.photos]
+    answers = _answers(survey, batch, known_photos_of(survey.workspace, survey.model), specimens)
+    scored: dict[str, Scored] = {}
+    for specimen in range(len(answers.sets)):
+        record = survey.record_with[answers.identification.digests(specimen)[0]]
+        if record.determination and (seen := survey.suggested(record.photos)):
+            # It keeps what the person saw, but not its group, since groups are numbered anew.
+            basis, suggestion = "", replace(seen, group=0)
+        else:
+            basis, suggestion = survey.basis, suggestion_for(answers, specimen, survey.model_title)
+        scored |= dict.fromkeys(record.digests, Scored(basis, pool_key(record.photos), suggestion))
+    checks = tuple(missing_checks(answers.identification))
+    encoder = classifier.encoder
+    scoring = Scoring(survey.basis, encoder.key, classifier.classes, checks, encoder.n_layers)
+    survey.store.surveys.save_scored(survey.id, scoring, scored)
 
 
-def _among_all(whole: Progress, start: int, total: int) -> Progress:
-    done = itertools.count(start)
+def _save_features(
+    survey: StoredSurvey, encoder: Encoder, progress: Progress, on_the_way: Callable[[], None]
+) -> list[Unreadable]:
+    """Of the photos that this network has not seen. Gives those that it could not read.
 
-    def on_step(message: str, fraction: float | None) -> None:
+    `on_the_way` is called each time that twice as many are done, so that naming can start.
+    """
+    store, unreadable, done = survey.store.photos, [], itertools.count()
+    unseen = survey.store.surveys.not_looked_at(survey.id, encoder.key)
+    waiting = [
+        store.photo(each.digest, each.file) for each in survey.photos if each.digest in unseen
+    ]
+
+    def on_photo(message: str, fraction: float | None) -> None:
         at = next(done)
-        whole.step(f"Looking at photo {at + 1:,} of {total:,}", at, total)
+        progress.step(f"Looking at photo {at + 1:,} of {len(waiting):,}", at, len(waiting))
 
-    return Progress(on_step)
-
-
-def _look_at(
-    survey: Survey, entries: Sequence[Entry], classifier: Classifier, progress: Progress
-) -> None:
-    files, originals, encoder = survey.files, Originals(survey.files), classifier.encoder
-    photos = [originals.photo(entry) for entry in entries]
-    encoded, unreadable = encode_photos(
-        photos, encoder, progress, cache_folder=survey.workspace.feature_cache
-    )
-    read = {photo.position for photo in encoded}
-    failed = [entry for at, entry in enumerate(entries) if at not in read]
-    problems = {entry.id: why.reason for entry, why in zip(failed, unreadable, strict=True)}
-    holders, looks = {entry.digest: entry for entry in files.entries()}, {}
-    for photo in encoded:
-        entry = entries[photo.position]
-        first = holders.setdefault(photo.digest, entry)
-        if first.id == entry.id:
-            taken = whereabouts_of(photos[photo.position])
-            looks[entry.id] = Look(photo.digest, encoder.key, photo.features, photo.picture, taken)
-        elif not originals.is_there(first):
-            files.move(first, entry)
-        else:  # It would be recorded twice.
-            problems[entry.id] = f"It is the same photo as “{first.name}”, which is in the survey."
-    files.save_looks(looks)
-    files.set_problems(problems)
+    for start in range(0, len(waiting), SAVED_EVERY):
+        part, cache = waiting[start : start + SAVED_EVERY], survey.workspace.feature_cache
+        encoded, failed = encode_photos(part, encoder, Progress(on_photo), cache_folder=cache)
+        store.save_features({photo.digest: photo.features for photo in encoded}, encoder.key)
+        unreadable += failed
+        n_parts = start // SAVED_EVERY + 1
+        if n_parts.bit_count() == 1 and start + SAVED_EVERY < len(waiting):
+            on_the_way()
+    return unreadable
 
 
-def _answers(survey: Survey, batch: ScoredPhotos, known: KnownPhotos) -> Answers:
+def _scores_of(
+    survey: StoredSurvey,
+    classifier: Classifier,
+    digests: Iterable[str],
+    unreadable: list[Unreadable],
+) -> ScoredPhotos:
+    store = survey.store.photos
+    seen = store.features(digests, classifier.encoder.key)
+    photos = [store.photo(each.digest, each.file) for each in survey.photos if each.digest in seen]
+    return scored_from(classifier, photos, [seen[photo.digest] for photo in photos], unreadable)
+
+
+def _answers(
+    survey: StoredSurvey, batch: ScoredPhotos, known: KnownPhotos, specimens: Sequence[str] = ()
+) -> Answers:
     names, classes = survey.checklist_names, batch.required_scores().classes
     step = match_checklist(classes, names).step if names else None
-    identification = Identification(batch, known, checklist=step, plants_only=True)
+    identification = Identification(batch, known, specimens, step, plants_only=True)
     rule = rule_with(TopK, {"k": CANDIDATES}, identification.photos.n_classes)
-    return identification.answer(rule, float(PARAMETERS["cost"].start))
+    return Answers(identification, rule, float(PARAMETERS["cost"].start))
 
 
-def _suggestion(survey: Survey, answers: Answers, row: int) -> Suggestion:
-    identification = answers.identification
-    scores, verdict = identification.specimens, words.verdict_of(answers, row)
-    columns, probs = (part[0] for part in scores.take([row]).top(len(answers.sets[row])))
-    if verdict == Verdict.ONE and identification.excluded[0][row] > 0.5:
-        verdict = Verdict.UNSURE  # It is sure only because the checklist took its rivals away.
-    advice = [words.next_step(answers, row), *words.cautions(identification, row)]
-    return Suggestion(
-        [(scores.classes[at], round(float(p), 6)) for at, p in zip(columns, probs, strict=True)],
-        verdict.name.lower(),
-        int(answers.groups[row]),
-        " ".join(advice),
-        survey.model_title,
-    )
-
-
-def _estimates(
-    answers: Answers, entries: Sequence[Entry], progress: Progress
-) -> dict[str, list[dict[str, object]]]:
-    """Over all of a site's familiar photos. Those still open would be no fair sample."""
-    identification, sites = answers.identification, np.array([entry.site for entry in entries])
-    if identification.calibration is None or identification.calibration.labels is None:
-        return {}
-    familiar, estimates = answers.verdicts != Verdict.UNFAMILIAR, {}
-    for site in np.unique(sites[familiar]).tolist():
-        progress.step("Estimating the counts at each site")
-        counts = identification.counts(familiar & (sites == site))
-        estimates[site] = [
-            {"name": each.name, "count": each.count, "interval": each.count_interval}
-            for each in counts
-            if each.count >= 0.5
-        ]
-    return estimates
-
-
-def suggestion_for(survey: Survey, known: KnownPhotos, photo: Photo) -> tuple[Suggestion, Floats]:
-    """For a picture that is not stored, with its features."""
-    scored = score_photos([photo], load_classifier(survey.model))
-    return _suggestion(survey, _answers(survey, scored, known), 0), scored.features
+def suggestion_for_crop(
+    survey: StoredSurvey, known: KnownPhotos, crop: Photo
+) -> tuple[Suggestion, Floats]:
+    """The model's suggestion for a crop, and the crop's features. Neither is stored."""
+    scored = score_photos([crop], load_classifier(survey.model))
+    return suggestion_for(_answers(survey, scored, known), 0, survey.model_title), scored.features

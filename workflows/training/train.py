@@ -1,6 +1,5 @@
 """From labelled photos to a model folder."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -13,36 +12,43 @@ import numpy as np
 from shortlist.core import InputError, Scores, Taxonomy, TopDownHeads
 from shortlist.core.heads import training
 from shortlist.core.heads.folds import linked
-from shortlist.core.names.doubt import is_firm
+from shortlist.core.names.class_names import some_of
+from shortlist.core.names.taxon_names import TaxonName
 from shortlist.core.numerics.arrays import Floats, frozen
 from shortlist.data.photos.finding import Photo
 from shortlist.data.photos.pictures import damage_to
 from shortlist.data.source import Source
 from shortlist.data.store import model_folders
-from shortlist.data.store.determinations import Determined
 from shortlist.data.store.model_folders import OwnModel, ReferencePhotos
 from shortlist.models import hub
 from shortlist.models.catalogue import BACKBONE
+from shortlist.workflows.catalogue.report import Change
 from shortlist.workflows.photos import classifiers
 from shortlist.workflows.photos.decoding import Unreadable
 from shortlist.workflows.photos.features import encode_photos
 from shortlist.workflows.photos.folder_labels import Labelling
 from shortlist.workflows.photos.labelling import label_photos, one_spelling
+from shortlist.workflows.records.named_photos import (
+    NamedPhoto,
+    anonymous_id,
+    is_from_a_determination,
+)
 from shortlist.workflows.runtime.progress import SILENT, Progress
-from shortlist.workflows.training.retraining import Change, changes_since
+from shortlist.workflows.training.near_copies import bursts_among, copy_pairs
+from shortlist.workflows.training.retraining import changes_since
 from shortlist.workflows.training.training_report import Omissions, Training
 from shortlist.workflows.wording.formatting import counted
 
 _OUT_OF_FOLD = (
-    "Each photo was scored by a model trained without it (out of fold). A guarantee calibrated on "
+    "Each photo was scored by a model trained without it. A guarantee that rests on "
     "these scores is approximate for the final model, which saw every photo."
 )
 _EARLIER_FEATURES = (
     "An earlier release looked at these photos. Training on the original files instead may give a "
     "better model, since DINOv2 is now read at four depths."
 )
-_FROM_A_DETERMINATION = re.compile(r"determination [0-9a-f]{6}/")
 TaxonomyOf = Callable[[Sequence[str]], Taxonomy]
+_LabelOf = Callable[[TaxonName | None], str]
 
 
 @dataclass(frozen=True)
@@ -53,9 +59,9 @@ class Material:
     table: Source | None = None
     earlier_model: str | None = None
     """A trained model whose photos are used again, with its backbone."""
-    determinations: Sequence[Determined] = ()
-    names_now: Mapping[str, str] = field(default_factory=dict)
-    """`Determinations.names_by_photo`, for those that the earlier model was trained on."""
+    determinations: Sequence[NamedPhoto] = ()
+    names_now: Mapping[str, TaxonName | None] = field(default_factory=dict)
+    """By digest, for the determinations that the earlier model was trained on."""
     labelling: Labelling | None = None
     """The photos' labels, where they are not to be read from folders or a table."""
 
@@ -87,12 +93,13 @@ def train_model(
     if out is not None:
         model_folders.check_destination(out)
     if material.earlier_model and backbone:
-        raise InputError("An earlier model’s photos go with its own backbone. Leave out the other.")
+        raise InputError("An earlier model’s photos go with its own network. Leave out the other.")
     photos, given = _labelled_photos(material)
     examples = _examples_of(material.earlier_model, given)
-    material = _firmly_named(material, given, examples)
-    _add_determined(material.determinations, photos, given)
-    examples = _as_determined_now(examples, material.names_now)
+    material = _without_strays(material, given, examples)
+    label_of = _labeller(material, given, examples)
+    determined = _add_determined(material.determinations, label_of, photos, given)
+    examples = _as_determined_now(examples, material.names_now, label_of)
     _need_two_species([*given.labels, *(example.label for example in examples)])
     if top_down is not None:  # A taxonomy of other classes should fail before the long work.
         top_down(sorted({*given.labels, *(example.label for example in examples)} - {""}))
@@ -111,23 +118,28 @@ def train_model(
         at = labelled[photo.position]
         known = photos[at].name, photo.digest, given.labels[at], given.specimens[at]
         fresh.append(_Example(*known, photo.features, photo.picture))
-    examples = _with_later_labels(examples, fresh, material.determinations)
+    examples = _with_later_labels(examples, fresh, determined)
     _need_two_species([example.label for example in examples], unreadable)
 
-    model, references = _fitted(examples, encoder.n_layers, top_down, progress)
+    model, references, n_near_copies = _fitted(examples, encoder.n_layers, top_down, progress)
     if isinstance(model.heads, TopDownHeads):
         given.notices.extend([*model.heads.taxonomy.notices, *model.heads.taxonomy.notes])
     changes = _changes(material.earlier_model, out, references)
     if out is not None:
         progress.step("Saving the model")
         name, files = _backbone_to_keep(source)
+        if model_folders.is_own_model(Path(source)):
+            model = replace(model, recipe=model_folders.read_model(Path(source)).recipe)
         model_folders.write_model(out, replace(model, backbone=name), references, files)
+    # Only now, since a model is for handing on, and a column may say where a plant grows.
+    own = given.columns_of(references.scores.ids)
+    references = replace(references, scores=references.scores.with_columns(own))
     unlabelled = [
         photo.name for photo, label in zip(photos, given.labels, strict=True) if not label
     ]
     grouped = 2 * sum(bool(example.specimen) for example in examples) > len(examples)
     omissions = Omissions(unreadable, unlabelled, given.rows_without_photo, given.notices, grouped)
-    return Training(references, omissions, encoder.device_name, changes)
+    return Training(references, omissions, encoder.device_name, n_near_copies, changes)
 
 
 def _changes(earlier: str | None, out: Path | None, photos: ReferencePhotos) -> list[Change]:
@@ -151,33 +163,57 @@ def _labelled_photos(material: Material) -> tuple[list[Photo], Labelling]:
     return photos, given
 
 
-def _firmly_named(material: Material, given: Labelling, earlier: list[_Example]) -> Material:
-    """A doubt, a genus or a family would become a class of its own, and rival the species."""
-    taught = (e.label for e in earlier if not _FROM_A_DETERMINATION.match(e.name))
-    suggested = (saved.determination.suggested for saved in material.determinations)
-    known = tuple(sorted({*given.labels, *taught, *suggested} - {""}))
-    firm = [each for each in material.determinations if is_firm(each.determination.name, known)]
-    if left_out := len(material.determinations) - len(firm):
+def _without_strays(material: Material, given: Labelling, earlier: list[_Example]) -> Material:
+    """A “sea anemone” that was confirmed under a model of other things is no part of a flora."""
+    taught = {*given.labels, *(example.label for example in earlier)} - {""}
+    said = (each.determination for each in material.determinations)
+    confirmed = [each for each in said if each.name.text == each.suggested]
+    at_home = {each.model for each in confirmed if each.name.genus or each.name.text in taught}
+    if not (taught or any(each.determination.name.genus for each in material.determinations)):
+        at_home = {model for model, _ in Counter(each.model for each in confirmed).most_common(1)}
+    strays = {each for each in confirmed if each.model not in at_home}
+    if strays:
+        names = some_of(sorted({each.name.text for each in strays}))
+        given.notices.append(f"Left out what was confirmed under a model of other things: {names}.")
+    kept = [each for each in material.determinations if each.determination not in strays]
+    return replace(material, determinations=kept)
+
+
+def _labeller(material: Material, given: Labelling, earlier: list[_Example]) -> _LabelOf:
+    """A doubt, a genus or a subspecies would become a class of its own, and rival the species."""
+    taught = (e.label for e in earlier if not is_from_a_determination(e.name))
+    suggested = (each.determination.suggested for each in material.determinations)
+    known = {*given.labels, *taught, *suggested}
+    named = (each.determination.name for each in material.determinations)
+    species = {
+        name.species_key: name.text
+        for name in (*named, *map(TaxonName.of, sorted(known)))
+        if name.is_firm and name.rank == "species"
+    }
+
+    def label_of(name: TaxonName | None) -> str:
+        if name is None or not (name.is_firm or name.text in known):
+            return ""
+        is_of_it = name.infraspecific_epithet or name.rank == "species"
+        joins = is_of_it and name.text not in known
+        return species.get(name.species_key, name.text) if joins else name.text
+
+    return label_of
+
+
+def _add_determined(
+    named: Sequence[NamedPhoto], label_of: _LabelOf, photos: list[Photo], given: Labelling
+) -> list[NamedPhoto]:
+    firm = [each for each in named if label_of(each.determination.name)]
+    if left_out := len(named) - len(firm):
         given.notices.append(
             f"Left out {counted(left_out, 'determination')} with a doubt, or of a genus or family "
             "only."
         )
-    names = {digest: name * is_firm(name, known) for digest, name in material.names_now.items()}
-    return replace(material, determinations=firm, names_now=names)
-
-
-def _add_determined(
-    determinations: Sequence[Determined], photos: list[Photo], given: Labelling
-) -> None:
-    for saved in determinations:
-        for photo in saved.photos.values():
-            photos.append(replace(photo, name=f"{_determined(saved)}/{photo.name}"))
-            given.labels.append(saved.determination.name)
-            given.specimens.append(_determined(saved))
-
-
-def _determined(saved: Determined) -> str:
-    return f"determination {saved.id[:6]}"
+    photos += [each.photo for each in firm]
+    given.labels.extend(label_of(each.determination.name) for each in firm)
+    given.specimens.extend(each.specimen for each in firm)
+    return firm
 
 
 def _examples_of(model: str | None, given: Labelling) -> list[_Example]:
@@ -197,20 +233,24 @@ def _examples_of(model: str | None, given: Labelling) -> list[_Example]:
     ]
 
 
-def _as_determined_now(examples: list[_Example], names: Mapping[str, str]) -> list[_Example]:
+def _as_determined_now(
+    examples: list[_Example], names: Mapping[str, TaxonName | None], label_of: _LabelOf
+) -> list[_Example]:
     """A photo that came from a determination follows it, when that is changed or taken back."""
-    updated = (
-        replace(e, label=names.get(e.digest, e.label)) if _FROM_A_DETERMINATION.match(e.name) else e
-        for e in examples
-    )
-    return [example for example in updated if example.label]
+
+    def updated(example: _Example) -> _Example:
+        label = label_of(names[example.digest]) if example.digest in names else example.label
+        return replace(example, name=anonymous_id(example.name, example.digest), label=label)
+
+    examples = [updated(e) if is_from_a_determination(e.name) else e for e in examples]
+    return [example for example in examples if example.label]
 
 
 def _with_later_labels(
-    earlier: list[_Example], fresh: list[_Example], determinations: Sequence[Determined]
+    earlier: list[_Example], fresh: list[_Example], determinations: Sequence[NamedPhoto]
 ) -> list[_Example]:
     """A determination overrules a folder, and a folder an earlier model, for the same file."""
-    specimen = {digest: _determined(saved) for saved in determinations for digest in saved.photos}
+    specimen = {each.photo.digest: each.specimen for each in determinations}
     given_again = {example.digest for example in fresh}
     # The file stays with its specimen's other photos, so that they still share a fold.
     was_of = {
@@ -236,10 +276,15 @@ def _need_two_species(labels: Sequence[str], unreadable: Sequence[Unreadable] = 
 
 def _fitted(
     examples: list[_Example], n_layers: int, top_down: TaxonomyOf | None, progress: Progress
-) -> tuple[OwnModel, ReferencePhotos]:
+) -> tuple[OwnModel, ReferencePhotos, int]:
+    """With the number of photos that are near-copies of earlier ones."""
     classes, labels = np.unique_inverse(one_spelling([example.label for example in examples]))
     features = np.stack([example.features for example in examples])
-    units = linked(_specimens(examples), [example.digest for example in examples])
+    digests = [example.digest for example in examples]
+    pictures = {row: example.picture for row, example in enumerate(examples) if example.picture}
+    specimens, alike = _specimens(examples), copy_pairs(digests, pictures, progress)
+    alike += bursts_among(features, n_layers, labels, specimens)
+    units = linked(specimens, digests, pairs=alike)
     trained = training.train(
         features,
         labels,
@@ -254,13 +299,13 @@ def _fitted(
         labels=np.where(trained.testable, classes[labels], ""),
         ids=[example.name for example in examples],
         groups=_unit_names(examples, units.tolist()),
-        draw_keys=[example.digest for example in examples],
+        draw_keys=digests,
         notices=[_OUT_OF_FOLD],
         out_of_fold=True,
     )
-    pictures = {row: example.picture for row, example in enumerate(examples) if example.picture}
-    model = OwnModel(scores.classes, trained.heads, "", layered=n_layers > 1)
-    return model, ReferencePhotos(scores, features, labels, pictures, trained.trials)
+    model = OwnModel(scores.classes, trained.heads, "")
+    n_near_copies = len(examples) - 1 - int(linked(digests, pairs=alike).max())
+    return model, ReferencePhotos(scores, features, labels, pictures, trained.trials), n_near_copies
 
 
 def _specimens(examples: list[_Example]) -> list[str]:

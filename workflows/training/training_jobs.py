@@ -6,6 +6,7 @@ from pathlib import Path
 
 from shortlist.core import InputError, Taxonomy
 from shortlist.data.photos.finding import Photo, check_outside, find_photos
+from shortlist.data.records.migration import open_records
 from shortlist.data.source import Source
 from shortlist.data.store.model_folders import check_destination, is_own_model
 from shortlist.data.store.workspace import Workspace
@@ -14,6 +15,7 @@ from shortlist.models.example_photos import COLLECTIONS, example_photos
 from shortlist.models.hub import short_name
 from shortlist.workflows.catalogue.new_models import add_out_of_fold, register_model
 from shortlist.workflows.catalogue.report import Report
+from shortlist.workflows.records.named_photos import named_photos, names_now
 from shortlist.workflows.runtime.progress import SILENT, Progress
 from shortlist.workflows.studies.taxonomies import load_taxonomy, placed
 from shortlist.workflows.training.retraining import change_table
@@ -30,7 +32,7 @@ def add_trained_model(
     training = train_model(
         material, folder, progress, backbone=backbone, cache_folder=workspace.feature_cache
     )
-    dataset_id = register_model(workspace, name, folder, training.photos)
+    dataset_id = register_model(workspace, name, folder, training.photos, training.changes)
     tables = {
         "Every species": species_table(training.species),
         "The earlier model and the new one, on the same photos": change_table(training.changes),
@@ -82,7 +84,7 @@ def add_labelled_photos(
         cache_folder=workspace.feature_cache,
     )
     provenance = (
-        f"Labelled photos, scored by linear heads on {short_name(backbone or BACKBONE.id)}."
+        f"Labelled photos, scored by a model built on {short_name(backbone or BACKBONE.id)}."
     )
     dataset_id = add_out_of_fold(workspace, name, training.photos, provenance)
     return Report(" ".join(training.summary), dataset_id, training.problems)
@@ -101,7 +103,7 @@ def train_into(
     taxonomy: Path | None,
     device: str,
 ) -> tuple[Training, str | None]:
-    """From a path, as the command and the library take it."""
+    """Train on the photos at a path, and list the model in the workspace."""
     check_destination(out)
     hierarchy: TaxonomyOf | None = Taxonomy.from_names if top_down else None
     if taxonomy:
@@ -116,8 +118,8 @@ def train_into(
         photos,
         Source.if_any(labels),
         str(images) if is_own_model(images) else None,
-        workspace.determinations.all() if determinations else (),
-        workspace.determinations.names_by_photo() if is_own_model(images) else {},
+        named_photos(open_records(workspace)) if determinations else (),
+        names_now(open_records(workspace)) if is_own_model(images) else {},
     )
     return train_and_list(workspace, material, out, progress, backbone, device, hierarchy)
 
@@ -143,7 +145,7 @@ def train_and_list(
         cache_folder=workspace.feature_cache,
     )
     try:
-        return training, register_model(workspace, out.name, out, training.photos)
+        return training, register_model(workspace, out.name, out, training.photos, training.changes)
     except InputError as error:
         training.omissions.notices.append(f"The dashboard will not list the model. {error}")
         return training, None

@@ -1,7 +1,7 @@
 """How a training went, and what it left out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -15,12 +15,14 @@ from shortlist.core import (
 from shortlist.core.names.class_names import some_of
 from shortlist.core.names.species import differing_in_authority
 from shortlist.core.parameters import PARAMETERS
-from shortlist.core.rejection.familiarity import USUAL_WARINESS
-from shortlist.core.rejection.verdicts import ENOUGH_PHOTOS
+from shortlist.core.rejection.something_else import USUAL_SHARE, LackingSpecies, chance_of
+from shortlist.core.rejection.verdicts import ENOUGH_PHOTOS, LIKELY_SOMETHING_ELSE
+from shortlist.core.results import frame
 from shortlist.data.store.model_folders import ReferencePhotos
+from shortlist.workflows.catalogue.report import Change
 from shortlist.workflows.photos.decoding import Unreadable
-from shortlist.workflows.training.retraining import Change, change_sentence
-from shortlist.workflows.training.species_report import Species, advice, each_species
+from shortlist.workflows.training.retraining import change_sentence, change_table
+from shortlist.workflows.training.species_report import Species, advice, each_species, species_table
 from shortlist.workflows.wording.formatting import counted, percent
 
 FEW_PHOTOS = 2
@@ -40,6 +42,8 @@ class Training:
     photos: ReferencePhotos
     omissions: Omissions
     device: str
+    n_near_copies: int = 0
+    """The photos that are a copy of another, or come from one burst with it."""
     changes: Sequence[Change] = ()
     """Since an earlier model, if there was one."""
 
@@ -69,11 +73,15 @@ class Training:
         if self.photos.trials is None or not len(strangers := self.photos.trials.strangers):
             return None
         well_learnt = np.array([*self.photos.counts.values()]) >= ENOUGH_PHOTOS
-        cost = float(PARAMETERS["cost"].start)
+        lacking = LackingSpecies(strangers.familiarity, int(self.scores.labelled.sum()))
+        chances = chance_of(
+            USUAL_SHARE * lacking.can_be_told, lacking.evidence(strangers.familiarity)
+        )
+        is_sure = strangers.best_probability * (1 - chances) >= 1 - float(PARAMETERS["cost"].start)
         return {
             "n": len(strangers),
-            "unfamiliar": strangers.caught(USUAL_WARINESS),
-            "one": strangers.passed(USUAL_WARINESS, cost, well_learnt),
+            "unfamiliar": float((chances >= LIKELY_SOMETHING_ELSE).mean()),
+            "one": float((is_sure & well_learnt[strangers.best_name]).mean()),
         }
 
     @property
@@ -103,16 +111,21 @@ class Training:
         species = f"{scores.n_classes:,} species: {some_of(scores.classes, 4)}"
         lines = [f"Trained on {counted(len(scores), 'photo')} of {species}."]
         if self.top_1_error is None:
-            lines.append("None could be held out, so the model is not calibrated. Add more photos.")
+            lines.append("There are too few photos to test the model. Add more.")
         else:
             lines.append(
-                f"On photos held out in turn, the best name is wrong {percent(self.top_1_error)} "
+                f"On photos new to it, the best name is wrong {percent(self.top_1_error)} "
                 f"of the time; two names on average miss {percent(self.average_2_error)}."
             )
         if self.top_1_error is not None and not self.omissions.knows_specimens:
             lines.append(
                 "That is too optimistic if several photos show one plant: then give each plant a "
                 "folder inside its species’ folder, or a specimen column in a table."
+            )
+        if self.n_near_copies:
+            lines.append(
+                f"Found {counted(self.n_near_copies, 'photo')} too like another to test it, such "
+                "as copies and bursts. No photo was tested on a model that had seen its like."
             )
         if missing := self.missing_species:
             lines.append(
@@ -140,3 +153,44 @@ class Training:
                 " and ".join(names) for names in differing_in_authority(self.scores.classes)
             ],
         }
+
+    @property
+    def figures(self) -> dict[str, object]:
+        scores = self.scores
+        return {
+            "n": len(scores),
+            "n_tested": int(scores.labelled.sum()),
+            "n_classes": scores.n_classes,
+            "top_1_error": self.top_1_error,
+            "average_2_error": self.average_2_error,
+            "basis": "held_out",
+            "species": [asdict(species) for species in self.species],
+            "advice": self.advice,
+            "n_near_copies": self.n_near_copies,
+            "missing_species": self.missing_species,
+            "changes": [asdict(change) for change in self.changes],
+            "few_photos": self.few_photos,
+            "untested": self.untested,
+            "conflicts": self.conflicts,
+            "unlabelled": self.omissions.unlabelled,
+            "unreadable": [asdict(skipped) for skipped in self.omissions.unreadable],
+            "rows_without_photo": self.omissions.rows_without_photo,
+            "notices": [*self.omissions.notices, *scores.notices],
+            "device": self.device,
+        }
+
+    @property
+    def lines(self) -> list[str]:
+        """The whole report, for a terminal."""
+        return [
+            *self.summary,
+            *_columns(species_table(self.species)),
+            *_columns(change_table(self.changes)),
+            *self.advice,
+            *(f"{what}: {some_of(items, 3)}" for what, items in self.problems.items() if items),
+            *self.scores.notices,
+        ]
+
+
+def _columns(rows: list[dict[str, object]]) -> list[str]:
+    return ["", *frame(rows).to_string(index=False).splitlines(), ""] if rows else []

@@ -89,7 +89,7 @@ def counts_notes(counts: Sequence[Count]) -> list[str]:
 
 
 def count_rows(counts: Sequence[Count]) -> list[dict[str, object]]:
-    """For a file: every class, commonest first."""
+    """The counts as rows for a file, with the commonest class first."""
     return [
         {
             "name": each.name,

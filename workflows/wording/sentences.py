@@ -7,16 +7,53 @@ from shortlist.core import (
     FittedReject,
     Gain,
     Group,
+    Regrouping,
     RejectEvaluation,
     Rule,
+    Scaling,
     Scores,
     Sets,
+    shortfalls,
 )
 from shortlist.core.measures.evaluation import Basis
 from shortlist.core.numerics.intervals import Interval
-from shortlist.workflows.studies.calibrate import CalibrationCheck
-from shortlist.workflows.studies.compare import Entry, dial_of, error_of
+from shortlist.core.scores.scores import Step
+from shortlist.core.studies.calibrate import CalibrationCheck
+from shortlist.core.studies.compare import Entry, dial_of, error_of, promised_error, settings_of
 from shortlist.workflows.wording.formatting import counted, percent
+
+_SHORTFALLS_NAMED = 2
+
+
+def describe(rule: Rule, steps: Sequence[Step] = (), *, settings: bool = True) -> str:
+    text = f"{rule.title} ({settings_of(rule)})" if settings else rule.title
+    more = [describe_steps(steps), f"a cut for each {rule.cut_by}" * bool(rule.cut_by)]
+    return f"{text}, with {' and '.join(filter(None, more))}" if any(more) else text
+
+
+def shortfall_sentences(rule: Rule, sets: Sets) -> list[str]:
+    """A column with a cut for each value keeps its promise, and its cuts differ by chance."""
+    promised = promised_error(rule)
+    found = [
+        it for it in shortfalls(sets, promised) if it.column.casefold() != rule.cut_by.casefold()
+    ]
+    short = "" if promised is None else f" falls short of the {promised * 100:g}% asked for: it"
+    sentences = [
+        f"{each.column} “{each.value}”{short} misses {percent(each.error)} of "
+        f"{counted(each.n_labelled, 'sample')}, against {percent(each.error_elsewhere)} elsewhere."
+        for each in found[:_SHORTFALLS_NAMED]
+    ]
+    more = f" So do {len(found) - len(sentences):,} more." * (len(found) > len(sentences))
+    return [f"By more than chance, {' And '.join(sentences)}{more}"] * bool(found)
+
+
+def describe_steps(steps: Sequence[Step]) -> str:
+    def in_words(step: Step) -> str:
+        if isinstance(step, Regrouping):
+            return f"{len(step.classes):,} classes brought down to {len(step.names):,}"
+        return f"{step.method} scaling" if isinstance(step, Scaling) else "pooled photos"
+
+    return " and ".join(map(in_words, steps))
 
 
 def basis_note(basis: Basis, n_labelled: int, interval: Interval | None = None) -> str:
@@ -65,8 +102,8 @@ def gain_basis(gain: Gain, n_labelled: int, *, exact: bool = False) -> str:
         return basis_note(gain.basis, 0)
     low, high = (100 * end for end in gain.gain_interval)
     return (
-        f"Measured on all {counted(n_labelled, 'labelled sample')}, whose labels did not set the "
-        f"cut. The gain is {100 * gain.gain:z.1f} points (95% interval {low:z.1f} to {high:z.1f})."
+        f"Measured on all {counted(n_labelled, 'labelled sample')}. "
+        f"The gain is {100 * gain.gain:z.1f} points (95% interval {low:z.1f} to {high:z.1f})."
     )
 
 
@@ -216,3 +253,8 @@ def reading_sentence(scores: Scores) -> str:
     return (
         f"{sentence} It is an ensemble of {scores.n_members}." if scores.n_members > 1 else sentence
     )
+
+
+def everyday_title(rule: Rule | type[Rule]) -> str:
+    """A rule's title without the abbreviation by which researchers know it."""
+    return rule.title.partition(" (")[0]

@@ -159,14 +159,11 @@ def test_a_folder_is_scored_out_of_fold_and_left_as_it_is(command, tiny_model, t
 
 def test_decisions_persist_and_their_table_loads_as_labels(workspace, tmp_path):
     scores = Scores(np.eye(4), classes=list("abcd"), labels=list("abcd"), ids=list("wxyz"))
-    for row, decision in enumerate(
-        [Decision("keep"), Decision("relabel", "d"), Decision("drop"), Decision("drop")]
-    ):
-        workspace.review_of("data").decide(row, decision)
-    workspace.review_of("data").decide(3, None)
-    table = labels_csv(
-        Dossier(Audit(dataset(scores)), decisions=workspace.review_of("data").decisions())
-    )
+    review = workspace.review_of("data")
+    for decision in Decision(0, "keep"), Decision(1, "relabel", "d"), Decision(2, "drop"):
+        review.decide(decision)
+    review.undo(review.decide(Decision(3, "drop")))
+    table = labels_csv(Dossier(Audit(Dataset("data", "", "", scores))).as_reviewed_in(workspace))
     assert [row["decision"] for row in rows_of(table)] == ["keep", "relabel", "drop", ""]
     (tmp_path / "fixed.csv").write_bytes(table)
     write_scores(scores, tmp_path / "s.npz")
@@ -178,12 +175,17 @@ def test_decisions_persist_and_their_table_loads_as_labels(workspace, tmp_path):
     ]
 
 
-@pytest.mark.parametrize(("text", "message"), [('{"format": 2}', "Upgrade"), ("{", "damaged")])
+MISSPELT = '{"format": 1, "decisions": {"1": {"action": "relabel", "lable": "elm"}}}'
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [('{"format": 3}', "Upgrade"), ("{", "damaged"), (MISSPELT, "damaged")]
+)
 def test_a_review_that_cannot_be_read_is_not_overwritten(workspace, text, message):
     review = workspace.review_of("data")
     write_files(review.path.parent, {review.path.name: text.encode()})
     with pytest.raises(InputError, match=message):
-        review.decide(0, Decision("keep"))
+        review.decide(Decision(0, "keep"))
     assert review.path.read_text() == text
 
 

@@ -1,4 +1,5 @@
 import csv
+import hashlib
 import json
 import runpy
 from pathlib import Path
@@ -6,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from field_day import with_exif
 from media import encoded, flora, picture, plant, write_files
 from PIL import Image
 from reading import AWKWARD
@@ -16,7 +18,7 @@ from shortlist.core import InputError, Scores
 from shortlist.data import write_scores
 from shortlist.data.dataset import Dataset
 from shortlist.data.photos.finding import Photo, find_photos
-from shortlist.data.photos.images import load_image
+from shortlist.data.photos.images import load_image, thumbnail
 from shortlist.data.store.reviews import Decision
 from shortlist.workflows.audit import conclusions, corrections
 from shortlist.workflows.audit.audit import Audit
@@ -47,7 +49,7 @@ def audit(capsys, tmp_path, monkeypatch):
 
 
 def dossier_of(scores, decisions=(), **more):
-    return Dossier(Audit(Dataset("", "", "", scores, **more)), decisions=dict(decisions))
+    return Dossier(Audit(Dataset("", "", "", scores, **more))).with_table(list(decisions))
 
 
 def test_before_any_review_the_share_is_unknown(audit):
@@ -127,7 +129,7 @@ def test_reviews_can_drop_skip_and_name_a_new_class(tmp_path):
     (tmp_path / "r.csv").write_text(lines)
     shortlist.audit(SCORES, reviews=tmp_path / "r.csv").save_labels(tmp_path / "out.csv")
     rows = list(csv.reader((tmp_path / "out.csv").read_text().splitlines()))[2:7]
-    assert [row[1::2] for row in rows] == [
+    assert [row[1:4:2] for row in rows] == [
         ["elm", "keep"], ["yew", "relabel"], ["", "drop"], ["elm", ""], ["oak", "keep"]
     ]  # fmt: skip
 
@@ -135,14 +137,18 @@ def test_reviews_can_drop_skip_and_name_a_new_class(tmp_path):
 def test_dropping_a_spare_copy_does_not_call_its_label_wrong():
     order = dossier_of(SCORES).draw
     agreed = [row for row in order.tolist() if SCORES.label_rank[row] == 1]
-    dropped = dict.fromkeys([agreed[0], agreed[-1]], Decision("drop"))
-    assert dossier_of(SCORES, dropped).verdicts == {agreed[0]: True}
+    first = [Decision(row, "keep") for row in order[: order.tolist().index(agreed[3])].tolist()]
+    dropped = [Decision(row, "drop") for row in (agreed[3], agreed[-1])]
+    verdicts = dossier_of(SCORES, first + dropped).verdicts
+    assert [row for row, wrong in verdicts.items() if wrong] == [agreed[3]]
 
 
 @pytest.mark.parametrize("kind", AWKWARD)
-@pytest.mark.parametrize("decision", [Decision("keep"), Decision("drop"), Decision("relabel", "x")])
+@pytest.mark.parametrize("decision", [("keep",), ("drop", "", "labels"), ("relabel", "x")])
 def test_every_document_copes_with_everything_decided(kind, decision):
-    dossier = dossier_of(AWKWARD[kind], dict.fromkeys(range(len(AWKWARD[kind])), decision))
+    dossier = dossier_of(
+        AWKWARD[kind], [Decision(row, *decision) for row in range(len(AWKWARD[kind]))]
+    )
     assert json.loads(json.dumps(as_json(dossier), allow_nan=False))["next_to_review"] == []
     assert b"nan" not in (report_html(dossier) + samples_csv(dossier)).replace(b"provenance", b"")
 
@@ -170,8 +176,11 @@ def test_a_turned_crop_across_a_split_and_an_odd_picture(leaf_photos):
     assert found["duplicate_details"][0]["splits"] == ("test", "train")
     assert found["strays"][0] == "Test/41.jpg"
     assert any("cross a split" in step for step in found["actions"])
-    settled = dossier_of(scores, {40: Decision("drop")}, pictures=pictures)
+    settled = dossier_of(scores, [Decision(40, "drop").made_at("copies")], pictures=pictures)
     assert not any("split" in step for step in conclusions.actions(settled))
+    assert "You have settled the copies of 1 picture. None is left." in as_json(settled)["summary"]
+    assert as_json(settled)["duplicate_details"][0]["settled"]
+    assert b"Near-copy, in" not in report_html(settled)
 
 
 def test_a_corrected_folder_and_a_new_model_leave_the_source_alone(audit, tiny_model, tmp_path):
@@ -197,6 +206,22 @@ def test_a_corrected_folder_and_a_new_model_leave_the_source_alone(audit, tiny_m
     for source in "model", "new":
         classes = audit("--backbone", tiny_model, of=source)["classes"]
         assert [summary["n"] for summary in classes] == [8, 8, 9]
+
+
+@pytest.mark.parametrize("known_by", ["picture", "content"])
+def test_other_pictures_of_the_same_names_are_not_copied(leaf_photos, tmp_path, known_by):
+    ours, others, ids = leaf_photos["Acer rubrum"][:3], leaf_photos["Acer rubrum"][3:6], IDS[:3]
+    keys = [hashlib.sha256(data).hexdigest() for data in ours] if known_by == "content" else None
+    pictures = {} if keys else {at: thumbnail(load_image(data)) for at, data in enumerate(ours)}
+    scores = Scores(np.eye(3), labels=[0, 1, 2], ids=ids, draw_keys=keys)
+    dossier, out = dossier_of(scores, pictures=pictures), tmp_path / "out"
+    with pytest.raises(InputError, match=r"show something else: 1\.jpg"):
+        corrections.write_images(dossier, [*map(Photo.of, ids, [ours[0], *others[1:]])], out)
+    assert not out.exists()
+    tagged = ours if keys else [with_exif(data) for data in ours]
+    assert corrections.write_images(dossier, [*map(Photo.of, ids, tagged)], out).startswith(
+        "Copied 3"
+    )
 
 
 def test_names_cannot_lead_out_of_the_new_folder(tmp_path):

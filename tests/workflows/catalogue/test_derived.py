@@ -10,12 +10,12 @@ from shortlist.data.dataset import Dataset
 from shortlist.data.store.reviews import Decision
 from shortlist.workflows.audit import comparisons, findings
 from shortlist.workflows.audit.agreement import TwoModels
-from shortlist.workflows.audit.alignment import aligned
 from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.audit.corrections import labels_csv
 from shortlist.workflows.audit.dossier import Dossier
 from shortlist.workflows.catalogue.derived import add_combined, add_merged
 from shortlist.workflows.catalogue.new_datasets import add_score_file
+from shortlist.workflows.studies.alignment import aligned
 
 TREES = ["Prunus avium", "Quercus alba", "Quercus robur", "Ulmus minor"]
 IDS = ["-1", "+2", "=3", "'4"]
@@ -31,7 +31,7 @@ def stored(workspace, classes=TREES, **more):
 
 
 def corrected(dataset, decisions, folder):
-    (folder / "fixed.csv").write_bytes(labels_csv(Dossier(Audit(dataset), decisions=decisions)))
+    (folder / "fixed.csv").write_bytes(labels_csv(Dossier(Audit(dataset)).with_table(decisions)))
     write_scores(dataset.scores, folder / "scores.npz")
     return read_scores(folder / "scores.npz", labels=folder / "fixed.csv")
 
@@ -51,7 +51,7 @@ def test_an_ensemble_takes_each_samples_picture_from_whichever_member_has_it(wor
 
 def test_corrected_labels_load_back_whatever_the_names_and_keep_the_pictures(workspace, tmp_path):
     dataset = stored(workspace, ["-ve", "+ve", "@x", "=y"])
-    decisions = {0: Decision("relabel", "+ve"), 1: Decision("relabel", "-new"), 2: Decision("drop")}
+    decisions = [Decision(0, "relabel", "+ve"), Decision(1, "relabel", "-new"), Decision(2, "drop")]
     scores = corrected(dataset, decisions, tmp_path)
     assert names_of(scores) == ["+ve", "-new", None, "=y"]
     assert scores.label_prob[1] == 0
@@ -69,20 +69,20 @@ def test_a_class_of_one_photo_keeps_its_label_also_after_a_merge(workspace, tmp_
     dataset = stored(
         workspace, labels=[*TREES[:3], None], features=np.eye(4), all_labels=np.arange(4)
     )
-    assert names_of(corrected(dataset, {}, tmp_path)) == TREES
+    assert names_of(corrected(dataset, [], tmp_path)) == TREES
     merged = workspace.open_dataset(add_merged(workspace, dataset, [[1, 2]]))
-    assert names_of(corrected(merged, {}, tmp_path))[3] == "Ulmus minor"
+    assert names_of(corrected(merged, [], tmp_path))[3] == "Ulmus minor"
 
 
 def test_two_merges_keep_decisions_votes_and_the_way_back(workspace):
     dataset = stored(workspace)
-    workspace.review_of(dataset.id).decide(3, Decision("relabel", "Quercus alba"))
+    workspace.review_of(dataset.id).decide(Decision(3, "relabel", "Quercus alba"))
     once = workspace.open_dataset(add_merged(workspace, dataset, [[1, 2]]))
     twice = workspace.open_dataset(add_merged(workspace, once, [[0, 1]]))
     assert (twice.origin.dataset, once.origin.dataset) == (once.id, dataset.id)
-    assert workspace.review_of(twice.id).decisions() == {
-        3: Decision("relabel", " + ".join(TREES[:3]))
-    }
+    assert workspace.review_of(twice.id).decisions() == [
+        Decision(3, "relabel", " + ".join(TREES[:3]))
+    ]
     votes = Dataset("", "votes", "", Scores(np.eye(4)[:, ::-1], classes=TREES[::-1], ids=IDS))
     assert aligned(votes, twice).scores.to_dense().tolist() == [[1, 0], [1, 0], [1, 0], [0, 1]]
 
@@ -103,7 +103,7 @@ def test_a_merge_never_removes_more_error_than_there_is(seed):
     best = np.where((labels < 2) & (rng.random(200) < 0.3), 1 - labels, labels)
     audit = Audit(Dataset("", "", "", Scores(PROBS[best], labels=labels)))
     removed, error = re.search(
-        r"([\d.]+) of the ([\d.]+) points", findings.merges(audit, None)
+        r"([\d.]+) of the ([\d.]+) points", findings.merges(Dossier(audit))
     ).groups()
     assert removed == error
 

@@ -4,22 +4,21 @@ from media import FLORA, encoded, plant, zipped
 from PIL import Image
 
 from shortlist.core import LAC, Scores, Taxonomy, TopK
+from shortlist.core.names.taxon_names import TaxonName
 from shortlist.core.rejection.verdicts import Verdict
+from shortlist.data.metadata.whereabouts import UNKNOWN
 from shortlist.data.photos.finding import Photo, uploaded_photos
-from shortlist.data.store.determinations import Determination, Determined
+from shortlist.data.records.statements import Determination, Facts
+from shortlist.data.records.survey_tables import SurveyPhoto
 from shortlist.workflows.fitting.checklists import match_checklist
 from shortlist.workflows.identify import verdict_wording as words
-from shortlist.workflows.identify.darwin_core import darwin_core
-from shortlist.workflows.identify.determining import determinations_of
+from shortlist.workflows.identify.answers import Answers
 from shortlist.workflows.identify.identification import Identification
 from shortlist.workflows.identify.known_photos import KnownPhotos, known_photos_of
-from shortlist.workflows.identify.specimen_records import (
-    determination_rows,
-    might_be,
-    specimen_rows,
-)
+from shortlist.workflows.identify.suggestions import answered, might_be, records_of
 from shortlist.workflows.photos.classifiers import load_classifier
 from shortlist.workflows.photos.scoring import ScoredPhotos, score_photos
+from shortlist.workflows.records.darwin_core import darwin_core
 
 CLASSES = ["Acer rubrum L.", "Acer saccharum", "Ulmus minor"]
 
@@ -28,6 +27,19 @@ def batch_of(probs):
     names = [f"{row}.jpg" for row in range(len(probs))]
     photos = [Photo.of(name, b"") for name in names]
     return ScoredPhotos(Scores(probs, classes=CLASSES, ids=names, draw_keys=names), photos)
+
+
+def records(answers, given=()):
+    """`given` has a name and a person, by file."""
+    names = {
+        file: Determination(TaxonName.of(name), "", "", by, "")
+        for file, (name, by) in dict(given).items()
+    }
+    photos = [
+        SurveyPhoto(file, 0, file, "", 0, UNKNOWN) for file in answers.identification.photos.ids
+    ]
+    bare = records_of(answers.identification, photos, Facts(names))
+    return [answered(bare, answers, specimen, "m") for specimen in range(len(bare))]
 
 
 def calibration(photos_per_specimen, n=300):
@@ -43,8 +55,8 @@ def test_a_pooled_answer_is_guaranteed_only_if_pooled_specimens_set_its_cut(phot
     probs = np.random.default_rng(1).dirichlet([1, 1, 1], 90)
     names = [str(row // 2) if row < 60 else "" for row in range(90)]
     known = calibration(photos_per_specimen)
-    answers = Identification(batch_of(probs), KnownPhotos(known), names).answer(
-        LAC(0.1), 0.2, keep_top=False
+    answers = Answers(
+        Identification(batch_of(probs), KnownPhotos(known), names), LAC(0.1), 0.2, keep_top=False
     )
 
     def cut(label_probs):
@@ -58,7 +70,7 @@ def test_a_pooled_answer_is_guaranteed_only_if_pooled_specimens_set_its_cut(phot
     np.testing.assert_array_equal(answers.sets.to_mask(), wanted)
     assert answers.is_guaranteed(0) == (photos_per_specimen > 1)
     assert words.promise(answers, 30).startswith("Guaranteed")
-    assert ("not calibrated on pooled" in words.promise(answers, 0)) == (photos_per_specimen == 1)
+    assert ("not tested on pooled" in words.promise(answers, 0)) == (photos_per_specimen == 1)
 
 
 def test_the_rule_is_refitted_under_the_checklist():
@@ -73,20 +85,10 @@ def test_the_rule_is_refitted_under_the_checklist():
     cut = conditional[(len(on_list) + 1) // 10 - 1]
     wanted = probs[:, [0, 2]] / (1 - probs[:, [1]]) >= cut
     np.testing.assert_array_equal(
-        identification.answer(LAC(0.1), 0.2, keep_top=False).sets.to_mask(), wanted
+        Answers(identification, LAC(0.1), 0.2, keep_top=False).sets.to_mask(), wanted
     )
     np.testing.assert_allclose(identification.excluded[0], probs[:, 1])
     assert set(identification.excluded[1]) == {"Acer saccharum"}
-
-
-@pytest.mark.parametrize("scaling", [None, "temperature"])
-def test_the_track_record_counts_answers_of_the_same_kind(scaling):
-    identification = Identification(
-        batch_of([[0.9, 0.05, 0.05]]), KnownPhotos(calibration(1)), scaling=scaling
-    )
-    accepted = identification.calibration.take(identification.calibration.ordered(1) >= 0.7)
-    record = identification.answer(TopK(1), 0.3).track_record(0)
-    assert (record.n, record.error) == (len(accepted), (accepted.label_rank > 1).mean())
 
 
 def test_disagreeing_photos_and_missing_checks_are_named():
@@ -94,22 +96,20 @@ def test_disagreeing_photos_and_missing_checks_are_named():
         batch_of([[1, 0, 0], [0, 1, 0], [1, 0, 0], [0.9, 0.1, 0]]), KnownPhotos(), [*"aabb"]
     )
     assert identification.photos_disagree.tolist() == [True, False]
-    assert identification.answer(TopK(1), 0.2).verdicts.tolist() == [Verdict.AMBIGUOUS, Verdict.ONE]
-    assert [text.split(":")[0] for text in words.missing_checks(identification)] == [
-        "No check for “model unsure”",
-        "No check for “unfamiliar”",
+    assert Answers(identification, TopK(1), 0.2).verdicts.tolist() == [
+        Verdict.AMBIGUOUS,
+        Verdict.ONE,
     ]
+    (said,) = words.missing_checks(identification)
+    assert "its percentages assume that each photo shows one of its 3 names" in said
 
 
 def test_search_and_darwin_core():
     probs = [[0.5, 0.4, 0.1], [0.95, 0.01, 0.04], [0.1, 0.3, 0.6], [0.1, 0.5, 0.4]]
-    answers = Identification(batch_of(probs), KnownPhotos()).answer(TopK(2), 0.2)
-    saved = Determination("3.jpg", "Acer rubrum L.", "", "", "Me", "2026-01-01")
-    determined = determinations_of(
-        answers.identification, [Determined("1", saved, {"3.jpg": None})]
-    )
-    assert might_be(answers, "Acer rubrum L.", determined) == [3, 1, 0]
-    unnamed, suggested, confirmed = darwin_core(specimen_rows(answers, [0, 1, 3], determined, "m"))
+    answers = Answers(Identification(batch_of(probs), KnownPhotos()), TopK(2), 0.2)
+    found = records(answers, {"3.jpg": ("Acer rubrum L.", "Me")})
+    assert might_be(answers, "Acer rubrum L.", found) == [3, 1, 0]
+    unnamed, suggested, _, confirmed = darwin_core(found)
     assert unnamed["scientificName"] == ""
     assert "Acer rubrum L.; Acer saccharum" in unnamed["identificationRemarks"]
     parts = ("genus", "specificEpithet", "scientificNameAuthorship", "taxonRank")
@@ -133,11 +133,11 @@ def test_a_trained_model_knows_its_own_photos_from_strange_ones(flora_model, wor
         checklist=step,
         taxonomy=Taxonomy.from_names(list(FLORA)),
     )
-    answers = identification.answer(LAC(0.1), 0.2)
+    answers = Answers(identification, LAC(0.1), 0.2)
     assert answers.verdicts.tolist() == [Verdict.ONE, Verdict.UNFAMILIAR]
     assert words.promise(answers, 0).startswith("Approximate")
     assert not answers.is_guaranteed(1)
-    assert [bool(row["in_short"]) for row in specimen_rows(answers, [0, 1], {}, "")] == [
+    assert [bool(record.suggestion.in_short) for record in records(answers)] == [
         True,
         False,
     ]
@@ -151,18 +151,18 @@ def test_no_promise_is_made_for_a_species_without_calibration_photos():
     identification = Identification(
         batch_of([[1, 0, 0], [0, 0, 1]]), KnownPhotos(known.take(known.labels > 0))
     )
-    answers = identification.answer(LAC(0.1), 0.2)
+    answers = Answers(identification, LAC(0.1), 0.2)
     assert [answers.is_guaranteed(row) for row in (0, 1)] == [False, True]
-    assert answers.track_record(0) is None
     assert words.missing_checks(identification)[-1].startswith("1 of the 3 species")
 
 
 def test_darwin_core_gives_no_name_that_a_checklist_forced():
     step = match_checklist(CLASSES, CLASSES[1:]).step
-    answers = Identification(batch_of([[0.9, 0.099, 0.001]]), KnownPhotos(), checklist=step).answer(
-        TopK(1), 0.2
+    answers = Answers(
+        Identification(batch_of([[0.9, 0.099, 0.001]]), KnownPhotos(), checklist=step), TopK(1), 0.2
     )
-    (record,) = darwin_core(specimen_rows(answers, [0], {}, "m"))
+    assert answers.verdicts.tolist() == [Verdict.UNSURE]
+    (record,) = darwin_core(records(answers))
     assert record["scientificName"] == ""
     assert "not on the checklist" in record["identificationRemarks"]
 
@@ -176,10 +176,8 @@ def test_darwin_core_gives_no_name_that_a_checklist_forced():
     ],
 )
 def test_darwin_core_splits_only_what_it_understands(name, parts):
-    saved = Determined(
-        "", Determination("K1", name, "Acer rubrum", "", "", ""), {"1": Photo.of("a.jpg", b"")}
-    )
-    (record,) = darwin_core(determination_rows([saved]))
+    answers = Answers(Identification(batch_of([[1, 0, 0]]), KnownPhotos()), TopK(1), 0.2)
+    (record,) = darwin_core(records(answers, {"0.jpg": (name, "")}))
     assert [record[key] for key in ("genus", "specificEpithet", "taxonRank")] == parts
 
 
@@ -187,7 +185,7 @@ def test_in_short_backs_off_to_a_genus_until_the_cost_accepts_it():
     identification = Identification(
         batch_of([[0.5, 0.4, 0.1]]), KnownPhotos(), taxonomy=Taxonomy.from_names(CLASSES)
     )
-    short = [identification.answer(TopK(1), cost).in_short(0)[0] for cost in (0.6, 0.2)]
+    short = [Answers(identification, TopK(1), cost).in_short(0)[0] for cost in (0.6, 0.2)]
     assert [*map(identification.taxonomy.describe, short)] == ["Acer rubrum L.", "Acer (2 species)"]
 
 
@@ -202,20 +200,14 @@ def test_in_short_backs_off_to_a_genus_until_the_cost_accepts_it():
 def test_a_pooled_specimen_is_verified_only_if_every_photo_was_given_one_name(
     names, status, remark
 ):
-    answers = Identification(batch_of([[0, 0, 1]] * 6), KnownPhotos(), ["K"] * 6).answer(
-        TopK(1), 0.2
+    answers = Answers(
+        Identification(batch_of([[0, 0, 1]] * 6), KnownPhotos(), ["K"] * 6), TopK(1), 0.2
     )
     full = {"U": "Ulmus minor", "A": "Acer saccharum"}
-    saved = [
-        Determined(
-            str(at), Determination("", full[name], "", "", "AB"[at % 2], ""), {f"{at}.jpg": None}
-        )
-        for at, name in enumerate(names)
-        if name in full
-    ]
-    (record,) = darwin_core(
-        specimen_rows(answers, [0], determinations_of(answers.identification, saved), "")
-    )
+    given = {
+        f"{at}.jpg": (full[name], "AB"[at % 2]) for at, name in enumerate(names) if name in full
+    }
+    (record,) = darwin_core(records(answers, given))
     assert record["identificationVerificationStatus"] == status
     assert record["identificationRemarks"].endswith(remark)
     assert record["identifiedBy"] == ("" if remark else "A | B")
@@ -227,7 +219,7 @@ def test_adapting_renames_a_doubtful_photo_but_makes_no_card_green(photos_per_sp
     names = [str(row // 2) for row in range(84)]
     given = batch_of(probs), KnownPhotos(calibration(photos_per_specimen)), names
     plain, adapted = (
-        Identification(*given, adapt=adapt).answer(LAC(0.1), 0.2) for adapt in (False, True)
+        Answers(Identification(*given, adapt=adapt), LAC(0.1), 0.2) for adapt in (False, True)
     )
     assert "another mix" in words.promise(plain, 0)
     assert plain.verdicts[-2:].tolist() == [Verdict.ONE, Verdict.AMBIGUOUS]

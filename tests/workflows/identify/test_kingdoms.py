@@ -9,6 +9,7 @@ from shortlist.core import InputError, Regrouping, Scores, TopK
 from shortlist.data.photos.finding import Photo
 from shortlist.workflows.identify import kingdoms
 from shortlist.workflows.identify import verdict_wording as words
+from shortlist.workflows.identify.answers import Answers
 from shortlist.workflows.identify.identification import Identification
 from shortlist.workflows.identify.known_photos import known_photos_of
 from shortlist.workflows.photos.scoring import ScoredPhotos
@@ -31,7 +32,7 @@ def test_a_worm_gets_no_confident_plant_name(workspace):
 
     def said(**options):
         found = Identification(batch, known_photos_of(workspace, "m"), **options)
-        answers = found.answer(TopK(1), 0.3)
+        answers = Answers(found, TopK(1), 0.3)
         return found.best_names, [words.next_step(answers, at) for at in (0, 1)], answers.verdicts
 
     names, steps, verdicts = said(plants_only=True)

@@ -9,11 +9,10 @@ from media import picture, write_files
 
 import shortlist
 from shortlist.cli.main import main
-from shortlist.core import Scores
-from shortlist.core.rejection.verdicts import Verdict
+from shortlist.core import RULES
 from shortlist.data.photos.finding import find_photos
-from shortlist.models.catalogue import BACKBONE
-from shortlist.workflows.identify.judging import Samples
+from shortlist.models.catalogue import QUICKER_BACKBONE
+from shortlist.workflows.fitting.rule_choice import rule_with
 from shortlist.workflows.training.train import Material, train_model
 
 *KNOWN, RARE, LACKING = SHAPES
@@ -27,7 +26,9 @@ def leaves(species, seeds):
 def model(downloadable, tmp_path_factory):
     folder = tmp_path_factory.mktemp("missing")
     photos = write_files(folder / "photos", leaves(KNOWN, range(20)) | leaves([RARE], range(3)))
-    train_model(Material(find_photos(photos)), folder / "model", backbone=downloadable(BACKBONE.id))
+    train_model(
+        Material(find_photos(photos)), folder / "model", backbone=downloadable(QUICKER_BACKBONE.id)
+    )
     return folder / "model"
 
 
@@ -69,14 +70,49 @@ def test_more_wariness_only_takes_green_cards_away(model, batch):
     assert green[0] > green[1] > green[2]
 
 
-def test_a_name_learnt_from_three_photos_gets_no_green_card(model, batch):
-    found = table(batch, model, wariness=0, cost=0.9)
+def test_a_name_learnt_from_three_photos_gets_no_green_card(model, tmp_path):
+    found = table(write_files(tmp_path, leaves([RARE], range(8))), model, cost=0.9)
     rare = found[found["best_name"] == RARE]
     assert "one likely species" not in set(rare["verdict"])
     assert rare["next_step"].str.contains("learnt from only 3 photos").any()
-    for step in found[found["verdict"] == "one likely species"]["next_step"]:
-        assert step.startswith("Learnt from 20 photos. For species that the model knows")
-        assert "If 1 plant in 4 is a species that it lacks, expect about" in step
+
+
+@pytest.mark.parametrize("name", RULES)
+@pytest.mark.parametrize("specimens", ["photo", "folder"])
+def test_something_else_is_a_candidate_under_every_rule(model, batch, name, specimens):
+    rule = rule_with(RULES[name], {"mean_error": 0.1}, 6)
+    found = shortlist.identify(batch, model, rule=rule, specimens=specimens, cost=0.9)
+    np.testing.assert_allclose(
+        found.sets.scores.to_dense().sum(1), 1 - found.something_else, atol=1e-5
+    )
+    assert found.sets.scores.classes == tuple(sorted([*KNOWN, RARE]))
+    sizes = found.sets.sizes + found.set_has_something_else
+    is_lacking = found.something_else >= min(0.9, found.something_else.max())
+    assert sizes.min() >= 1
+    assert name != "top-k" or (sizes == 2).all()
+    assert found.set_has_something_else[is_lacking].all()
+    assert {*np.array(found.verdicts)[is_lacking]} == {"unfamiliar"}
+    assert "one" not in np.array(found.verdicts)[found.something_else > 0.2]
+    assert not [note for note in found.notes if "taxonomy" in note]
+
+
+def test_a_green_card_needs_a_name_that_is_likely_after_something_else(model, batch):
+    for options in {}, {"scaling": "temperature"}, {"adapt": True}:
+        found = table(batch, model, **options)
+        green = found[found["verdict"] == "one likely species"]
+        assert len(green) > 20
+        assert green["best_probability"].min() >= 0.8
+        assert (found["best_probability"] + found["something_else"]).max() <= 1 + 1e-5
+        assert found[found["species"] == LACKING]["something_else"].median() > 0.5
+
+
+def test_counts_claim_no_species_that_the_site_lacks(model, tmp_path):
+    site = leaves(KNOWN[:1], range(200, 220)) | leaves([LACKING], range(200, 220))
+    found = shortlist.identify(write_files(tmp_path, site), model)
+    assert found.missing_share == pytest.approx(0.5, abs=0.15)
+    for count in found.counts():
+        low, high = count.count_interval
+        assert low <= 20 * (count.name == KNOWN[0]) <= high
 
 
 def test_the_command_gives_what_the_library_does(model, batch, capsys):
@@ -87,22 +123,10 @@ def test_the_command_gives_what_the_library_does(model, batch, capsys):
     assert [(s["group"], s["verdict"]) for s in specimens] == list(
         zip(found.groups, found.verdicts, strict=True)
     )
-
-
-def test_the_second_figure_mixes_three_known_plants_with_one_stranger():
-    """Of 300 known plants 150 get a green card, 15 wrongly. So do 30 of 100 strangers."""
-    probs = [[0.9, 0.1]] * 10 + [[0.6, 0.4]] * 5 + [[0.9, 0.1]] * 5
-    scores = Scores(probs, labels=[1] + [0] * 19)
-    familiarity = np.repeat([0.9, 0.2, 0.1], [15, 3, 2])
-    samples = Samples.of_photos(scores, familiarity, np.ones(2, bool))
-    assert np.bincount(samples.verdicts(0.2, 0.25), minlength=len(Verdict)).tolist() == [
-        10,
-        5,
-        3,
-        2,
-    ]
-    record = samples.track_record(0.2, 0.25, strangers_passed=0.3, pooled=False)
-    assert (record.n, record.error) == (10, 0.1)
-    assert record.error_with_strangers == pytest.approx((15 + 30) / (150 + 30))
-    none_passed = samples.track_record(0.2, 0.25, strangers_passed=0, pooled=False)
-    assert none_passed.error_with_strangers is None
+    for key, values in {
+        "probability": found.probabilities,
+        "something_else": found.something_else,
+    }.items():
+        assert [each[key] for each in specimens] == pytest.approx(values)
+    assert [each["set_has_something_else"] for each in specimens] == [*found.set_has_something_else]
+    assert {name for each in specimens for name in each["set"]} <= {*KNOWN, RARE}

@@ -53,6 +53,20 @@ def test_the_classs_gain_is_the_best_use_of_twelve_names(workspace):
     assert "Class: <b>0</b>" in exercise.scene(digits, found).html
 
 
+def test_a_tie_in_the_exercise_shows_as_one(workspace):
+    digits = open_dataset(workspace, "digits")
+    found = exercise.study(digits, [[(1,), (4,), (7,), (9,)], [(0,), (6,)], [], [], [], []])
+    assert "Class: <b>1, 4, 7, 9</b>&nbsp;(25% each)" in exercise.scene(digits, found).html
+
+
+def test_voters_are_counted_over_all_the_pictures():
+    room = Room()
+    room.slide = slide_for({"lesson": "class"}, revealed=False)
+    for question, voter in zip(room.slide.questions, "abca", strict=False):
+        room.vote(question, voter, [1])
+    assert room.voters(room.slide.questions) == {*"abc"}
+
+
 def test_an_exercise_with_few_votes_or_none(workspace):
     digits = open_dataset(workspace, "digits")
     assert exercise.study(digits, [[]] * 6) is None

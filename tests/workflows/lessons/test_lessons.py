@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from shortlist.core import Scaling
 from shortlist.ui.navigation import LESSON_SETTINGS
 from shortlist.workflows.lessons import (
     ambiguity,
@@ -236,9 +237,14 @@ def test_lesson_5s_costs_are_its_bars():
 
 def test_lesson_6s_answer_follows_its_curve():
     for values, scene, answer in every_scene(regret.LESSON):
-        curve = regret.losses_by_temperature(int(values["size"]))[:, 0]
-        assert (answer == "no lower at all") == (regret.TEMPERATURES[curve.argmin()] == 1)
-        assert answer != "below the truth’s"
+        best = float(re.search(r"temperature of ([\d.]+)\.", scene.conclusion)[1])
+        estimates = refusing.estimates(int(values["size"]))
+        at_best, *others = (
+            regret.excess_losses(Scaling(temperature).apply(estimates).to_dense())[0]
+            for temperature in (best, 1, best * 0.97, best * 1.03)
+        )
+        assert 0 < at_best < min(others)
+        assert answer == "down, but not that far"
         assert int(re.search(r"(\d+)% of its bound", scene.conclusion)[1]) <= 100
 
 
@@ -273,3 +279,15 @@ def test_lesson_9s_misses_are_its_bars():
         bars = scene.charts[1].data["value"]
         assert re.findall(r"(\d+%)", scene.conclusion) == [f"{value:.0%}" for value in bars]
         assert answer == "over 20%"
+    assert shift.scene("0").conclusion.startswith("Promised 5%, the lists miss 5%, and 0 of 8")
+
+
+def test_lesson_8_marks_the_answer_that_its_conclusion_names():
+    for _, scene, _ in every_scene(trees.LESSON):
+        tree = scene.html.partition('class="sl-tree"')[2].partition("<p>")[0]
+        boxes = re.findall(r'class="([^"]*)" style="[^"]*">([^<]*) <', tree)
+        marked = {name.split(";")[-1] for looks, name in boxes if "best" in looks}
+        named = re.search(r" is (.*), at ", scene.conclusion)
+        assert marked == {name.split()[-1] for name in (named[1].split(" with ") if named else ())}
+        if "of all" in scene.conclusion:
+            assert all("best" in looks for looks, _ in boxes if looks)

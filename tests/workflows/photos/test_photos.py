@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from media import picture, zipped
@@ -7,6 +9,7 @@ from shortlist.core.names.sample_ids import IdIndex
 from shortlist.data.photos.finding import find_photos, uploaded_photos
 from shortlist.workflows.catalogue import new_datasets
 from shortlist.workflows.fitting.rule_choice import lacks
+from shortlist.workflows.identify.answers import Answers
 from shortlist.workflows.identify.identification import Identification
 from shortlist.workflows.identify.known_photos import KnownPhotos
 from shortlist.workflows.photos.scoring import ScoredPhotos
@@ -91,7 +94,7 @@ def test_average_k_needs_thirty_photos_or_a_calibrated_model():
 
 def test_a_calibrated_model_sets_the_cut_and_not_the_new_photos():
     photo, calibration = Scores([[0.4, 0.35, 0.25]], draw_keys=["a"]), Scores([[0.8, 0.2, 0]])
-    answer = Identification(ScoredPhotos(photo), KnownPhotos(calibration)).answer
+    answer = partial(Answers, Identification(ScoredPhotos(photo), KnownPhotos(calibration)))
     assert answer(AverageK(2), 0.2, keep_top=False).sets.sizes[0] == 3
     assert answer(AverageK(1), 0.2, keep_top=False).sets.sizes[0] == 0
     assert answer(AverageK(1), 0.2, keep_top=True).sets.sizes[0] == 1

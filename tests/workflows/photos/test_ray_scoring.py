@@ -28,6 +28,7 @@ from shortlist.workflows.photos.scoring import score_photos
 MAIN = "import sys; from shortlist.cli.main import main; sys.exit(main())"
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_and_equals_one_process(flora_model, tmp_path):
     files = {f"{name}/{seed}.jpg": plant(name, seed) for name in FLORA for seed in range(100)}
     photos = write_files(tmp_path / "photos", files | {"Acer rubrum/broken.jpg": b"no photo"})
@@ -41,7 +42,7 @@ def test_a_killed_run_resumes_and_equals_one_process(flora_model, tmp_path):
         with psutil.Popen(command, env=environment) as first:
             while not any(out.glob("part-*.parquet")):
                 assert first.poll() is None
-                time.sleep(0.005)
+                time.sleep(0.02)
             started = [first, *first.children(recursive=True)]
             for process in started:
                 with suppress(psutil.NoSuchProcess):

@@ -3,9 +3,9 @@ import pytest
 from problems import problem, smooth
 
 from shortlist.core import AverageError, AverageK, Scores, Sets, TopK, adaptive_gain, evaluate
+from shortlist.core.studies.holdout import Holdout
 from shortlist.data.examples.thesis import thesis_example
-from shortlist.workflows.studies.browse import Shelf
-from shortlist.workflows.studies.holdout import Holdout
+from shortlist.workflows.studies.browse import JudgedSamples
 from shortlist.workflows.wording.sentences import gain_sentence, gain_verdict
 
 SCORES = Scores(
@@ -14,7 +14,7 @@ SCORES = Scores(
     labels=[0, 2, None, 0],
     ids=["Kew 1", "Kew 2", "Leiden 1", "Leiden 2"],
 )
-SHELF = Shelf(Sets.from_sizes(SCORES, [1, 2, 1, 3]), np.array([False, True, False, True]))
+SHELF = JudgedSamples(Sets.from_sizes(SCORES, [1, 2, 1, 3]), np.array([False, True, False, True]))
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,10 @@ from shortlist.core import (
     evaluate,
     make_rule,
 )
+from shortlist.core.studies.compare import matched, trade_off_curves, turned_to
+from shortlist.core.studies.holdout import Holdout
 from shortlist.workflows.fitting.advice import LIMITS, SCOPES, advise
 from shortlist.workflows.studies import promises, sensitivity
-from shortlist.workflows.studies.compare import matched, trade_off_curves, turned_to
-from shortlist.workflows.studies.holdout import Holdout
-from shortlist.workflows.wording import readouts
 
 EVERY_RULE = tuple(
     make_rule(name, **{p: rule.parameter(p).start for p in rule.parameter_names()})
@@ -132,11 +131,3 @@ def test_advice_never_needs_labels_that_the_user_lacks():
         "average-k", "top-k", "hybrid-size", "lac", "pointwise-error", "classwise", "prevalence",
         "utility",
     ]  # fmt: skip
-
-
-def test_the_pointer_reads_top_k_at_whole_names_only(holdout):
-    curves = trade_off_curves(holdout, (TopK(1),), 5)
-    of_two, of_three = (evaluate(holdout.test_sets(TopK(k))).error for k in (2, 3))
-    assert f"{of_two:.1%}" in readouts.of_trade_offs(curves, "top-k", "mean_size", [2.5])[2.5]
-    between = (of_two + of_three) / 2
-    assert "3.00 names" in readouts.of_trade_offs(curves, "top-k", "mean_error", [between])[between]

@@ -5,7 +5,7 @@ import pytest
 from problems import problem, smooth
 
 from shortlist.core import APS, LAC, FittedRule, Scores, evaluate
-from shortlist.workflows.studies.holdout import Holdout
+from shortlist.core.studies.holdout import Holdout
 
 PROBS, SCORES = problem(smooth, 0, 400, 6)
 FIRST_HALF = SCORES.split_mask(0.5, seed=0)

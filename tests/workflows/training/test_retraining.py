@@ -16,7 +16,7 @@ from shortlist.cli.main import main
 from shortlist.core import InputError, Scores
 from shortlist.data import write_scores
 from shortlist.data.photos.finding import find_photos
-from shortlist.data.store.model_folders import ReferencePhotos, format_of, read_model
+from shortlist.data.store.model_folders import FeatureRecipe, ReferencePhotos, format_of, read_model
 from shortlist.workflows.photos.classifiers import load_encoder
 from shortlist.workflows.training import train
 from shortlist.workflows.training.species_report import advice, each_species
@@ -54,7 +54,7 @@ def test_features_are_pooled_from_each_quarter_of_dinov2(dinov2):
 def format_1(dinov2, tmp_path, monkeypatch):
     """With the features and files that such a model has."""
     with monkeypatch.context() as patch:
-        encoder = load_encoder(str(dinov2), layered=False)
+        encoder = load_encoder(str(dinov2), recipe=FeatureRecipe(layered=False))
         patch.setattr(train.classifiers, "load_encoder", lambda *_: encoder)
         shortlist.train(
             write_files(tmp_path / "photos", flora()), tmp_path / "old", backbone=dinov2
@@ -82,7 +82,7 @@ def test_format_1_keeps_its_features_even_after_the_new_ones_were_cached(
     found = shortlist.identify(photo, format_1)
     assert found.familiarity is None
     assert "familiarity" not in found.to_frame()
-    assert any("No check for look-alike species" in note for note in found.notes)
+    assert any("its percentages assume" in note for note in found.notes)
 
 
 def test_format_1_is_retrained_without_its_photos(format_1, tmp_path):
@@ -114,9 +114,9 @@ def two_models(tiny_model, tmp_path):
 
 def test_retraining_compares_both_models_on_the_same_photos(two_models):
     assert [tuple(vars(change).values()) for change in two_models.changes] == [
-        ("Quercus alba", 12, 0, 12),
-        ("Acer rubrum", 12, 12, 12),
-        ("Fagus sylvatica", 12, 12, 12),
+        ("Quercus alba", 12, 0, 12, 0),
+        ("Acer rubrum", 12, 12, 12, 12),
+        ("Fagus sylvatica", 12, 12, 12, 12),
     ]
     assert "earlier model named 24 rightly and the new one 36" in " ".join(two_models.summary)
 

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from field_day import give, start_survey, uploads
 from media import FLORA, flora, plant, write_files, zipped
 
 from shortlist.cli.main import main
 from shortlist.core import InputError
 from shortlist.data import read_scores
 from shortlist.data.photos.finding import uploaded_photos
-from shortlist.data.store.determinations import Determination
 from shortlist.data.store.model_folders import read_model, read_training_photos
 from shortlist.data.store.workspace import Workspace
 from shortlist.workflows.catalogue import new_datasets, new_models
@@ -19,6 +19,7 @@ from shortlist.workflows.identify.known_photos import known_photos_of
 from shortlist.workflows.photos import features
 from shortlist.workflows.photos.classifiers import load_classifier
 from shortlist.workflows.photos.scoring import score_photos
+from shortlist.workflows.records.named_photos import withdraw_names
 from shortlist.workflows.runtime.progress import SILENT, Cancelled, Progress
 from shortlist.workflows.training import training_jobs
 from shortlist.workflows.training.train import Material, train_model
@@ -141,10 +142,10 @@ def test_a_folder_with_other_files_is_never_replaced(train, tmp_path):
         train(flora(2))
 
 
-def test_determinations_join_an_earlier_models_photos(command, flora_model, workspace, tmp_path):
+def test_determinations_join_an_earlier_models_photos(command, flora_model, store, tmp_path):
     def determine(name, jpeg):
-        determination = Determination("K", name, "", "", "", "2026-01-01")
-        workspace.determinations.save(determination, uploaded_photos("new.jpg", jpeg))
+        survey = start_survey(store, uploads({"new.jpg": jpeg}))
+        give(survey, survey.records, name)
 
     determine("Ulmus minor", plant("Acer rubrum", 77))
     determine("Quercus alba", plant("Acer rubrum", 0))
@@ -156,15 +157,15 @@ def test_determinations_join_an_earlier_models_photos(command, flora_model, work
 
 
 def test_retraining_follows_determinations_that_were_changed_or_removed(
-    command, flora_model, workspace, tmp_path
+    command, flora_model, store, tmp_path
 ):
-    store = workspace.determinations
-    photos = [uploaded_photos(f"{n}.jpg", plant("Acer rubrum", 70 + n)) for n in range(2)]
-    for photo in photos:
-        store.save(Determination("K", "Ulmus minor", "", "", "", ""), photo)
+    survey = start_survey(
+        store, uploads({f"{n}.jpg": plant("Acer rubrum", 70 + n) for n in range(2)})
+    )
+    give(survey, survey.records, "Ulmus minor")
     command("train", flora_model, "--determinations", "--out", tmp_path / "second")
-    store.remove(list(store.all()[0].photos))
-    store.save(Determination("K", "Acer rubrum", "", "", "", ""), photos[0])
+    withdraw_names(store, survey.records[1].digests)
+    give(survey, survey.records[:1], "Acer rubrum")
     command("train", tmp_path / "second", "--out", tmp_path / "third")
     assert read_model(tmp_path / "third").classes == tuple(FLORA)
     assert np.bincount(read_training_photos(tmp_path / "third").labels).tolist() == [25, 24, 24]

@@ -1,6 +1,6 @@
 import pytest
 
-from shortlist.workflows.identify.specimen_names import specimen_names
+from shortlist.workflows.photos.specimen_names import specimen_names
 
 
 def specimens(stems):

@@ -24,6 +24,11 @@ def aligned(other: Dataset, dataset: Dataset, notices: Sequence[str] = ()) -> Da
     try:
         for step in dataset.origin.steps if dataset.origin else ():
             theirs = _regrouped_alike(theirs, step)
+        if theirs.n_classes != ours.n_classes:
+            raise InputError(
+                f"It has {theirs.n_classes:,} classes, not {ours.n_classes:,}. Use scores over the "
+                "same classes."
+            )
         columns = list(matching_columns(theirs.classes, ours.classes, need_names=False))
         rows, on_pairing = matching_rows(theirs, ours)
     except InputError as error:
@@ -44,7 +49,7 @@ def aligned(other: Dataset, dataset: Dataset, notices: Sequence[str] = ()) -> Da
         "groups": ours.groups,
         "notices": [*notices, *on_pairing],
     }
-    scores = _moved(theirs, np.argsort(columns), **described)
+    scores = _moved(theirs, np.argsort(columns), **described).with_columns(ours.columns)
     return replace(other, scores=scores, pictures={}, all_labels=None)
 
 
@@ -98,6 +103,7 @@ def on_common_ground(dataset: Dataset, other: Dataset) -> tuple[Dataset, Dataset
     our_names = np.where((our_names == "") & is_new, their_names, our_names)
     shared: dict[str, Any] = {"classes": classes, "ids": ours.ids, "groups": ours.groups}
     first = _moved(ours, np.arange(ours.n_classes), labels=our_names, **shared)
+    first = first.with_columns(ours.columns)
     second = _moved(theirs, np.array(columns), labels=their_names, **shared)
     first_dataset = Dataset(dataset.id, dataset.name, dataset.provenance, first)
     return (
@@ -105,6 +111,20 @@ def on_common_ground(dataset: Dataset, other: Dataset) -> tuple[Dataset, Dataset
         aligned(replace(other, scores=second), first_dataset, notices),
         np.array(list(rows)),
     )
+
+
+def all_on_common_ground(
+    dataset: Dataset, others: Sequence[Dataset]
+) -> tuple[list[Dataset], Ints] | None:
+    """As `on_common_ground`, for several. The first comes first."""
+    rows, moved = np.arange(len(dataset.scores)), []
+    # Each narrows the ground, so the earlier ones are moved again once it is settled.
+    for other in (*others, *others[:-1]):
+        if (common := on_common_ground(dataset, other)) is None:
+            return None
+        dataset, rows = common[0], rows[common[2]]
+        moved.append(common[1])
+    return [dataset, *moved[len(others) :], moved[len(others) - 1]], rows
 
 
 def _label_names(scores: Scores, classes: Sequence[str]) -> np.ndarray:
