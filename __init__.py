@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from shortlist.api.dashboard import Dashboard, open_dashboard
     from shortlist.api.estimator import SetClassifier
     from shortlist.api.photos import IdentifiedPhotos, TrainedModel, identify, score_photos, train
+    from shortlist.api.surveys import Survey
+    from shortlist.api.views import View, view
 
 __version__ = "0.1.0"
 __all__ = [
@@ -19,12 +21,15 @@ __all__ = [
     "Dashboard",
     "IdentifiedPhotos",
     "SetClassifier",
+    "Survey",
     "TrainedModel",
+    "View",
     "audit",
     "identify",
     "open_dashboard",
     "score_photos",
     "train",
+    "view",
 ]
 
 _MODULES = {
@@ -32,6 +37,8 @@ _MODULES = {
     "dashboard": ("Dashboard", "open_dashboard"),
     "estimator": ("SetClassifier",),
     "photos": ("IdentifiedPhotos", "TrainedModel", "identify", "score_photos", "train"),
+    "surveys": ("Survey",),
+    "views": ("View", "view"),
 }
 
 

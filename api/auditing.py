@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from os import PathLike, fspath
+from functools import reduce
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -15,31 +14,19 @@ from shortlist.api.photos import Place, TrainedModel, trained_model
 from shortlist.core import InputError
 from shortlist.core.numerics.intervals import Interval
 from shortlist.core.parameters import PARAMETERS
-from shortlist.core.scores.scores import ScoresLike, as_scores
-from shortlist.data import read_scores
-from shortlist.data.dataset import Dataset
+from shortlist.core.scores.scores import ScoresLike
 from shortlist.data.scores.review_files import decisions_in, read_reviews
 from shortlist.data.source import Source
 from shortlist.data.store.atomic import write_as
 from shortlist.data.store.workspace import Workspace
 from shortlist.data.tables.table import Table
 from shortlist.workflows.audit import conclusions, corrections, documents, findings
-from shortlist.workflows.audit.agreement import TwoModels, Votes
-from shortlist.workflows.audit.audit import Audit, class_order
+from shortlist.workflows.audit.audit import class_order
 from shortlist.workflows.audit.dossier import Dossier
 from shortlist.workflows.audit.report import WRITERS
-from shortlist.workflows.audit.sources import dataset_at, photos_at, with_pictures
+from shortlist.workflows.audit.sources import Inputs
 
 Reviews = Place | Mapping[Any, Any] | pd.DataFrame
-
-
-@dataclass(frozen=True)
-class _Photos:
-    """Where the audited photos are, and how they were looked at."""
-
-    path: Path | None
-    backbone: str | None
-    device: str
 
 
 class AuditReport:
@@ -63,10 +50,9 @@ class AuditReport:
         (1717, 1717)
     """
 
-    def __init__(self, dossier: Dossier, notes: list[str], photos: _Photos) -> None:
+    def __init__(self, dossier: Dossier, notes: list[str], inputs: Inputs) -> None:
         audit, figures = dossier.audit, documents.review_figures(dossier)
-        self._dossier, self._notes = dossier, notes
-        self._photos = photos
+        self._dossier, self._notes, self._inputs = dossier, notes, inputs
         self.summary = [findings.TRAINED_ON] * audit.looks_trained_on
         self.summary += conclusions.summary(dossier)
         self.actions = conclusions.actions(dossier)
@@ -82,6 +68,10 @@ class AuditReport:
     def __repr__(self) -> str:
         n = len(self._dossier.audit.scores)
         return f"<AuditReport: {n:,} samples, {len(self.suspects):,} with a suspect label>"
+
+    def __str__(self) -> str:
+        """As the command prints it."""
+        return "\n".join(conclusions.in_full(self._dossier))
 
     def to_dict(self) -> dict[str, Any]:
         """Every figure, under the keys that `shortlist audit --json` prints."""
@@ -103,7 +93,7 @@ class AuditReport:
     def reviewed(self, reviews: Reviews) -> AuditReport:
         """A new report with these reviews added, in any form that `audit` takes."""
         dossier = _with_reviews(self._dossier, reviews)
-        return AuditReport(dossier, self._notes, self._photos)
+        return AuditReport(dossier, self._notes, self._inputs)
 
     def save_to_review(self, path: Place) -> None:
         """Write `next_to_review` as a new `.csv`, for a person to fill in."""
@@ -114,19 +104,17 @@ class AuditReport:
         """Write every sample's corrected label as `.csv`, leaving out the likely wrong if asked."""
         write_as(Path(path), {".csv": corrections.labels_csv}, self._corrected(drop_likely_wrong))
 
-    def save_images(self, folder: Place, *, drop_likely_wrong: bool = False) -> None:
-        """Copy the images into a new folder, with a folder for each corrected label."""
-        corrections.check_new_folder(Path(folder), self._photos.path)
-        originals = corrections.originals_at(self._photos.path)
-        corrections.write_images(self._corrected(drop_likely_wrong), originals, Path(folder))
+    def save_images(self, folder: Place, *, drop_likely_wrong: bool = False) -> str:
+        """Copy the images into a new folder, by their corrected labels, and say how many."""
+        inputs, corrected = self._inputs, self._corrected(drop_likely_wrong)
+        corrections.check_new_folder(Path(folder), inputs.originals)
+        originals = corrections.originals_at(inputs.originals)
+        return corrections.write_images(corrected, originals, Path(folder), inputs.progress)
 
     def retrain(self, out: Place, *, drop_likely_wrong: bool = False) -> TrainedModel:
         """Train a model on the images with their corrected labels, as `train` does."""
-        photos, corrected = self._photos, self._corrected(drop_likely_wrong)
-        training = corrections.retrain(
-            corrected, photos.path, Path(out), backbone=photos.backbone, device=photos.device
-        )
-        return trained_model(training, out)
+        corrected = self._corrected(drop_likely_wrong)
+        return trained_model(corrections.retrain(corrected, self._inputs, Path(out)), out)
 
     def _corrected(self, drop_likely_wrong: bool) -> Dossier:
         return (
@@ -144,7 +132,7 @@ def _with_reviews(dossier: Dossier, reviews: Reviews) -> Dossier:
         added = decisions_in(Table.of({"id": [*reviews], "label": [*reviews.values()]}), dataset)
     else:
         raise InputError("Give the reviews as a file, a pandas table, or a dict of id and label.")
-    return replace(dossier, decisions={**dossier.decisions, **added})
+    return dossier.with_table(added)
 
 
 def audit(
@@ -184,36 +172,16 @@ def audit(
         >>> shortlist.audit(scores).suspects
         ['99']
     """
-    workspace, table = Workspace.default(), None if labels is None else Path(labels)
-    network = None if backbone is None else fspath(backbone)
+    given = Inputs(data, labels, images, votes, against, backbone, device)
+    return report_on(given, false_alarms, order, [] if reviews is None else [reviews])
 
-    def opened(
-        given: ScoresLike | Place, name: str, table: Path | None = None
-    ) -> tuple[Dataset, list[str]]:
-        if not isinstance(given, str | PathLike):
-            if table is not None:
-                raise InputError("A labels file goes with a path. Give Scores their own labels.")
-            return Dataset("", name, "Given from Python.", as_scores(given)), []
-        path = fspath(given)
-        read = partial(read_scores, path, labels=table)
-        return dataset_at(workspace, path, read, labels=table, backbone=network, device=device)
 
-    dataset, notes = opened(data, "Scores", table)
-    originals = None if images is None else Path(images)
-    dataset, on_pictures = with_pictures(dataset, originals)
-    if originals is None and isinstance(data, str | PathLike):
-        originals = photos_at(fspath(data))
-    audited = Audit(dataset)
-    dossier = Dossier(
-        audited,
-        PARAMETERS["false_alarms"].checked(false_alarms),
-        None if order is None else class_order(dataset.scores.classes, order),
-        None if votes is None else Votes(audited, opened(votes, "The votes")[0]),
-        None if against is None else TwoModels(audited, opened(against, "The other model")[0]),
-        workspace.review_of(dataset.id).decisions() if dataset.id else {},
-    )
-    return AuditReport(
-        dossier if reviews is None else _with_reviews(dossier, reviews),
-        [*dataset.scores.notices, *notes, *on_pictures, *dossier.pairing_notices],
-        _Photos(originals, network, device),
-    )
+def report_on(
+    inputs: Inputs, false_alarms: float, order: Sequence[str] | None, reviews: Sequence[Reviews]
+) -> AuditReport:
+    """An empty `order` is the one that the classes' names or columns give."""
+    false_alarms = PARAMETERS["false_alarms"].checked(false_alarms)
+    audited, votes, other, notes = inputs.opened(workspace := Workspace.default())
+    columns = None if order is None else class_order(audited.scores.classes, order)
+    dossier = Dossier(audited, false_alarms, columns, votes, other).as_reviewed_in(workspace)
+    return AuditReport(reduce(_with_reviews, reviews, dossier), notes, inputs)

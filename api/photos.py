@@ -4,25 +4,30 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from os import PathLike, fspath
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from shortlist.core import Count, Rule, Scores, Sets, Shift
-from shortlist.core.numerics.arrays import Floats
+from shortlist.core import Count, Rule, Scores, Sets, Shift, Taxonomy
+from shortlist.core.names.class_names import some_of
+from shortlist.core.numerics.arrays import Bools, Floats
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.results import Result, Results
 from shortlist.data.photos.finding import find_photos
 from shortlist.data.source import Source
 from shortlist.data.store.workspace import Workspace
 from shortlist.workflows.identify import verdict_wording as words
-from shortlist.workflows.identify.whole_job import Named, identify_photos
+from shortlist.workflows.identify.from_files import IdentifiedFiles, identify_photos
 from shortlist.workflows.photos.decoding import Unreadable
 from shortlist.workflows.photos.scoring import score_with_each
+from shortlist.workflows.records.tables import record_rows
+from shortlist.workflows.runtime.progress import SILENT, Progress
 from shortlist.workflows.training.training_jobs import train_into
 from shortlist.workflows.training.training_report import Training
+from shortlist.workflows.wording.json_figures import mix_figures, shift_figures
 
 Place = str | PathLike[str]
 
@@ -62,7 +67,7 @@ def score_photos(
         cache_folder=Workspace.default().feature_cache,
         table=Source.if_any(labels),
     )
-    _warn_of(runs[0].unreadable)
+    warn_of_skipped(runs[0].unreadable)
     return scores
 
 
@@ -98,8 +103,18 @@ class TrainedModel(Result):
     species: pd.DataFrame
     advice: list[str]
     changes: pd.DataFrame
+    _training: Training
+    _dataset_id: str | None
 
     _headline = ("scores", "top_1_error", "average_2_error")
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures that `shortlist train --json` prints."""
+        return self._training.figures | {"out": str(self.folder), "dataset": self._dataset_id}
+
+    def to_text(self) -> str:
+        """The report that `shortlist train` prints."""
+        return "\n".join(self._training.lines)
 
 
 def train(
@@ -112,6 +127,7 @@ def train(
     top_down: bool = False,
     taxonomy: Place | None = None,
     device: str = "auto",
+    progress: Progress = SILENT,
 ) -> TrainedModel:
     """Train a model on labelled photos, and list it in the dashboard.
 
@@ -120,11 +136,12 @@ def train(
             are used again.
         out: The folder to write the model to. An earlier model there is replaced.
         labels: A table with the columns `file`, `species` and, if you have it, `specimen`.
-        backbone: The pretrained network that looks at the photos. By default, DINOv2-small.
-        determinations: Whether to add the photos that you have named on the Identify page.
+        backbone: The pretrained network that looks at the photos. By default, DINOv2-base.
+        determinations: Whether to add the photos that you have named, on Identify or in a survey.
         top_down: Whether to decide the genus first, and then the species within it.
         taxonomy: A taxonomy file for `top_down` to follow. Giving one turns that on.
         device: "cpu", "cuda" or "mps". By default, the fastest that there is.
+        progress: How the command shows its progress.
 
     Returns:
         The model's folder, and its errors on photos that it had not seen.
@@ -134,10 +151,11 @@ def train(
         >>> model.scores.classes
         ('Acer rubrum', 'Fagus sylvatica', 'Quercus alba')
     """
-    training, _ = train_into(
+    training, dataset_id = train_into(
         Workspace.default(),
         Path(images),
         Path(out),
+        progress,
         labels=None if labels is None else Path(labels),
         backbone=None if backbone is None else fspath(backbone),
         determinations=determinations,
@@ -145,11 +163,11 @@ def train(
         taxonomy=None if taxonomy is None else Path(taxonomy),
         device=device,
     )
-    return trained_model(training, out)
+    return trained_model(training, out, dataset_id)
 
 
-def trained_model(training: Training, out: Place) -> TrainedModel:
-    _warn_of(training.omissions.unreadable)
+def trained_model(training: Training, out: Place, dataset_id: str | None = None) -> TrainedModel:
+    warn_of_skipped(training.omissions.unreadable)
     problems = {what: list(map(str, items)) for what, items in training.problems.items() if items}
     return TrainedModel(
         Path(out),
@@ -161,24 +179,33 @@ def trained_model(training: Training, out: Place) -> TrainedModel:
         pd.DataFrame(training.species),
         training.advice,
         pd.DataFrame(training.changes),
+        training,
+        dataset_id,
     )
 
 
 class IdentifiedPhotos:
-    """What `identify` found. Each attribute has an entry for each specimen, but the last two.
+    """What `identify` found. Each attribute has an entry for each specimen, but the last four.
 
     Attributes:
         ids: Each photo's path or, where photos are pooled, the specimen's name.
         best_names: The most probable name.
+        probabilities: That name's, after allowing for something else.
+        something_else: The chance of a species that the model lacks. None for a model that cannot
+            tell, whose probabilities assume one of its own classes.
         verdicts: "one", "ambiguous", "unsure" or "unfamiliar". Only "one" is an answer to trust.
         familiarity: From 0 to 1, and low for a species that the model lacks. None for a model
             that cannot tell.
         groups: A number that doubtful specimens share if they look alike, and otherwise None.
         cautions: Anything else that the person should know, such as photos that disagree.
-        sets: The lists of names.
+        sets: The lists' names. A row of their `scores` adds up to 1 less `something_else`.
+        set_has_something_else: Whether the list also holds "something else", which the rule
+            counts like any name.
+        missing_share: The estimated share of specimens whose species the model lacks, or None.
         notes: Sentences on checks that this model cannot make, and on names that it lacks.
         shift: Whether the batch has another mix of species than the model's calibration photos.
             None without those, or with fewer than ten specimens.
+        taxonomy: The groups that the answers could use, if there are any.
 
     Examples:
         >>> found = shortlist.identify("new", "flora")
@@ -187,12 +214,18 @@ class IdentifiedPhotos:
         0  leaf-1.jpg  Acer rubrum  one likely species
     """
 
-    def __init__(self, named: Named) -> None:
+    def __init__(self, named: IdentifiedFiles) -> None:
         answers, identification = named.answers, named.answers.identification
         each = range(len(answers.sets))
         self._named = named
         self.ids: tuple[str, ...] = identification.specimens.ids
         self.best_names: list[str] = identification.best_names
+        self.probabilities: Floats = identification.specimens.ordered(1)
+        self.something_else = (
+            identification.something_else if identification.can_tell_missing else None
+        )
+        self.set_has_something_else: Bools = answers.has_something_else
+        self.missing_share: float | None = identification.missing_share
         self.verdicts = [words.verdict_of(answers, specimen).name.lower() for specimen in each]
         self.familiarity: Floats | None = identification.familiarity
         self.groups: list[int | None] = [group or None for group in answers.groups.tolist()]
@@ -201,20 +234,75 @@ class IdentifiedPhotos:
         unknown = [f"The model does not know {name}." for name in named.unmatched_names]
         self.notes = [*named.notes, *unknown]
         self.shift: Shift | None = identification.shift
+        self.taxonomy: Taxonomy | None = identification.taxonomy
 
     def __repr__(self) -> str:
         return f"<{words.tally(self._named.answers)}>"
 
     def to_frame(self) -> pd.DataFrame:
-        """A pandas table with the columns of the Identify page's download."""
-        return pd.DataFrame(self._named.rows())
+        """A pandas table with the columns of the Identify page's download. It withholds nothing."""
+        return pd.DataFrame(record_rows(self._named.records))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures that `shortlist identify --json` prints."""
+        named, identification = self._named, self._named.answers.identification
+        batch, rule, adapter = identification.batch, named.answers.rule, identification.adapter
+        return {
+            "n": len(self.ids),
+            "n_photos": len(batch.photos),
+            "specimens": [*map(self._specimen, range(len(self.ids)))],
+            "missing_share": self.missing_share,
+            "rule": rule.name,
+            "parameters": rule.parameters,
+            "cost": named.answers.cost,
+            "wariness": named.answers.wariness,
+            "basis": "expected",
+            "model": named.model,
+            "device": batch.device,
+            "notes": named.notes,
+            "unmatched_names": named.unmatched_names,
+            "unreadable": [asdict(skipped) for skipped in batch.unreadable],
+            **shift_figures(self.shift),
+            **mix_figures(identification.photos.classes, adapter.shares if adapter else None),
+        }
+
+    def _specimen(self, at: int) -> dict[str, object]:
+        identification, lacking = self._named.answers.identification, self.something_else
+        found: dict[str, object] = {
+            "id": self.ids[at],
+            "photos": [identification.photos.ids[row] for row in identification.rows[at]],
+            "best_name": self.best_names[at],
+            "probability": float(self.probabilities[at]),
+            "something_else": None if lacking is None else float(lacking[at]),
+            "set": self.sets.names(at),
+            "set_has_something_else": bool(self.set_has_something_else[at]),
+            "verdict": self.verdicts[at],
+            "cautions": self.cautions[at],
+        }
+        if self.familiarity is not None:
+            found["familiarity"] = round(float(self.familiarity[at]), 6)
+            found["group"] = self.groups[at]
+        return found
+
+    def to_text(self) -> str:
+        """The answers that `shortlist identify` prints, with a line for each specimen."""
+        named, answers = self._named, self._named.answers
+        lines = [words.one_line(answers, specimen) for specimen in range(len(self.ids))]
+        lines += ["", words.tally(answers), words.summary(answers)]
+        lines += [words.basis(answers, named.title), *named.notes]
+        if unmatched := named.unmatched_names:
+            lines.append(f"On the checklist, but unknown to the model: {some_of(unmatched)}.")
+        return "\n".join(lines)
 
     def counts(self) -> Results[Count]:
         """Each species' count, as `count_classes` gives it, without the unfamiliar specimens."""
         return Results(self._named.answers.counts)
 
     def save(self, path: Place) -> None:
-        """Write that table as `.csv`, or as `.xlsx` with a second sheet in Darwin Core."""
+        """Write that table as `.csv`, or as `.xlsx` with a second sheet in Darwin Core.
+
+        The places of rare species are withheld, and a file that was given twice has one row.
+        """
         self._named.save(Path(path))
 
 
@@ -224,7 +312,7 @@ def identify(
     *,
     rule: Rule | None = None,
     cost: float = 0.2,
-    wariness: float = 0.25,
+    wariness: float = 0.0,
     specimens: str = "photo",
     checklist: Place | None = None,
     plants_only: bool = False,
@@ -233,6 +321,7 @@ def identify(
     keep_top: bool = True,
     adapt: bool = False,
     device: str = "auto",
+    progress: Progress = SILENT,
 ) -> IdentifiedPhotos:
     """Name photos as the Identify page does, with a list and a verdict for each specimen.
 
@@ -245,7 +334,7 @@ def identify(
             photos. By default, two names on average.
         cost: The rejection cost. A best name under 1 − cost is called ambiguous.
         wariness: The share of the least typical photos of known species that are never called
-            "one". More stops more species that the model lacks.
+            "one", whatever their probability.
         specimens: Which photos show one plant: each "photo" alone, those in one "folder", those
             with one file "name", or "all".
         checklist: A file of the species that can occur. No others are offered.
@@ -256,6 +345,7 @@ def identify(
         adapt: Whether to allow for this batch's own mix of species. It takes 30 specimens, and the
             rule `LAC`, which is then the default.
         device: "cpu", "cuda" or "mps". By default, the fastest that there is.
+        progress: How the command shows its progress.
 
     Returns:
         The lists and verdicts, which can be made into a table or saved.
@@ -269,6 +359,7 @@ def identify(
         Workspace.default(),
         Path(images),
         fspath(model),
+        progress,
         rule=rule,
         cost=PARAMETERS["cost"].checked(cost),
         wariness=PARAMETERS["wariness"].checked(wariness),
@@ -281,10 +372,10 @@ def identify(
         adapt=adapt,
         device=device,
     )
-    _warn_of(named.answers.identification.batch.unreadable)
+    warn_of_skipped(named.answers.identification.batch.unreadable)
     return IdentifiedPhotos(named)
 
 
-def _warn_of(unreadable: Sequence[Unreadable]) -> None:
+def warn_of_skipped(unreadable: Sequence[Unreadable]) -> None:
     for skipped in unreadable:
         warnings.warn(f"Skipped {skipped}", stacklevel=3)

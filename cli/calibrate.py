@@ -6,10 +6,11 @@ from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli import reading
-from shortlist.cli.output import report, scaling_figures
+from shortlist.cli.output import report
 from shortlist.core import fit_scaling
+from shortlist.core.studies.calibrate import check_scaled
 from shortlist.data import write_scores
-from shortlist.workflows.studies.calibrate import check_scaled
+from shortlist.workflows.wording.json_figures import scaling_figures
 from shortlist.workflows.wording.sentences import calibration_sentence, correction_note
 
 

@@ -1,17 +1,22 @@
-"""Compare every rule at one average list length, or at one error."""
+"""Compare every rule, or several models, at one average list length or at one error."""
 
 import argparse
 from dataclasses import asdict
+from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli import reading
-from shortlist.cli.output import report, utility_figures
-from shortlist.core import RULES, Utility
+from shortlist.cli.output import report, tell
+from shortlist.core import LAC, RULES, AverageK, Rule, Scores, Utility
+from shortlist.core.studies.compare import error_of, matched, settings_of
+from shortlist.core.studies.holdout import Holdout
+from shortlist.data.dataset import Dataset
+from shortlist.data.tables.saving import TABLE_WRITERS, write_table
 from shortlist.workflows.fitting.rule_choice import rule_with
-from shortlist.workflows.studies.compare import error_of, matched, settings_of
-from shortlist.workflows.studies.holdout import Holdout
+from shortlist.workflows.studies.models import ModelComparison, Standings
 from shortlist.workflows.wording.formatting import with_interval
-from shortlist.workflows.wording.sentences import basis_note, by_band, comparison_sentence
+from shortlist.workflows.wording.json_figures import utility_figures
+from shortlist.workflows.wording.sentences import basis_note, by_band, comparison_sentence, describe
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,13 +25,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_parameter(target, "mean_size")
     shared.add_parameter(target, "mean_error")
     shared.add_scaling(parser)
+    parser.add_argument(
+        "--against",
+        action="append",
+        default=[],
+        metavar="INPUT",
+        help="another model’s scores; repeat it for more",
+    )
+    parser.add_argument("--out", type=Path, metavar="FILE", help="the table, as .csv or .tex")
     shared.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     on = "mean_error" if arguments.mean_size is None else "mean_size"
     target = getattr(arguments, on)
-    holdout = Holdout(reading.input_scores(arguments), arguments.scaling)
+    if arguments.out:
+        shared.check_output(arguments.out, arguments, *TABLE_WRITERS)
+    holdout = Holdout(scores := reading.input_scores(arguments), arguments.scaling)
     rules = tuple(
         rule_with(rule, {}, holdout.scores.n_classes)
         for rule in RULES.values()
@@ -53,5 +68,46 @@ def run(arguments: argparse.Namespace) -> None:
         | {"by_frequency": [asdict(group) for group in e.by_frequency]}
         for e in entries
     ]
-    figures = {"matched_on": on, "target": target, "basis": first.basis, "rules": rows}
+    figures: dict[str, object] = {
+        "matched_on": on,
+        "target": target,
+        "basis": first.basis,
+        "rules": rows,
+    }
+    table: list[dict[str, object]] = [
+        {"rule": e.rule.name, "set to": settings_of(e.rule)} | e.result._columns() for e in entries
+    ]
+    if arguments.against:
+        standings, rule = _against(arguments, scores, on, target)
+        table = standings.table
+        lines = [f"Under {describe(rule)}: {standings.sentence}", ""]
+        lines += ["; ".join(f"{key}: {cell}" for key, cell in row.items() if cell) for row in table]
+        results = standings.outcomes.items()
+        figures |= {
+            "rule": rule.name,
+            "models": [{"name": name, **asdict(each.evaluation)} for name, each in results],
+            "differences": [*map(asdict, standings.differences)],
+            "differing": standings.differing_ids,
+        }
+    if arguments.out:
+        write_table(table, arguments.out)
+        lines.append(f"Wrote {arguments.out}.")
     report(figures, lines, as_json=arguments.json)
+
+
+def _against(
+    arguments: argparse.Namespace, scores: Scores, on: str, target: float
+) -> tuple[Standings, Rule]:
+    """Under the rule that does best at that length or that error."""
+    rule = AverageK(target) if on == "mean_size" else LAC(target)
+    others = [
+        Dataset(
+            "", Path(name).stem, "", reading.scores_in(name, arguments, None).through(scores.steps)
+        )
+        for name in arguments.against
+    ]
+    comparison = ModelComparison(
+        Dataset("", Path(arguments.input).stem, "", scores), others, arguments.scaling
+    )
+    tell(comparison.notices)
+    return comparison.under(rule, keep_top=False), rule

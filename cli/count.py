@@ -6,12 +6,13 @@ from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli import reading
-from shortlist.cli.output import report, shift_figures
+from shortlist.cli.output import report
 from shortlist.core import check_shift, count_classes
 from shortlist.core.measures.evaluation import basis_of
 from shortlist.data.store.atomic import write_as
 from shortlist.data.tables.spreadsheets import csv_bytes
 from shortlist.workflows.wording import batches
+from shortlist.workflows.wording.json_figures import shift_figures
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

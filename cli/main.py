@@ -15,11 +15,14 @@ from shortlist.cli import (
     ensemble,
     gain,
     identify,
+    lesson,
     reject,
     score,
     serve,
     sets,
+    survey,
     train,
+    view,
     zero_shot,
 )
 from shortlist.core import InputError
@@ -29,6 +32,7 @@ from shortlist.workflows.runtime.faults import log_fault
 _COMMANDS = {
     "serve": serve,
     "identify": identify,
+    "survey": survey,
     "sets": sets,
     "gain": gain,
     "reject": reject,
@@ -36,6 +40,8 @@ _COMMANDS = {
     "compare": compare,
     "calibrate": calibrate,
     "audit": audit,
+    "view": view,
+    "lesson": lesson,
     "score": score,
     "train": train,
     "zero-shot": zero_shot,

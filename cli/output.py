@@ -3,11 +3,11 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
-from shortlist.core import InputError, MeanUtility, Scaling, Shift
-from shortlist.core.numerics.arrays import Floats
+from shortlist.core import InputError
 from shortlist.workflows.runtime.progress import Progress
 
 
@@ -37,39 +37,17 @@ def terminal_progress() -> Progress:
     return Progress(show)
 
 
-def scaling_figures(steps: Iterable[object]) -> dict[str, object]:
-    scaling = next((step for step in steps if isinstance(step, Scaling)), None)
-    method = scaling and scaling.method
-    return {
-        "scaling": method,
-        "temperature": scaling.temperature if scaling and method == "temperature" else None,
-    }
-
-
-def utility_figures(earned: MeanUtility) -> dict[str, object]:
-    return {
-        "mean_utility": earned.measured,
-        "mean_utility_interval": earned.interval,
-        "expected_utility": earned.expected,
-    }
-
-
-def shift_figures(shift: Shift | None) -> dict[str, object]:
-    return {
-        "shift_p_value": shift and shift.p_value,
-        "shifted": shift and shift.shifted,
-        "over_represented": shift and [asdict(each) for each in shift.over_represented],
-    }
-
-
-def mix_figures(classes: Sequence[str], shares: Floats | None) -> dict[str, object]:
-    if shares is None:
-        return {"adapted": False, "mix": None}
-    pairs = zip(classes, shares.tolist(), strict=True)
-    return {"adapted": True, "mix": [{"name": name, "share": share} for name, share in pairs]}
-
-
 def tell(notices: Iterable[str], about: str = "") -> None:
     """Notices go to standard error, so that they are seen beside --json too."""
     for notice in notices:
         print(f"{about}: {notice}" if about else notice, file=sys.stderr)
+
+
+@contextmanager
+def telling_warnings() -> Iterator[None]:
+    """The library's warnings, such as of a skipped file, become plain lines."""
+    with warnings.catch_warnings(record=True) as notices:
+        warnings.simplefilter("always", UserWarning)
+        yield
+    terminal_progress().step("")
+    tell(str(notice.message) for notice in notices if notice.category is UserWarning)

@@ -7,12 +7,14 @@ from shortlist.cli.output import tell
 from shortlist.core import InputError, Scores, Taxonomy
 from shortlist.core.taxonomy.learning import usual_taxonomy
 from shortlist.data.botany.checklist_files import read_checklist
+from shortlist.data.dataset import Dataset
 from shortlist.data.scores.score_files import ReadOptions, read_source
 from shortlist.data.source import Source
 from shortlist.data.store.model_folders import is_own_model, read_training_photos
 from shortlist.data.store.workspace import Workspace
 from shortlist.data.tables.roles import ROLES
 from shortlist.workflows.catalogue.datasets import names_dataset, open_dataset
+from shortlist.workflows.catalogue.derived import rolled_up
 from shortlist.workflows.studies.taxonomies import (
     LEARNT,
     NAMES,
@@ -110,6 +112,13 @@ def taxonomy_for(scores: Scores, source: str | None) -> Taxonomy:
     return announced(usual_taxonomy(scores) if source is None else taxonomy_named(source, scores))
 
 
+def at_rank(arguments: argparse.Namespace, dataset: Dataset) -> Dataset:
+    if not (arguments.taxonomy or arguments.rank):
+        return dataset
+    taxonomy = taxonomy_for(dataset.scores, arguments.taxonomy)
+    return rolled_up(dataset, taxonomy, arguments.rank) if arguments.rank else dataset
+
+
 def announced(taxonomy: Taxonomy) -> Taxonomy:
     tell([*taxonomy.notices, *taxonomy.notes], "Taxonomy")
     return taxonomy
@@ -132,7 +141,9 @@ def calibration_scores(arguments: argparse.Namespace, otherwise: Scores) -> Scor
     return scores.through(otherwise.steps)
 
 
-def scores_in(source: str, arguments: argparse.Namespace, labels: Path | None) -> Scores:
+def scores_in(
+    source: str, arguments: argparse.Namespace, labels: Path | None, *, quietly: bool = False
+) -> Scores:
     workspace = Workspace.default()
     is_model = is_own_model(Path(source))
     if labels is not None and (is_model or names_dataset(workspace, source)):
@@ -152,19 +163,16 @@ def scores_in(source: str, arguments: argparse.Namespace, labels: Path | None) -
             map_above=arguments.map_above * 1e6 if "map_above" in arguments else None,
         )
         scores = read_source(Source.at(source), options)
-    tell(scores.notices, Path(source).name)
+    if not quietly:
+        tell(scores.notices, Path(source).name)
     return scores
 
 
 def files_read(arguments: argparse.Namespace) -> list[str | Path]:
     names = ["input", "calibration", "labels", "classes", "calibration_labels", "checklist"]
     names += ["taxonomy", "human_votes", "against"]
-    given = [getattr(arguments, name, None) for name in names]
-    return [
-        *filter(None, given),
-        *getattr(arguments, "inputs", ()),
-        *getattr(arguments, "reviews", ()),
-    ]
+    given = (getattr(arguments, name, None) for name in (*names, "inputs", "reviews"))
+    return [each for it in filter(None, given) for each in (it if isinstance(it, list) else [it])]
 
 
 def _role(text: str) -> tuple[str, str]:

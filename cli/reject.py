@@ -5,12 +5,13 @@ from dataclasses import asdict, fields
 
 from shortlist.cli import arguments as shared
 from shortlist.cli import reading
-from shortlist.cli.output import report, scaling_figures, shift_figures
+from shortlist.cli.output import report
 from shortlist.core import CRITERIA, Reject, check_shift, evaluate_rejection, split_entropy
 from shortlist.core.steps.ensembles import SPLIT_CAVEAT
 from shortlist.workflows.studies.refusal import ranked_criteria
 from shortlist.workflows.wording.batches import shift_warning
 from shortlist.workflows.wording.formatting import percent
+from shortlist.workflows.wording.json_figures import scaling_figures, shift_figures
 from shortlist.workflows.wording.sentences import answers_promise, basis_note, reject_sentence
 
 

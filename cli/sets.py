@@ -7,13 +7,7 @@ from pathlib import Path
 
 from shortlist.cli import arguments as shared
 from shortlist.cli import reading, rule_flags
-from shortlist.cli.output import (
-    mix_figures,
-    report,
-    scaling_figures,
-    shift_figures,
-    utility_figures,
-)
+from shortlist.cli.output import report
 from shortlist.core import (
     Adaptation,
     FittedRule,
@@ -27,16 +21,19 @@ from shortlist.core import (
     by_class,
     by_frequency,
     by_size,
+    by_value,
     check_shift,
     evaluate,
     make_rule,
     mean_utility,
+    shortfalls,
 )
 from shortlist.core.field.adaptation import check_adaptable
 from shortlist.core.names.class_names import some_of
 from shortlist.core.parameters import PARAMETERS
 from shortlist.core.rules.base import defaults_of
 from shortlist.core.rules.hierarchical import TaxonomicRule
+from shortlist.core.studies.compare import promised_error
 from shortlist.data.rule_files import read_rule
 from shortlist.data.set_files import sets_csv
 from shortlist.data.source import Source
@@ -45,6 +42,12 @@ from shortlist.workflows.fitting.checklists import match_checklist
 from shortlist.workflows.fitting.preparation import prepared
 from shortlist.workflows.wording import batches, sentences
 from shortlist.workflows.wording.formatting import counted, percent, with_interval
+from shortlist.workflows.wording.json_figures import (
+    mix_figures,
+    scaling_figures,
+    shift_figures,
+    utility_figures,
+)
 
 # These also choose the reward that any rule's sets are measured by.
 _REWARD = Utility.parameter_names()
@@ -65,6 +68,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--breakdown", action="store_true", help="add the error of each class and size"
     )
+    parser.add_argument("--by", metavar="COLUMN", help="add the error for each value, such as site")
+    parser.add_argument("--cut-by", metavar="COLUMN", help="fit a cut for each value")
     parser.add_argument("--out", type=Path, metavar="FILE.csv", help="write every sample's set")
     parser.add_argument("--save-rule", type=Path, metavar="FILE.json", help="save the fitted rule")
     shared.add_json(parser)
@@ -104,11 +109,13 @@ def run(arguments: argparse.Namespace) -> None:
         f"{PARAMETERS[name].flag} {value}" for name, value in rule.parameters.items()
     )
     lines = [
-        f"{rule.title} ({settings}) on {counted(result.n, 'sample')}.",
+        f"{rule.title} ({settings}) on {counted(result.n, 'sample')}."
+        + f" Each {rule.cut_by} has its own cut." * bool(rule.cut_by),
         sentences.sets_sentence(result),
         sentences.basis_note(result.basis, result.n_labelled, result.error_interval),
         *_promise(rule, sets, other, shift, adaptation),
         *sets.notes,
+        *sentences.shortfall_sentences(rule, sets),
     ]
     if arguments.load_rule and rule.needs != "nothing" and shift is None:
         lines.append(batches.UNTESTED)
@@ -132,6 +139,7 @@ def run(arguments: argparse.Namespace) -> None:
         "classes_without_guarantee": fitted.classes_without_guarantee,
         "notes": sets.notes,
         "notices": scores.notices,
+        "shortfalls": [asdict(each) for each in shortfalls(sets, promised_error(rule))],
         "unmatched_names": unmatched,
         "mean_unlisted": float(scores.unlisted.mean()),
     }
@@ -140,13 +148,15 @@ def run(arguments: argparse.Namespace) -> None:
         figures |= {"mean_nodes": sum(nodes) / len(nodes), "max_nodes": max(nodes)}
         figures |= {"unplaced": taxonomy.unplaced, "taxonomy_learnt": taxonomy.learnt}
         lines.append(f"They take {counted(sum(nodes) / len(nodes), 'node')} on average.")
+    column = arguments.by or rule.cut_by
+    breakdowns = {"value": by_value(sets, column)} if column else {}
     if arguments.breakdown:
         frequency = by_frequency(sets, calibration=other)
-        breakdowns = {"class": by_class(sets), "frequency": frequency, "size": by_size(sets)}
-        for name, groups in breakdowns.items():
-            figures[f"by_{name}"] = [asdict(group) for group in groups]
-            lines.append(f"\nError by {name}:")
-            lines += [f"  {g.name}: {with_interval(g.error, g.error_interval)}" for g in groups]
+        breakdowns |= {"class": by_class(sets), "frequency": frequency, "size": by_size(sets)}
+    for name, groups in breakdowns.items():
+        figures[f"by_{name}"] = [asdict(group) for group in groups]
+        lines.append(f"\nError by {column if name == 'value' else name}:")
+        lines += [f"  {g.name}: {with_interval(g.error, g.error_interval)}" for g in groups]
     if arguments.out:
         lines.append(_written(arguments.out, sets_csv(sets, None, taxonomy)))
     if arguments.save_rule:
@@ -212,20 +222,21 @@ def _rule(arguments: argparse.Namespace) -> Rule:
     values = rule_flags.given(arguments, rule.parameter_names())
     if missing := [n for n in rule.parameter_names() if n not in values | defaults_of(rule)]:
         raise InputError(f"--rule {rule.name} needs {rule_flags.flags(missing)}.")
+    made = replace(make_rule(rule.name, **values), cut_by=arguments.cut_by or "")
     if arguments.adapt:
-        check_adaptable(rule)
+        check_adaptable(made)
         if not arguments.calibration:
             raise InputError("--adapt weighs other, labelled scores. Give them with --calibration.")
         if arguments.save_rule:
             raise InputError("An adapted cut is for this batch alone. Leave out --save-rule.")
-    return make_rule(rule.name, **values)
+    return made
 
 
 def _saved(arguments: argparse.Namespace) -> FittedRule:
     fixed = rule_flags.given(
         arguments, (*rule_flags.PARAMETERS, "calibration", "scaling", "seed", "checklist", "rank")
     )
-    fixed |= {name: True for name in ("pool", "adapt") if getattr(arguments, name)}
+    fixed |= {name: True for name in ("pool", "adapt", "cut_by") if getattr(arguments, name)}
     if extra := tuple(name for name in fixed if name not in _REWARD):
         raise InputError(f"A saved rule is already fitted. Leave out {rule_flags.flags(extra)}.")
     fitted = read_rule(Source.at(arguments.load_rule))

@@ -5,7 +5,7 @@ from sklearn.base import clone
 from sklearn.datasets import load_digits
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.multiclass import OutputCodeClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -20,9 +20,16 @@ ORDER = np.random.default_rng(0).permutation(len(Y))
 X, Y = X[ORDER], Y[ORDER]
 
 
+# Repeating a sample changes which ones are kept for the rule, so those checks get a rule that
+# learns nothing, and no split.
+REPEATING = "check_sample_weight_equivalence"
+
+
 @parametrize_with_checks([SetClassifier(LogisticRegression())])
 def test_scikit_learns_own_checks(estimator, check, monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")
+    if check.func.__name__.startswith(REPEATING):
+        estimator = SetClassifier(LogisticRegression(tol=1e-12, solver="newton-cholesky"), TopK(1))
     check(estimator)
 
 
@@ -73,3 +80,29 @@ def test_a_class_that_only_the_rule_saw_is_a_miss_and_no_fault():
 def test_a_classifier_that_cannot_rank_is_refused():
     with pytest.raises(InputError, match="neither predict_proba nor decision_function"):
         SetClassifier(OutputCodeClassifier(GaussianNB())).fit(X, Y)
+
+
+def test_a_group_is_never_split_and_weights_reach_the_classifier():
+    seen = {}
+
+    class Noting(LogisticRegression):
+        def fit(self, X, y, sample_weight=None):
+            seen.update(groups=X[:, 0], weights=sample_weight)
+            return super().fit(X, y)
+
+    groups = np.arange(200) // 5
+    X, y = np.c_[groups, np.arange(200) % 2], np.arange(200) % 2
+    SetClassifier(make_pipeline(Noting())).fit(X, y, groups=groups, sample_weight=groups + 1)
+    assert np.unique(seen["groups"], return_counts=True)[1].tolist() == [5] * 30
+    assert (seen["weights"] == seen["groups"] + 1).all()
+
+
+def test_groups_and_weights_reach_a_search_and_a_nested_pipeline():
+    rng = np.random.default_rng(0)
+    X, y, groups = rng.random((400, 2)), np.arange(400) % 2, np.arange(400) // 4
+    search = GridSearchCV(GaussianNB(), {"var_smoothing": [1e-9]}, cv=GroupKFold(2))
+    model = SetClassifier(search, calibration_size=120).fit(X, y, groups=groups)
+    assert model.estimator_.best_estimator_.class_count_.sum() == 280
+    nested = make_pipeline(make_pipeline(GaussianNB()))
+    model = SetClassifier(nested, calibration_size=100).fit(X, y, sample_weight=np.full(400, 2))
+    assert model.estimator_[-1][-1].class_count_.sum() == 600

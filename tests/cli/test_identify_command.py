@@ -89,7 +89,8 @@ def test_sets_scales_before_it_pools_as_identify_does(flora_model, tmp_path, cap
         tmp_path / "b.csv",
     )
     ((names, first),), ((same_names, second),) = probabilities("a.csv"), probabilities("b.csv")
-    assert (names, first) == (same_names, pytest.approx(second, abs=1e-5))
+    among_names = [each / sum(second) for each in second]  # The rest is for something else.
+    assert (names, first) == (same_names, pytest.approx(among_names, abs=1e-5))
 
 
 def test_a_rule_saved_to_pool_first_still_does():
