@@ -1,6 +1,7 @@
 """The dashboard. Start it with `shortlist`, or with `streamlit run app.py`."""
 
 import sys
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.util import module_from_spec, spec_from_file_location
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import streamlit as st
 from starlette.middleware import Middleware
+from starlette.routing import BaseRoute
 from starlette.types import ASGIApp
 
 
@@ -28,8 +30,15 @@ def main() -> None:
 
 def _knowing_visitors(app: ASGIApp) -> ASGIApp:
     from shortlist.ui.state.classroom import with_visitor_cookie
+    from shortlist.ui.state.upload_limits import with_upload_limits
 
-    return with_visitor_cookie(app)
+    return with_visitor_cookie(with_upload_limits(app))
+
+
+def _routes() -> list[BaseRoute]:
+    from shortlist.ui.state.live_routes import routes
+
+    return routes()
 
 
 def _apologise(error: Exception) -> bool:
@@ -43,11 +52,16 @@ def _apologise(error: Exception) -> bool:
 @asynccontextmanager
 async def _lifespan(app: st.App) -> AsyncIterator[None]:
     """A server that is told to terminate skips Python's own clean-up of temporary folders."""
+    from shortlist.ui.state.upload_replies import keep_upload_replies
+    from shortlist.ui.views.vega import vega_script
+
+    keep_upload_replies()
+    threading.Thread(target=vega_script, daemon=True).start()
     yield
     from shortlist.ui.state.classroom import VISITORS
-    from shortlist.ui.state.resources import PRECOMPUTER
+    from shortlist.workflows.runtime import preloading
 
-    PRECOMPUTER.stop()
+    preloading.stop()
     VISITORS.send_home()
 
 
@@ -55,5 +69,9 @@ _register_package()
 
 # As a plain script, a cold link to a file in pages/ would run that file without this one.
 app = st.App(
-    main, lifespan=_lifespan, middleware=[Middleware(_knowing_visitors)], on_script_error=_apologise
+    main,
+    lifespan=_lifespan,
+    routes=_routes(),
+    middleware=[Middleware(_knowing_visitors)],
+    on_script_error=_apologise,
 )

@@ -1,26 +1,36 @@
 """Every sample with its set, and one sample under every rule."""
 
+import numpy as np
 import streamlit as st
 
-from shortlist.charts.sizes import size_histogram
-from shortlist.core import RULES, Reject, Rule, Taxonomy
+from shortlist.core import RULES, Reject, Rule, Scores, shortfalls
 from shortlist.core.names.class_names import some_of
-from shortlist.core.numerics.intervals import share_interval
 from shortlist.core.rules.hierarchical import TaxonomicRule
+from shortlist.core.studies.compare import promised_error
 from shortlist.data.dataset import Dataset
-from shortlist.ui import controls, layout, waiting
-from shortlist.ui.cards.gallery import download_sets, gallery
-from shortlist.ui.cards.sample_cards import MOST_NAMES, card_html
+from shortlist.ui import controls, layout, live, waiting
+from shortlist.ui.cards.gallery import download_sets, gallery, one_card
+from shortlist.ui.cards.rendering import render, table_html
+from shortlist.ui.cards.sample_cards import MOST_NAMES
 from shortlist.ui.pickers import rule_picker
-from shortlist.ui.pickers.rule_in_force import InForce, pick_rule_in_force
+from shortlist.ui.pickers.rule_in_force import RuleInForce, pick_rule_in_force
 from shortlist.ui.pickers.taxonomy_picker import real_taxonomy_of, taxonomy_of
+from shortlist.ui.saved_views import offer_dataset_file
 from shortlist.ui.state import resources, view
 from shortlist.ui.state.binding import key_for
 from shortlist.ui.text import plain
-from shortlist.workflows.studies.browse import FILTERS, ORDERS, Shelf
-from shortlist.workflows.studies.compare import settings_of
-from shortlist.workflows.wording.formatting import counted, interval_note, percent
-from shortlist.workflows.wording.sentences import basis_note, guarantee_notes, sets_sentence
+from shortlist.ui.views.lists import Lists, rejected_part, summary_part
+from shortlist.ui.views.parts import Control, Frame, Part, Values
+from shortlist.workflows.studies.browse import FILTERS, ORDERS, JudgedSamples, most_like
+from shortlist.workflows.studies.by_column import errors_by, useful_columns
+from shortlist.workflows.wording.formatting import counted
+from shortlist.workflows.wording.sentences import (
+    describe,
+)
+
+
+def open_sample(row: int) -> None:
+    view.update({"tab": "sample", "sample": row})
 
 
 def size_range(longest: int) -> tuple[int, int]:
@@ -37,8 +47,52 @@ def size_range(longest: int) -> tuple[int, int]:
     return sizes
 
 
-def browse(dataset: Dataset, shelf: Shelf, taxonomy: Taxonomy | None) -> None:
-    scores = shelf.sets.scores  # A saved rule may have regrouped the classes.
+def pick_column(scores: Scores) -> str:
+    columns = {name: name for name in useful_columns(scores)}
+    return controls.choice(st.selectbox, "Column", "by_column", columns, width=240)
+
+
+def pick_value(scores: Scores) -> tuple[str, str] | None:
+    if not useful_columns(scores):
+        return None
+    with st.container(horizontal=True):
+        column = pick_column(scores)
+        values = {"": "Any"} | {value: value for value in scores.column(column).groups[1]}
+        value = controls.choice(st.selectbox, "Value", "value", values, width=240)
+    return (column, value) if value else None
+
+
+def break_down(in_force: RuleInForce, cost: Control) -> None:
+    outcomes = in_force.outcomes
+    if not useful_columns(scores := outcomes.now.sets.scores):
+        st.info(
+            "Add a column such as a site or a year to your score file, and see each one’s errors."
+        )
+        return
+    column = pick_column(scores)
+
+    def frame(values: Values) -> Frame:
+        rows = errors_by(column, outcomes.at(values).measured_sets, float(values["cost"]))
+        return Frame({"table": table_html(rows)})
+
+    live.slot("columns/table")
+    live.show(Part("columns", [*outcomes.dials, cost], frame))
+
+
+def offer_own_cuts(in_force: RuleInForce) -> None:
+    rule, sets = in_force.rule, in_force.outcome.measured_sets
+    if in_force.saved or rule.cut_by or rule.needs == "nothing":
+        return
+    short = (each.column for each in shortfalls(sets, promised_error(rule)))
+    if column := next(
+        (name for name in short if name in useful_columns(in_force.dataset.scores)), ""
+    ):
+        label = plain(f"Give each {column} its own cut")
+        st.button(label, on_click=view.update, args=({"cut_by": column},), type="primary")
+
+
+def browse(dataset: Dataset, samples: JudgedSamples, lists: Lists) -> None:
+    scores = samples.sets.scores  # A saved rule may have regrouped the classes.
 
     def offered(table: dict[str, str]) -> dict[str, str]:
         return {k: v for k, v in table.items() if scores.labels is not None or "missed" not in k}
@@ -65,55 +119,46 @@ def browse(dataset: Dataset, shelf: Shelf, taxonomy: Taxonomy | None) -> None:
     with find_column:
         st.text_input("Id contains", view.get("find"), key=key_for("find", view.get("find")))
     with size_column:
-        sizes = size_range(int(shelf.sets.sizes.max()))
+        sizes = size_range(int(samples.sets.sizes.max()))
 
-    rows = shelf.rows(
+    where = pick_value(scores)
+    rows = samples.rows(
         show=show,
         sort=sort,
         column=int(column) if column else None,
         sizes=sizes,
         find=view.get("find"),
+        where=where,
     )
     no_labels = " Misses cannot be shown without labels." * (scores.labels is None)
     st.caption(f"{len(rows):,} of {counted(len(scores), 'sample')}.{no_labels}")
     if len(rows) == 0:
         st.info("No sample matches. Widen a filter above.")
         return
-    gallery(
-        shelf.sets,
-        rows,
-        shelf.rejected,
-        dataset.pictures,
-        taxonomy=taxonomy,
-        on_open=lambda row: view.update({"tab": "sample", "sample": row}),
-    )
+    gallery(lists, rows, dataset, open_sample)
 
 
-def list_under(kind: type[Rule], in_force: InForce, row: int) -> dict[str, str]:
+def list_under(kind: type[Rule], in_force: RuleInForce, row: int) -> dict[str, str]:
     scores = in_force.holdout.scores
     if missing := rule_picker.lacking_in(scores)(kind):
         return {"Rule": kind.title, "List": f"Needs {missing}"}
     taxonomy = taxonomy_of(in_force.dataset) if kind.taxonomic else None
-    rule = rule_picker.at_current_settings(kind, scores.n_classes, taxonomy)
+    rule = in_force.beside(kind, taxonomy)
     sets = rule.fit(in_force.holdout.calibration).predict(scores.take([row]))
     sets = sets.keep_top() if in_force.keep_top else sets
-    entry = {"Rule": f"{rule.title} ({settings_of(rule)})", "Names": str(sets.sizes[0])}
+    entry = {"Rule": describe(rule), "Names": str(sets.sizes[0])}
     if sets.scores.labels is not None:
         entry["Label"] = "missed" if sets.missed[0] else "listed"
     names = taxonomy.describe(sets[0]) if taxonomy else some_of(sets.names(0), MOST_NAMES)
     return entry | {"List": names or "(empty)"}
 
 
-def one_sample(in_force: InForce, shelf: Shelf) -> None:
+def one_sample(in_force: RuleInForce, lists: Lists) -> None:
     dataset, scores = in_force.dataset, in_force.holdout.scores
     row = min(view.whole_number("sample", 0), len(scores) - 1)
     card_column, table_column = st.columns([1, 2])
-    with card_column.container(border=True):
-        st.html(
-            card_html(
-                shelf.sets, row, dataset.pictures.get(row), rejected=shelf.rejected[row], large=True
-            )
-        )
+    with card_column:
+        one_card(lists, row, dataset, large=True)
     with table_column:
         controls.row_input(row, len(scores))
         table: list[dict[str, str]] = []
@@ -123,6 +168,15 @@ def one_sample(in_force: InForce, shelf: Shelf) -> None:
         layout.table(table)
         if in_force.saved is not None:
             st.caption("The card shows the saved rule’s list. The table fits each rule afresh.")
+    if dataset.features:
+        layout.section("The samples most like it")
+        gallery(
+            lists,
+            np.array(most_like(dataset.features(), row, 4)),
+            dataset,
+            open_sample,
+            part="alike",
+        )
 
 
 def show() -> None:
@@ -130,9 +184,8 @@ def show() -> None:
     dataset = resources.current_dataset()
     in_force = pick_rule_in_force(dataset, cost=True)
     outcome, refusal = in_force.outcome, Reject(cost=view.parameter("cost"))
-    rule, result = outcome.fitted.rule, outcome.evaluation
-    shelf = Shelf(outcome.sets, refusal.fit().predict(outcome.sets.scores))
-    taxonomy = None
+    rule, cost, taxonomy = outcome.fitted.rule, controls.control_of("cost"), None
+    samples = JudgedSamples(outcome.sets, refusal.fit().predict(outcome.sets.scores))
     if isinstance(rule, TaxonomicRule):
         taxonomy = rule.taxonomy_for(outcome.sets.scores)
     elif outcome.sets.scores.classes == dataset.scores.classes:
@@ -140,46 +193,30 @@ def show() -> None:
 
     st.title("Explore", anchor=False)
     in_force.announce()
-    summary, histogram = st.columns([3, 2], gap="medium")
-    with summary:
-        layout.headline(
-            sets_sentence(result),
-            basis_note(result.basis, result.n_labelled, result.error_interval),
-        )
-        layout.figures(
-            (
-                "Expected misses",
-                percent(result.expected_error),
-                "What the misses would be if the model’s probabilities were true.",
-            ),
-            ("Longest list", f"{shelf.sets.sizes.max():,}", "Among all samples."),
-            (
-                "Rejected",
-                percent(float(shelf.rejected.mean())),
-                "At the rejection cost in the sidebar."
-                + interval_note(share_interval(shelf.rejected)),
-            ),
-        )
-        if result.empty_rate:
-            st.caption(
-                f"{percent(result.empty_rate)} of the lists are empty: no name passed the cut."
-            )
-        for sentence in guarantee_notes(rule, shelf.sets):
-            st.caption(plain(sentence))
-        layout.notes(shelf.sets.notes)
-    with histogram:
-        layout.plot(size_histogram(shelf.sets.sizes, type(rule)), alt="Samples by list length")
+    st.html(render("lists_view"))
+    live.show(
+        summary_part(in_force.outcomes, is_adapted=in_force.is_adapted),
+        rejected_part(outcome.sets.scores, in_force.probabilities.rows_apart_from_scaling, cost),
+    )
+    offer_own_cuts(in_force)
+    in_force.offer_script()
+    lists = in_force.outcomes.lists(cost, taxonomy)
 
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
+    with st.container(horizontal=True):
         tab = controls.tabs(
-            {"gallery": "Gallery", "sample": "One sample, every rule"}, keep_page=True
+            {"gallery": "Gallery", "columns": "By column", "sample": "One sample, every rule"},
+            keep_page=True,
         )
-        download_sets(shelf.sets, shelf.rejected, taxonomy)
+        st.space("stretch")
+        download_sets(outcome, samples.rejected, taxonomy)
+        offer_dataset_file(dataset, in_force.choices)
     if tab == "gallery":
-        browse(dataset, shelf, taxonomy)
+        browse(dataset, samples, lists)
+    elif tab == "columns":
+        break_down(in_force, cost)
     else:
         with waiting.spinner():
-            one_sample(in_force, shelf)
+            one_sample(in_force, lists)
 
 
 show()

@@ -1,59 +1,90 @@
-"""What Shortlist is, the current dataset's headline, and a way in for each kind of user."""
+"""What Shortlist is, the current dataset's headline, and a door for each job."""
 
 import numpy as np
 import streamlit as st
 
-from shortlist.core import AverageK, Reject, adaptive_gain
-from shortlist.ui import layout, navigation, presenting
+from shortlist.charts.lists.gain import error_against_k
+from shortlist.core import AverageK, Sets, adaptive_gain
+from shortlist.ui import controls, live, navigation, presenting
 from shortlist.ui.cards.gallery import gallery
-from shortlist.ui.state import resources, view
+from shortlist.ui.cards.rendering import render
+from shortlist.ui.flower import FLOWER_CREDIT, flower_jpeg
+from shortlist.ui.state import resources
 from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
+from shortlist.ui.views.gain import errors_of, kinds_of_misses
+from shortlist.ui.views.lists import Lists, easy_to_hard
+from shortlist.ui.views.parts import Frame, Part, Values
 from shortlist.workflows.runtime import preloading
 from shortlist.workflows.wording.sentences import gain_basis, gain_sentence
 
-st.title("Shortlist", anchor=False)
-st.write(
-    "When a classifier cannot tell which name is right, it should say which names might be. "
-    "Shortlist turns its scores into one answer, a short list or “I don’t know”, and shows what "
-    "each choice costs."
+_DOORS: tuple[tuple[navigation.Page, str, str, dict[str, str]], ...] = (
+    (
+        navigation.SURVEYS,
+        "Name my photos",
+        "Drop them in, and name look-alikes a sheet at a time.",
+        {},
+    ),
+    (
+        navigation.DATA,
+        "Evaluate my model",
+        "Load its scores, and see what each kind of list misses.",
+        {"tab": "scores"},
+    ),
+    (navigation.AUDIT, "Check my dataset", "Find wrong labels, copies, and classes to merge.", {}),
+    (
+        navigation.LEARN,
+        "Teach",
+        "Nine lessons for a projector, each with a guess and a slider.",
+        {},
+    ),
 )
+
+top = st.container(horizontal=True, vertical_alignment="center", key="sl-flower")
+top.html(render("picture", jpeg=flower_jpeg(256), alt="An orange dahlia"), width=128)
+with top.container(gap="xsmall"):
+    st.title("Shortlist", anchor=False)
+    st.write(
+        "When a classifier cannot tell which name is right, it should say which names might be. "
+        "Shortlist gives one answer, a short list or “I don’t know”, and shows what each costs."
+    )
+with st.container(key="sl-doors"):
+    for column, (page, job, how, settings) in zip(st.columns(4, border=True), _DOORS, strict=True):
+        with column:
+            page.link(f"**{job}**", **settings)
+            st.write(how)
 
 dataset = resources.current_dataset()
 scores = dataset.scores
-k = int(min(view.parameter("k"), scores.n_classes - 1))
-gain = adaptive_gain(scores, k)
-layout.headline(
-    gain_sentence(gain, exact=dataset.exact),
-    f"{dataset.name}. {gain_basis(gain, int(scores.labelled.sum()), exact=dataset.exact)}",
-)
+k = controls.control_of("k", most_names=scores.n_classes - 1)
 
-botanist, teacher, auditor = st.columns(3, border=True)
-with botanist:
-    st.markdown("**I have photos to name**")
-    st.write("Get a short list of species for each photo, and a spreadsheet to take away.")
-    navigation.IDENTIFY.link("Identify photos")
-    navigation.SURVEYS.link("Record a day’s survey")
-    navigation.DATA.link("Train on my own flora", tab="plants")
-with teacher:
-    st.markdown("**I am teaching uncertainty**")
-    st.write("Show why lists that vary in length miss less. A link brings back your exact view.")
-    navigation.LEARN.link("Open the lessons")
-    navigation.GAIN.link("See the adaptive gain")
-with auditor:
-    st.markdown("**I am checking a dataset**")
-    st.write("Tell ambiguous samples from mislabelled ones, and see which classes to merge.")
-    navigation.AUDIT.link("Audit a dataset")
-    navigation.DATA.link("Load my data")
 
-sets = AverageK(k).fit(scores).predict(scores).keep_top()
-by_length = np.lexsort((-scores.ordered(1), sets.sizes))
-examples = by_length[(np.array([0.1, 0.7, 0.93]) * len(scores)).astype(int)]
-st.markdown("**From an easy sample to a hard one**")
-rejected = Reject(cost=view.parameter("cost")).fit().predict(scores)
-gallery(sets, np.array(list(dict.fromkeys(examples))), rejected, dataset.pictures)
+def answer_at(values: Values) -> Frame:
+    gain, exact = adaptive_gain(scores, int(values["k"])), dataset.exact
+    basis = f"{dataset.name}. {gain_basis(gain, int(scores.labelled.sum()), exact=exact)}"
+    sentence = gain_sentence(gain, exact=exact)
+    top, average = errors_of(scores, next(iter(kinds_of_misses(dataset))))
+    chart = error_against_k(top, average, gain.k, title="Misses")
+    headline = render("headline", sentence=sentence, basis=basis)
+    return Frame({"headline": headline}, {"errors": chart.drawing()})
+
+
+def sets_at(values: Values) -> Sets:
+    return AverageK(int(values["k"])).fit(scores).predict(scores).keep_top()
+
+
+live.answer("home")
+chart_column, card_column = st.columns([1, 2.6], gap="medium")
+with chart_column:
+    controls.slider("k", most_names=scores.n_classes - 1)
+    live.chart("home/errors", "How often top-K and average-K miss, at each K", 14, picks="k")
+    controls.slider("cost")
+live.show(Part("home", [k], answer_at))
+with card_column:
+    lists = Lists(sets_at, [k]).at_cost(scores, controls.control_of("cost"))
+    gallery(lists, np.array(easy_to_hard(scores, 3)), dataset)
 navigation.EXPLORE.link("Explore every sample")
-st.caption(plain(dataset.provenance))
+st.caption(plain(f"{dataset.provenance} The flower: {FLOWER_CREDIT}"))
 
 if in_classroom():
     with st.sidebar.expander("Join this classroom"):
@@ -64,4 +95,4 @@ if in_classroom():
             st.session_state["taken to the lesson"] = True
             navigation.LEARN.go()
         presenting.redraw_when(lambda: presenting.ROOM.slide is not None)
-resources.PRECOMPUTER.start(preloading.tasks(), preloading.PAUSE_SECONDS)
+preloading.start()

@@ -1,38 +1,42 @@
 """When to refuse to answer, what refusing buys, and which measure of doubt does it best."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from shortlist.charts import criteria as criteria_charts
-from shortlist.charts.pointing import Stops
-from shortlist.charts.rejection import error_against_rejection, risk_against_cost
+from shortlist.charts.confidence import criteria as criteria_charts
 from shortlist.core import (
     CRITERIA,
+    FittedRule,
     Reject,
     Scores,
     TopK,
-    evaluate_rejection,
-    reject_curve,
 )
+from shortlist.core.numerics.arrays import Bools
 from shortlist.core.steps.ensembles import SPLIT_CAVEAT
+from shortlist.core.studies.holdout import Holdout
 from shortlist.data.dataset import Dataset
-from shortlist.ui import controls, curves, layout, waiting
+from shortlist.ui import controls, layout, live, waiting
 from shortlist.ui.cards.gallery import gallery
-from shortlist.ui.pickers.scaling_picker import scaled_holdout
-from shortlist.ui.state import resources
+from shortlist.ui.pickers.rule_in_force import pick_probabilities
+from shortlist.ui.saved_views import offer_dataset_file
+from shortlist.ui.state import resources, view
+from shortlist.ui.state.exhibits import exhibits
 from shortlist.ui.text import plain
-from shortlist.workflows.studies import refusal, sensitivity
-from shortlist.workflows.studies.holdout import Holdout
-from shortlist.workflows.wording import readouts
-from shortlist.workflows.wording.formatting import counted, interval_note, percent, three_digits
+from shortlist.ui.views.lists import Lists
+from shortlist.ui.views.parts import Values
+from shortlist.ui.views.refusal import refusal_part, refusal_places
+from shortlist.ui.views.saving import Choices
+from shortlist.ui.views.stops import settings_in
+from shortlist.workflows.studies import refusal, scripts, sensitivity
+from shortlist.workflows.wording.formatting import counted, percent, three_digits
 from shortlist.workflows.wording.sentences import (
-    answers_promise,
-    basis_note,
     ranking_sentence,
-    reject_sentence,
 )
+
+_WAYS = {"cost": "At a cost", "rate": "A fixed share", "selective_error": "To keep a promise"}
 
 
 def pick_criterion(scores: Scores) -> str:
@@ -44,7 +48,7 @@ def pick_criterion(scores: Scores) -> str:
 
 
 def pick_limit(scores: Scores, criterion: str) -> Reject:
-    ways = {"cost": "At a cost", "rate": "A fixed share", "selective_error": "To keep a promise"}
+    ways = dict(_WAYS)
     way_column, slider_column = st.columns(2, gap="large")
     with way_column:
         if scores.labels is None and not CRITERIA[criterion].is_chance_of_error:
@@ -62,80 +66,35 @@ def pick_limit(scores: Scores, criterion: str) -> Reject:
     return Reject(criterion=criterion, **settings)
 
 
+def picker(way: str) -> str:
+    """For a press on the chart of a way that is not in use, which chooses that way too."""
+    stops = map(float, controls.control_of(way).stops)
+    return live.picker(way, stops, lambda stop: view.update({way: stop, "by": way}))
+
+
+def saved_rule_behind(holdout: Holdout) -> FittedRule | None:
+    has_saved_steps = holdout.scores.steps and not holdout.scaling
+    return resources.workspace().open_rule(view.get("saved_rule")) if has_saved_steps else None
+
+
 def trade_off(dataset: Dataset, holdout: Holdout, criterion: str) -> None:
-    top = st.container()
+    live.answer("refusal")
     rule = pick_limit(holdout.scores, criterion)
-    calibration, test = refusal.rows_for(holdout, rule)
-    fitted = rule.fit(calibration)
-    result, curve = evaluate_rejection(fitted, test), reject_curve(test, criterion)
-    with top:
-        layout.headline(
-            reject_sentence(result),
-            basis_note(result.basis, result.n_labelled, result.selective_error_interval),
-        )
-        for sentence in answers_promise(fitted):
-            (st.warning if fitted.notes else st.success)(plain(sentence))
-        if fitted.notes:
-            st.caption("This page measures on half the samples, so it needs twice as many in all.")
+    limits = {name: getattr(rule, name) for name in (*_WAYS, "confidence")}
+    sliders = live.sliders(*(name for name, value in limits.items() if value is not None))
+    picks = {way: way if limits[way] is not None else picker(way) for way in ("rate", "cost")}
+    st.html(refusal_places(holdout, rule, picks))
+    live.show(refusal_part(holdout, rule, sliders))
+    saved = saved_rule_behind(holdout)
+    offer_dataset_file(dataset, Choices(rule=saved, scaling=holdout.scaling, refusal=rule))
+    exhibits().script = scripts.of_rejection(dataset, holdout, rule, saved)
 
-    measured = result.error is not None
-    kind = "" if measured else " (expected)"
-    error = result.expected_error if result.error is None else result.error
-    cells = [
-        (
-            "Rejected",
-            percent(result.rejection_rate, 2),
-            "The share of samples that get no answer."
-            + interval_note(result.rejection_rate_interval),
-        ),
-        (
-            f"Answered and wrong{kind}",
-            percent(error, 2),
-            "As a share of all samples." + interval_note(result.error_interval),
-        ),
-        (
-            f"Area under the curve{kind}",
-            three_digits(curve.auc),
-            "The share answered and wrong, averaged over every rejection rate. Lower is better. "
-            f"The best possible is {three_digits(curve.best_auc)}, and rejecting at random gives "
-            f"{three_digits(curve.chance_auc)}.",
-        ),
-    ]
-    if rule.cost is not None:
-        risk = three_digits(error + rule.cost * result.rejection_rate)
-        cells.append((f"Risk{kind}", risk, "The average cost per sample. Lower is better."))
-    layout.figures(*cells)
-    if rule.rate and test is calibration and rule.rate - result.rejection_rate > 1 / len(test):
-        st.caption("Fewer are rejected than allowed, because equally certain samples go together.")
+    scores, calibration = holdout.scores, refusal.rows_for(holdout, rule)[0]
 
-    # The curves count labelled samples only, so the point on them does too.
-    rate = float(fitted.predict(test)[test.labelled].mean()) if measured else result.rejection_rate
-    error_column, risk_column = st.columns(2, gap="large")
-    with error_column:
-        layout.section(f"Wrong answers fall as more is rejected{kind}")
-        curves.show(
-            error_against_rejection(curve, (rate, error)),
-            Stops(readouts.of_rejection(curve)),
-            "rate",
-            by="rate",
-            alt="Wrong answers against the share rejected, between the best possible and chance",
-        )
-    with risk_column:
-        layout.section(f"The cheaper a refusal, the more it saves{kind}")
-        if measured or CRITERIA[criterion].is_chance_of_error:
-            risks, never = refusal.risk_by_cost(holdout, criterion)
-            now = None if rule.cost is None else (rule.cost, error + rule.cost * rate)
-            curves.show(
-                risk_against_cost(refusal.COSTS, risks, never, now),
-                Stops(readouts.of_risk(refusal.COSTS, risks)),
-                "cost",
-                by="cost",
-                alt="Risk against the cost",
-            )
-        else:
-            st.info("This needs labels, or confidence as the measure of doubt.")
+    def rejected_at(values: Values) -> Bools:
+        return replace(rule, **settings_in(values)).fit(calibration).predict(scores)
 
-    scores, rejected = holdout.scores, fitted.predict(holdout.scores)
+    rejected = rejected_at({})
     if not rejected.any():
         remedy = "Lower the cost" if rule.rate is None else "Raise the share"
         st.info(
@@ -148,15 +107,17 @@ def trade_off(dataset: Dataset, holdout: Holdout, criterion: str) -> None:
         "with the answer that it would have had.",
     )
     rows = refusal.most_doubtful_first(holdout, criterion)[: rejected.sum()]
-    gallery(TopK(1).fit().predict(scores), rows, rejected, dataset.pictures)
+    best = TopK(1).fit().predict(scores)
+    gallery(Lists(lambda _: best, sliders, rejected_at), rows, dataset)
 
 
-def all_criteria(holdout: Holdout) -> None:
-    scores = holdout.test if holdout.scaling else holdout.scores
+def all_criteria(dataset: Dataset, holdout: Holdout) -> None:
+    scores = holdout.test if holdout.is_self_scaled else holdout.scores
     if scores.labels is None:
         st.info("Ranking the measures of doubt needs labels. Add a label column to the score file.")
         return
     ranked = refusal.ranked_criteria(scores)
+    exhibits().script = scripts.of_criteria(dataset, holdout, [*ranked], saved_rule_behind(holdout))
     areas = {CRITERIA[name].title: curve.auc for name, curve in ranked.items()}
     ranks, chance = refusal.ranks_of(areas), next(iter(ranked.values())).chance_auc
     layout.headline(
@@ -166,8 +127,10 @@ def all_criteria(holdout: Holdout) -> None:
         "swap places on other samples.",
     )
     chart_column, table_column = st.columns([3, 2], gap="large")
-    chart_column.altair_chart(
-        criteria_charts.criteria_curves(ranked), alt="Wrong answers against the share rejected"
+    layout.chart(
+        criteria_charts.criteria_curves(ranked),
+        place=chart_column,
+        alt="Wrong answers against the share rejected",
     )
     with table_column:
         layout.table(
@@ -184,7 +147,7 @@ def all_criteria(holdout: Holdout) -> None:
         )
         temperatures = waiting.watched(sensitivity.TEMPERATURES, "Trying each temperature")
         table = sensitivity.area_against_temperature(holdout, temperatures)
-        st.altair_chart(
+        layout.chart(
             criteria_charts.area_against_temperature(table),
             alt="Area under the rejection curve against temperature",
         )
@@ -210,15 +173,18 @@ def sources_of_doubt(dataset: Dataset, holdout: Holdout) -> None:
     }
     kind = controls.segments("Show", "doubt", kinds)
     rows = np.argsort(-(parts.ambiguity if kind == "ambiguity" else parts.model_uncertainty))
-    gallery(TopK(1).fit().predict(scores), rows, None, dataset.pictures)
+    gallery(Lists(lambda _: TopK(1).fit().predict(scores)), rows, dataset)
 
 
 dataset = resources.current_dataset()
 with st.sidebar:
     criterion = pick_criterion(dataset.scores)
-    holdout = scaled_holdout(dataset)
+holdout, in_force = pick_probabilities(dataset)
 
 st.title("Reject", anchor=False)
+with st.container():
+    if in_force:
+        st.caption(plain(in_force))
 tab = controls.tabs(
     {
         "trade-off": "What refusing buys",
@@ -228,7 +194,7 @@ tab = controls.tabs(
 )
 if tab == "criteria":
     with waiting.spinner():
-        all_criteria(holdout)
+        all_criteria(dataset, holdout)
 elif tab == "sources":
     sources_of_doubt(dataset, holdout)
 else:

@@ -1,55 +1,25 @@
 """Widgets that show a setting of the view, and change it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from shortlist.core.parameters import Parameter
+from shortlist.ui import live
 from shortlist.ui.state import view
 from shortlist.ui.state.binding import key_for
-from shortlist.workflows.fitting.rule_choice import SIZES
-
-# Fine steps near zero: a confident model's lists change only at very small probabilities.
-_SMALL = (0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.04)
-_LONG = (12, 15, 20, 25, 30, 40, 50, 75, 100)
+from shortlist.ui.views.parts import Control
+from shortlist.ui.views.stops import control_for
 
 
-def _hundredths(first: int, last: int, step: int) -> tuple[float, ...]:
-    return tuple(value / 100 for value in range(first, last + 1, step))
-
-
-_ERRORS = (*_SMALL, *_hundredths(5, 10, 1), *_hundredths(15, 50, 5))
-_STOPS: dict[str, tuple[float, ...]] = {
-    "k": (*range(1, 11), *_LONG),
-    "nodes": tuple(range(1, 7)),
-    "mean_size": (*_hundredths(100, 300, 10), *_hundredths(350, 1000, 50), *map(float, _LONG)),
-    "error": _ERRORS,
-    "mean_error": _ERRORS[3:],
-    "threshold": _ERRORS,
-    "penalty": (0.0, *_SMALL[3:], *_hundredths(5, 50, 5)),
-    "beta": (0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 7.0, 10.0, 20.0),
-    "cost": (0.0, *_SMALL[3:], *_hundredths(5, 100, 5)),
-    "wariness": _hundredths(0, 60, 5),
-    "false_alarms": (0.01, 0.02, *_hundredths(5, 95, 5)),
-    "rate": _hundredths(0, 100, 1),
-    "selective_error": _ERRORS[3:-4],
-    "confidence": (0.5, 0.8, 0.9, 0.95, 0.99),
-}
-
-
-def _stops(known: Parameter, value: float, most_names: int | None) -> set[float]:
-    stops = set(_STOPS[known.name])
-    if known.name in SIZES and most_names is not None:
-        stops = {stop for stop in stops if stop < most_names}
-        stops.add(known.checked(min(most_names, _LONG[-1])))
-    return stops | {value}
-
-
-def stops_around(name: str, value: float, *, most_names: int) -> list[float]:
-    """A slider's stops, from the nearest to `value` to the farthest."""
-    stops = sorted(_stops(view.SLIDERS[name], value, most_names))
-    return sorted(stops, key=lambda stop: abs(stops.index(stop) - stops.index(value)))
+def control_of(
+    name: str, *, most_names: int | None = None, known: Parameter | None = None
+) -> Control:
+    """A parameter's stops, and the one that the view is at."""
+    known = known or view.SLIDERS[name]
+    return replace(control_for(known, view.setting(name, known.start), most_names), name=name)
 
 
 def slider(
@@ -61,17 +31,12 @@ def slider(
 ) -> float:
     """The slider for a parameter. Moving it also makes the changes in `also`."""
     known = known or view.SLIDERS[name]
-    value: float = view.setting(name, known.start)
-    if known.name in SIZES and most_names is not None:
-        value = known.checked(min(value, most_names))
-    stops = _stops(known, value, most_names)
-    if len(stops) == 1:
+    control = control_of(name, most_names=most_names, known=known)
+    value: float = known.from_text(control.value)
+    if len(control.stops) == 1:
         st.caption(f"{known.label}: {value:g}, the only choice with so few classes.")
-        return value
-    key = key_for(name, value, lambda chosen: view.update({name: chosen, **(also or {})}))
-    st.select_slider(
-        known.label, sorted(stops), value, format_func=known.shown, help=known.help, key=key
-    )
+    else:
+        live.slider(control, lambda stop: view.update({name: stop, **(also or {})}))
     return value
 
 
@@ -95,6 +60,21 @@ def choice(
     key = key_for(name, value if value in options else None, on_input, among=options)
     widget(label, list(options), index=index, format_func=options.get, key=key, **more)
     return value
+
+
+def several(
+    label: str, name: str, options: Mapping[str, str], usually: Sequence[str] = (), **more: Any
+) -> list[str]:
+    """A multiselect, over ids without commas."""
+    text = view.get(name)
+    chosen = [each for each in (text.split(",") if text else usually) if each in options]
+
+    def choose(ids: list[str]) -> None:
+        view.update({name: ",".join(ids) or "none"})
+
+    key = key_for(name, chosen, choose, among=options)
+    st.multiselect(label, list(options), chosen, format_func=options.__getitem__, key=key, **more)
+    return chosen
 
 
 def segments(
@@ -131,8 +111,28 @@ def tabs(options: Mapping[str, str], *, keep_page: bool = False) -> str:
     )
 
 
+def grouped_tabs(groups: Mapping[str, Mapping[str, str]]) -> str:
+    """Tabs for the groups, and beside them a choice within the open one. A link names only that."""
+
+    def open_tab(tab: str) -> None:
+        view.update({"tab": tab, "page": None})
+
+    tab = _chosen("tab", {name: group for group, within in groups.items() for name in within})
+    group = next(group for group, within in groups.items() if tab in within)
+    key = key_for("tab_group", group, lambda chosen: open_tab(next(iter(groups[chosen]))))
+    hidden: dict[str, Any] = {"label_visibility": "collapsed"}
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.segmented_control(
+            "Step", list(groups), default=group, required=True, key=key, wrap=True, **hidden
+        )
+        if len(within := groups[group]) > 1:
+            choice(st.radio, group, "tab", within, on_input=open_tab, horizontal=True, **hidden)
+    return tab
+
+
 def is_on(name: str, *, usually: bool = False) -> bool:
-    return view.get(name) not in ("no", "false", "off", "0") if view.get(name) else usually
+    text = view.get(name).lower()
+    return text not in ("no", "false", "off", "0") if text else usually
 
 
 def switch(label: str, name: str, *, usually: bool = False, **more: Any) -> bool:

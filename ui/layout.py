@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 import streamlit as st
 
 from shortlist.core.names.class_names import some_of
-from shortlist.ui.cards.rendering import render
+from shortlist.ui.cards.rendering import table_html
+from shortlist.ui.state.exhibits import exhibits
 from shortlist.ui.text import plain
 
-if TYPE_CHECKING:  # Home draws no chart, and starts sooner without Altair.
-    from shortlist.charts.plot import Plot
+if TYPE_CHECKING:
+    import pandas as pd
+    from altair import TopLevelMixin
 
 _LISTED_AT_MOST = 1000
 
@@ -40,13 +42,23 @@ def warnings(sentences: Iterable[str]) -> None:
 
 def table(rows: Iterable[Mapping[str, object]]) -> None:
     """As one piece of HTML: `st.table` takes a millisecond in the browser for each cell."""
-    rows = list(rows)
-    headers = list(dict.fromkeys(header for row in rows for header in row))
-    st.html(render("table", headers=headers, rows=rows))
+    st.html(html := table_html(rows))
+    exhibits().tables.append(html.rows)
 
 
-def plot(chart: "Plot", *, alt: str) -> None:
-    st.vega_lite_chart(spec=chart.to_vega_lite(), alt=alt)
+def long_table(rows: "pd.DataFrame | list[dict[str, Any]]", **options: Any) -> None:
+    """One that scrolls and sorts."""
+    import pandas as pd
+
+    st.dataframe(rows, hide_index=True, **options)
+    exhibits().tables.append(cast(Any, pd.DataFrame(rows).to_dict("records")))
+
+
+def chart(drawn: "TopLevelMixin", *, alt: str, place: Any = st, **options: Any) -> None:
+    from shortlist.charts.plot import as_vega_lite, drawing_of
+
+    place.altair_chart(drawn, alt=alt, **options)
+    exhibits().charts.append(lambda: drawing_of(as_vega_lite(drawn)))
 
 
 def unavailable(options: Iterable[tuple[str, str | None]]) -> None:

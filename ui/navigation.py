@@ -60,14 +60,26 @@ SURVEYS = Page(
     "Surveys",
     "travel_explore",
     "surveys",
-    ("survey", "tab", "sheet", "photo", "review", "subject", "model"),
+    ("survey", "tab", "sheet", "photo", "review", "site", "named", "page", "subject", "model"),
 )
 EXPLORE = Page(
     "explore.py",
     "Explore",
     "grid_view",
     "explore",
-    ("tab", "show", "class", "sort", "shortest", "longest", "find", "page", "sample"),
+    (
+        "tab",
+        "show",
+        "class",
+        "sort",
+        "shortest",
+        "longest",
+        "find",
+        "page",
+        "sample",
+        "by_column",
+        "value",
+    ),
 )
 GAIN = Page("adaptive_gain.py", "Adaptive gain", "trending_down", "adaptive-gain", ("errors",))
 REJECT = Page(
@@ -89,6 +101,9 @@ COMPARE = Page(
         "effect",
         "batch",
         "adapt",
+        "rules",
+        "models",
+        "page",
     ),
 )
 TAXONOMY = Page("taxonomy.py", "Taxonomy", "account_tree", "taxonomy", ("goal", "sample"))
@@ -98,7 +113,7 @@ AUDIT = Page(
     "fact_check",
     "audit",
     ("tab", "page", "class", "own", "rival", "ordered", "order", "review", "votes", "against",
-     "one_by_one", "photo", "at_random", "colour", "region", "drop_likely"),
+     "one_by_one", "photo", "at_random", "colour", "region", "zoom", "drop_likely"),
 )  # fmt: skip
 # What a lesson's Reset clears.
 LESSON_SETTINGS = (
@@ -108,4 +123,13 @@ LESSON_SETTINGS = (
 LEARN = Page("learn/page.py", "Learn", "school", "learn", ("lesson", "projector", *LESSON_SETTINGS))
 DATA = Page("data/page.py", "Data and models", "database", "data", ("subject", "model", "tab"))
 
-PAGES = (HOME, IDENTIFY, SURVEYS, EXPLORE, GAIN, COMPARE, REJECT, TAXONOMY, AUDIT, LEARN, DATA)
+MANUAL = Page("manual.py", "Manual", "menu_book", "manual", ("topic",))
+
+MENU = {
+    "": (HOME, DATA, MANUAL),
+    "Name photos": (IDENTIFY, SURVEYS),
+    "Evaluate a model": (EXPLORE, GAIN, COMPARE, REJECT, TAXONOMY),
+    "Check a dataset": (AUDIT,),
+    "Teach": (LEARN,),
+}
+PAGES = tuple(page for group in MENU.values() for page in group)

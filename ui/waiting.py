@@ -21,7 +21,7 @@ def spinner() -> AbstractContextManager[object]:
 
 
 def watched(
-    items: Sequence[_Item], doing: str, so_far: Callable[[Sequence[_Item]], None] | None = None
+    items: Sequence[_Item], doing: str, so_far: Callable[[Sequence[_Item]], object] | None = None
 ) -> Iterator[_Item]:
     """The items, under a bar. `so_far` is given those that are done, to draw what it can.
 

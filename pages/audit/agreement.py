@@ -1,12 +1,13 @@
 """The model beside people's votes, and beside another model."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 import streamlit as st
 
-from shortlist.charts.audit import confidence_against_votes
+from shortlist.charts.datasets.audit import confidence_against_votes
 from shortlist.core import InputError
 from shortlist.data.dataset import Dataset
 from shortlist.data.scores.score_files import ReadOptions, read_source
@@ -25,9 +26,27 @@ from shortlist.workflows.catalogue.datasets import dataset_names
 _Pair = TypeVar("_Pair", Votes, TwoModels)
 
 
+def _chosen(audit: Audit, setting: str) -> str:
+    """The one in the link, or else the one that was last chosen for this dataset."""
+    workspace = resources.workspace()
+    last = workspace.review_of(audit.dataset.id).compared_with().get(setting, "")
+    return view.get(setting) or (last if last in dataset_names(workspace) else "")
+
+
+def _choose(audit: Audit, setting: str, other: str) -> None:
+    view.update({setting: other})
+    review = resources.workspace().review_of(audit.dataset.id)
+    if review.compared_with().get(setting, "") != other:
+        with suppress(InputError):  # A workspace that cannot be written to can still be read.
+            review.compare_with(setting, other)
+
+
 def _pair(audit: Audit, setting: str, kind: type[_Pair]) -> _Pair | None:
-    other = view.get(setting)
-    return resources.paired(kind, audit, resources.open_dataset(other)) if other else None
+    if not (other := _chosen(audit, setting)):
+        return None
+    pair = resources.paired(kind, audit, resources.open_dataset(other))
+    _choose(audit, setting, other)  # It may have come in a link.
+    return pair
 
 
 def votes_for(audit: Audit) -> Votes | None:
@@ -47,7 +66,9 @@ def _pick(audit: Audit, setting: str, kind: type[_Pair], label: str) -> None:
     workspace = resources.workspace()
     names = {key: name for key, name in dataset_names(workspace).items() if key != audit.dataset.id}
     stored, from_file = st.columns(2, gap="large")
-    controls.choice(stored.selectbox, label, setting, {"": "None"} | names)
+    chosen, choose = _chosen(audit, setting), partial(_choose, audit, setting)
+    options = {"": "None"} | names
+    controls.choice(stored.selectbox, label, setting, options, value=chosen, on_input=choose)
     file = from_file.file_uploader(
         "Or a file with a row per sample and a column per class", key=f"{setting}_file"
     )
@@ -59,7 +80,7 @@ def _pick(audit: Audit, setting: str, kind: type[_Pair], label: str) -> None:
         kind(
             audit, Dataset("", name, "", scores)
         )  # So that a file that does not fit is not stored.
-        view.update({setting: workspace.add_dataset(name, scores, f"Read from {file.name}.")})
+        choose(workspace.add_dataset(name, scores, f"Read from {file.name}."))
         st.session_state[f"{setting} taken"] = file.file_id
         st.rerun()
 
@@ -88,8 +109,9 @@ def show_people(dossier: Dossier) -> None:
         st.caption(
             plain(findings.classes(votes.people).replace("The classes", "For people, the classes"))
         )
-    chart.altair_chart(
+    layout.chart(
         confidence_against_votes(votes.by_confidence),
+        place=chart,
         alt="People’s votes against the model’s confidence",
     )
     layout.section(
@@ -119,5 +141,5 @@ def show_models(dossier: Dossier) -> None:
     layout.table(comparisons.side_by_side(comparisons.titles_of(pair), dossier.false_alarms))
     grid(
         pair.doubted_by_both,
-        lambda row: review_card(dossier, row, "Both models doubt it", marked=True),
+        lambda row: review_card(dossier, row, "Both models doubt it", "two models", marked=True),
     )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from shortlist.charts.reliability import reliability_diagram
+from shortlist.charts.confidence.reliability import reliability_diagram
 from shortlist.pages.audit import pictures
 from shortlist.ui import layout
 from shortlist.ui.text import plain
@@ -36,10 +36,10 @@ def show(dossier: Dossier) -> None:
         st.write(plain(findings.trust(audit)))
         if audit.reliability is not None:
             chart = reliability_diagram({"These scores": audit.reliability})
-            st.altair_chart(chart, alt="How often the best name is right, against its probability")
+            layout.chart(chart, alt="How often the best name is right, against its probability")
     if left_out := findings.left_out(audit):
         st.caption(plain(f"Left out: {' '.join(left_out)} Add what is missing on Data and models."))
     with what_to_do:  # Last, since it may have to wait for the pictures.
-        pictures.look_through(audit)
+        pictures.look_through(audit, for_odd_ones=True)
         steps = conclusions.actions(dossier)
         st.markdown("**What to do**\n\n" + "\n".join(f"1. {plain(step)}" for step in steps))

@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from shortlist.charts.audit import CELL, OTHERS, cooccurrence
+from shortlist.charts.datasets.audit import CELL, OTHERS, cooccurrence
 from shortlist.core import Sets
 from shortlist.core.audit.lookalikes import OTHER, CooccurrenceMap
 from shortlist.ui import controls, layout
 from shortlist.ui.cards.gallery import gallery
 from shortlist.ui.state import view
+from shortlist.ui.views.lists import Lists
 from shortlist.workflows.audit import findings
 from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.audit.dossier import Dossier
@@ -34,7 +35,7 @@ def show(dossier: Dossier) -> None:
         ):
             found = audit.lookalikes.map(around=int(around))
     cell = _cell(found)
-    st.altair_chart(
+    layout.chart(
         cooccurrence(found, classes, cell),
         key="audit_map",
         on_select=_take_click,
@@ -49,7 +50,8 @@ def show(dossier: Dossier) -> None:
     rows = audit.lookalikes.rows_behind(found.columns, *cell)
     st.caption(f"{counted(len(rows), 'sample')}.")
     if len(rows):
-        gallery(Sets.from_sizes(audit.scores, audit.list_sizes), rows, None, audit.dataset.pictures)
+        sets = Sets.from_sizes(audit.scores, audit.list_sizes)
+        gallery(Lists(lambda _: sets), rows, audit.dataset)
 
 
 def _table(audit: Audit) -> None:
@@ -75,9 +77,8 @@ def _table(audit: Audit) -> None:
         "Look-alikes": st.column_config.TextColumn(width="large"),
         "Names per list": st.column_config.NumberColumn(format="%.2f"),
     }
-    st.dataframe(
+    layout.long_table(
         pd.DataFrame(rows),
-        hide_index=True,
         column_config=formats,
         height=min(250, 38 + 35 * len(rows)),
     )

@@ -8,9 +8,8 @@ import streamlit as st
 
 from shortlist.data.photos.finding import Photo
 from shortlist.pages.audit import deciding
-from shortlist.pages.data import work
-from shortlist.pages.data.photos import as_path, photo_source
-from shortlist.ui import controls, layout
+from shortlist.ui import controls, layout, long_work
+from shortlist.ui.pickers.photo_source import as_path, photo_source
 from shortlist.ui.state import resources
 from shortlist.ui.state.classroom import in_classroom
 from shortlist.workflows.audit import corrections, label_findings
@@ -34,7 +33,7 @@ def show(dossier: Dossier) -> None:
         drop = controls.switch(label, "drop_likely")
 
     def corrected(now: Dossier) -> Dossier:
-        return corrections.without_likely_wrong(now) if drop and now.line_is_firm else now
+        return corrections.without_likely_wrong(now) if drop and now.forecast else now
 
     deciding.download_labels(dossier, corrected)
     if in_classroom():
@@ -63,7 +62,9 @@ def _train(dossier: Dossier) -> None:
         material, backbone = corrections.material(dossier, None), corrections.backbone_of(dossier)
         return add_trained_model(workspace, name, material, backbone, progress)
 
-    work.start_button("Train on the corrected labels", "Training", train if has_pictures else None)
+    long_work.start_button(
+        "Train on the corrected labels", "Training", train if has_pictures else None
+    )
 
 
 def _copy(dossier: Dossier) -> None:
@@ -81,7 +82,7 @@ def _copy(dossier: Dossier) -> None:
     )
 
     job = partial(_write_images, dossier, source[1], originals, out) if source and out else None
-    work.start_button("Copy the images", "Making the new folder", job, primary=False)
+    long_work.start_button("Copy the images", "Making the new folder", job, primary=False)
 
 
 def _write_images(

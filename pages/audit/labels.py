@@ -35,7 +35,10 @@ def show(dossier: Dossier) -> None:
         one_by_one = controls.switch("One by one", "one_by_one", help="With the keyboard.")
     if one_by_one:
         let_go()
-        deciding.one_by_one(dossier, dossier.queue, dossier.standing, decided=shown == "decided")
+        undecided = set(dossier.undecided(dossier.queue).tolist())
+        wanted = dossier.decisions.keys() - undecided if shown == "decided" else undecided
+        walk = deciding.walk_through(dossier, "queue", dossier.queue, wanted)
+        deciding.one_by_one(dossier, walk, lambda row: (dossier.standing(row), "labels"))
     else:
         _cards(dossier, shown)
     deciding.show_tally(dossier)
@@ -68,12 +71,12 @@ def _cards(dossier: Dossier, shown: str) -> None:
     queue = _held_queue(dossier)
     places = np.arange(len(queue))
     if shown:
-        places = places[np.isin(queue, list(dossier.decisions)) == (shown == "decided")]
+        places = places[np.isin(queue, dossier.undecided(queue)) == (shown == "open")]
 
     def card(at: int) -> str:
         row = int(queue[at])
         title = f"{at + 1:,}. {dossier.standing(row)}"
-        return deciding.review_card(dossier, row, title, marked=dossier.is_flagged(row))
+        return deciding.review_card(dossier, row, title, "labels", marked=dossier.is_flagged(row))
 
     grid(places.tolist(), card)
     if not np.array_equal(queue, dossier.queue):

@@ -18,7 +18,7 @@ _MOST_TO_ORDER = 60
 
 
 def current_order(audit: Audit) -> Order:
-    if not view.get("ordered"):
+    if not controls.is_on("ordered"):
         return None
     given = view.get("order").split(",")
     if sorted(given) == sorted(map(str, range(audit.scores.n_classes))):
@@ -29,7 +29,7 @@ def current_order(audit: Audit) -> Order:
 def show(dossier: Dossier) -> None:
     audit, order, classes = dossier.audit, dossier.order, dossier.audit.scores.classes
     pictures.look_through(audit)
-    layout.headline(findings.merges(audit, order), findings.merges_basis(audit, order))
+    layout.headline(findings.merges(dossier), findings.merges_basis(audit, order))
     controls.switch("The classes are ordered, as growth stages are", "ordered")
     if order is not None and len(classes) <= _MOST_TO_ORDER:
         key = f"order {audit.dataset.id}"

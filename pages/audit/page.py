@@ -14,33 +14,37 @@ from shortlist.pages.audit import (
     pictures,
     spot_check,
 )
-from shortlist.pages.data import work
-from shortlist.pages.data.photos import photo_source, table_input
-from shortlist.ui import controls, navigation, waiting
+from shortlist.ui import controls, long_work, navigation, waiting
+from shortlist.ui.pickers.photo_source import photo_source, table_input
 from shortlist.ui.state import resources, view
 from shortlist.ui.state.classroom import in_classroom
+from shortlist.ui.state.exhibits import exhibits
 from shortlist.ui.text import plain
 from shortlist.workflows.audit import documents, findings
 from shortlist.workflows.audit.dossier import Dossier
 from shortlist.workflows.audit.report import report_html
 from shortlist.workflows.catalogue.report import Report
 from shortlist.workflows.runtime.progress import Progress
+from shortlist.workflows.studies import scripts
 from shortlist.workflows.training import training_jobs
 from shortlist.workflows.training.train import Material
 
-TABS = {
-    "ambiguity": ("How ambiguous?", ambiguity.show),
-    "classes": ("Which classes?", classes.show),
-    "merges": ("Merges", merges.show),
-    "labels": ("Labels", labels.show),
-    "check": ("Spot check", spot_check.show),
-    "copies": ("Copies", pictures.show_copies),
-    "odd": ("Odd ones", pictures.show_strays),
-    "map": ("Map", atlas.show),
-    "corrected": ("Take away", corrected.show),
-    "people": ("People", agreement.show_people),
-    "models": ("Two models", agreement.show_models),
+STAGES = {
+    "Overview": {"ambiguity": ("How ambiguous?", ambiguity.show), "map": ("Map", atlas.show)},
+    "Classes": {"classes": ("Which classes?", classes.show), "merges": ("Merges", merges.show)},
+    "Labels": {
+        "labels": ("Doubtful labels", labels.show),
+        "check": ("Spot check", spot_check.show),
+        "people": ("People’s votes", agreement.show_people),
+        "models": ("Two models", agreement.show_models),
+    },
+    "Pictures": {
+        "copies": ("Copies", pictures.show_copies),
+        "odd": ("Odd ones", pictures.show_strays),
+    },
+    "Take away": {"corrected": ("Take away", corrected.show)},
 }
+TABS = {name: tab for stage in STAGES.values() for name, tab in stage.items()}
 
 
 def add_images() -> None:
@@ -56,7 +60,7 @@ def add_images() -> None:
             workspace, name, Material(photos(), table), progress
         )
 
-    work.start_button(
+    long_work.start_button(
         "Score them and audit", "Scoring the images out of fold", score if source else None
     )
 
@@ -68,7 +72,7 @@ with st.sidebar:
         with st.popover("Audit a folder of images", width="stretch"):
             add_images()
 with st.container():
-    work.show_outcome()
+    long_work.show_outcome()
 dataset = resources.current_dataset()
 audit = resources.audit_of(dataset)
 dossier = Dossier(
@@ -77,8 +81,7 @@ dossier = Dossier(
     merges.current_order(audit),
     agreement.votes_for(audit),
     agreement.other_for(audit),
-    resources.workspace().review_of(dataset.id).decisions(),
-)
+).as_reviewed_in(resources.workspace())
 with st.sidebar:
     for label, write, suffix in (
         ("the report (HTML)", report_html, "html"),
@@ -95,7 +98,10 @@ with st.container():
     if audit.looks_trained_on:
         st.warning(plain(findings.TRAINED_ON))
     merges.offer_the_way_back(audit)
-tab = controls.tabs({name: title for name, (title, _) in TABS.items()})
+exhibits().script = scripts.of_audit(dataset, dossier.false_alarms)
+tab = controls.grouped_tabs(
+    {stage: {name: tab[0] for name, tab in tabs.items()} for stage, tabs in STAGES.items()}
+)
 if tab != "labels":
     labels.let_go()
 with waiting.spinner():

@@ -3,7 +3,7 @@
 import numpy as np
 
 from shortlist.ui.cards.reviewer import Choice, Subject
-from shortlist.ui.cards.sample_cards import name_html
+from shortlist.ui.cards.sample_cards import name_html, sample_name
 from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.audit.dossier import Dossier
 
@@ -11,24 +11,22 @@ DONE = {"keep": "Kept", "relabel": "Relabelled as", "drop": "Dropped"}
 _GUESSES, _REFERENCES = 3, 3
 
 
-def sample_name(audit: Audit, row: int) -> str:
-    return "Row " * (not audit.scores.has_ids) + audit.scores.ids[row]
-
-
 def subject_of(dossier: Dossier, row: int, status: str) -> Subject:
-    audit, scores, decision = dossier.audit, dossier.audit.scores, dossier.decisions.get(row)
+    audit, scores, decision = dossier.audit, dossier.audit.scores, dossier.on_labels.get(row)
     label, sample = audit.label_of(row), scores.take([row])
     probabilities = dict(zip(scores.classes, sample.to_dense()[0].tolist(), strict=True))
     guesses = [scores.classes[at] for at in sample.top(_GUESSES)[0][0] if at >= 0]
+    is_spare = dossier.is_dropped(row) and dossier.decisions[row].about == "picture"
     new_label = decision.label if decision else ""
     remarks = {audit.best_other_name(row): "best other name", label: "its label"}
     return Subject(
         audit.dataset.id,
         row,
-        sample_name(audit, row),
+        sample_name(audit.scores, row),
         f"{DONE[decision.action]} {new_label}" if decision else status,
         False,
-        ["Is the label right? Relabel takes the best other name."],
+        ["Is the label right? Relabel takes the best other name."]
+        + ["The picture stays dropped either way."] * is_spare,
         audit.dataset.pictures.get(row),
         [
             Choice(

@@ -3,30 +3,32 @@
 from functools import partial
 
 import streamlit as st
+from markupsafe import Markup
 
-from shortlist.charts.pointing import Stops
-from shortlist.charts.rules import trade_offs
+from shortlist.charts.lists.rules import trade_offs
 from shortlist.core import Evaluation, Rule, Utility
-from shortlist.pages.compare import rare_classes
-from shortlist.ui import controls, curves, layout, waiting
-from shortlist.ui.pickers.rule_in_force import InForce
-from shortlist.ui.state import resources, view
-from shortlist.workflows.studies.compare import (
+from shortlist.core.studies.compare import (
+    USUAL_RULES,
     Entry,
     error_of,
     matched,
-    matched_rule,
     settings_of,
     trade_off_curves,
     undialled,
 )
+from shortlist.pages.compare import rare_classes
+from shortlist.ui import controls, live, navigation, waiting
+from shortlist.ui.cards.rendering import render, table_html
+from shortlist.ui.pickers.rule_in_force import RuleInForce
+from shortlist.ui.state.exhibits import exhibits
+from shortlist.ui.views.parts import Frame, Part, Values
+from shortlist.workflows.studies import scripts
 from shortlist.workflows.studies.rare_classes import bands_note
-from shortlist.workflows.wording import readouts
 from shortlist.workflows.wording.formatting import with_interval
 from shortlist.workflows.wording.sentences import basis_note, by_band, comparison_sentence
 
 
-def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
+def show(in_force: RuleInForce, rules: tuple[Rule, ...]) -> None:
     holdout, rule = in_force.holdout, in_force.rule
     top = st.container()
     way_column, slider_column = st.columns([1, 2], gap="large")
@@ -36,40 +38,54 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
     with slider_column:
         target = controls.slider(f"match_{on}", most_names=holdout.scores.n_classes)
 
-    utility = Utility(view.setting("utility"), view.parameter("beta"))
+    titles = {each.name: each.title for each in rules}
+    usual = dict.fromkeys([*USUAL_RULES, rule.name])
+    chosen = controls.several("Rules", "rules", titles, list(usual)) or list(usual)
+    rules = tuple(each for each in rules if each.name in chosen)
+    utility = rule if isinstance(rule, Utility) else Utility()
     rules = tuple(map(undialled, rules))
-    entries_of = partial(matched, holdout, on=on, target=target, utility=utility)
+    entries_of = partial(matched, holdout, on=on, utility=utility)
     # After a slider's move, a table of some rules would only push the last chart out of sight.
     is_new = st.session_state.get("rules matched on") != id(holdout)
-    so_far = (lambda done: _table(entries_of(done))) if is_new else None
-    entries = entries_of(waiting.watched(rules, "Matching the rules", so_far))
-    st.session_state["rules matched on"] = id(holdout)
+    so_far = (lambda done: st.html(_table(entries_of(done, target=target)))) if is_new else None
+    entries = entries_of(waiting.watched(rules, "Matching the rules", so_far), target=target)
     first = entries[0].result
+    exhibits().script = scripts.of_rules(in_force.dataset, holdout, [it.rule for it in entries])
+    st.session_state["rules matched on"] = id(holdout)
     measured = first.error is not None
     with top:
-        layout.headline(
-            comparison_sentence(entries, on, target), basis_note(first.basis, first.n_labelled)
-        )
+        live.answer("rules")
         if not measured:
             st.caption("Rules that need labels are left out. Add a label column to see them.")
+        if rule.taxonomic:
+            navigation.TAXONOMY.link("Your rule names taxa, so it is compared on the Taxonomy page")
         rare_classes.advise(in_force, rule)
 
-    longest = min(holdout.scores.n_classes, max(4, 2 * first.mean_size))
-    lines = trade_off_curves(holdout, waiting.watched(rules, "Drawing their lines"), longest)
-    stops = controls.stops_around(f"match_{on}", target, most_names=holdout.scores.n_classes)
-    texts = readouts.of_trade_offs(lines, rule.name, on, sorted(stops))
-    curves.show(
-        trade_offs(lines, rule.name, on=on, target=target, longest=longest, title=_misses(first)),
-        Stops(texts, "x" if on == "mean_size" else "y", under=True),
-        f"match_{on}",
-        alt="Misses against average list length, with a line for each rule",
-    )
+    def longest_for(best: Evaluation) -> float:
+        return min(holdout.scores.n_classes, max(4, 2 * best.mean_size))
+
+    def frame(values: Values) -> Frame:
+        entries = entries_of(rules, target=(at := float(values[control.name])))
+        best = entries[0].result
+        lines = trade_off_curves(holdout, rules, longest := longest_for(best))
+        chart = trade_offs(lines, rule.name, on=on, target=at, longest=longest, title=_misses(best))
+        sentence, basis = (
+            comparison_sentence(entries, on, at),
+            basis_note(best.basis, best.n_labelled),
+        )
+        headline = render("headline", sentence=sentence, basis=basis)
+        return Frame({"headline": headline, "table": _table(entries)}, {"lines": chart.drawing()})
+
+    trade_off_curves(holdout, waiting.watched(rules, "Drawing their lines"), longest_for(first))
+    control = controls.control_of(f"match_{on}", most_names=holdout.scores.n_classes)
+    alt = "Misses against average list length, with a line for each rule"
+    live.chart("rules/lines", alt, 35, picks=control.name, axis="x" if on == "mean_size" else "y")
+    live.show(Part("rules", [control], frame))
     st.caption(
-        "Lower and further left is better. Threshold, average-K, average error and LAC "
-        "lie on one curve: they cut in the same way, and differ in what you ask for. Class-wise "
-        "and Clustered fall back onto it once classes have too few samples for their own cut."
+        "Lower and further left is better. Average-K, LAC, threshold and average error lie on one "
+        "curve, and differ only in what you ask for."
     )
-    _table(entries)
+    live.slot("rules/table")
     if measured:
         st.caption(
             f"The misses are also given for each third of the classes. {bands_note(holdout)}"
@@ -78,23 +94,21 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
         st.write(
             "Each rule is fitted on one half of the samples and measured on the other. Its main "
             "setting is turned until it just meets the target on that other half; its other "
-            "settings are yours. Lists may be empty here, since keeping the best name would bend "
-            "the curves. Rules whose intervals overlap widely cannot be told apart on this data. "
+            "settings are the usual ones, or yours for your own rule. Lists may be empty here, "
+            "since keeping the best name would bend the curves. Rules whose intervals overlap "
+            "widely cannot be told apart on this data. "
             f"The reward is that of the best trade-off rule: {settings_of(utility)}."
         )
-    resources.PRECOMPUTER.start(
-        partial(matched_rule, holdout, each, on, stop, utility) for stop in stops for each in rules
-    )
 
 
 def _misses(result: Evaluation) -> str:
     return "Expected misses" if result.error is None else "Misses"
 
 
-def _table(entries: list[Entry]) -> None:
+def _table(entries: list[Entry]) -> Markup:
     measured = entries[0].result.error is not None
     reward = "Reward" if measured else "Expected reward"
-    layout.table(
+    return table_html(
         {
             "Rule": entry.rule.title + " (cannot reach it)" * (not entry.reaches_target),
             "Set to": settings_of(entry.rule),

@@ -2,23 +2,25 @@
 
 import streamlit as st
 
-from shortlist.charts.reliability import reliability_diagram
-from shortlist.charts.rules import effect
+from shortlist.charts.confidence.reliability import reliability_diagram
+from shortlist.charts.lists.rules import effect
 from shortlist.core import InputError, Rule
+from shortlist.core.studies.calibrate import before_and_after
+from shortlist.core.studies.compare import settings_of
+from shortlist.core.studies.holdout import Holdout
 from shortlist.ui import controls, layout, waiting
-from shortlist.ui.pickers.rule_in_force import InForce
+from shortlist.ui.pickers.rule_in_force import RuleInForce
 from shortlist.ui.state import view
+from shortlist.ui.state.exhibits import exhibits
 from shortlist.ui.text import plain
-from shortlist.workflows.studies import sensitivity
-from shortlist.workflows.studies.calibrate import before_and_after
-from shortlist.workflows.studies.holdout import Holdout
+from shortlist.workflows.studies import scripts, sensitivity
 from shortlist.workflows.wording.formatting import counted, percent
 from shortlist.workflows.wording.sentences import calibration_sentence, correction_note
 
 _MOST_ENTRIES_TO_FOLLOW = 2_000_000
 
 
-def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
+def show(in_force: RuleInForce, rules: tuple[Rule, ...]) -> None:
     holdout, rule = in_force.holdout, in_force.rule
     if holdout.scores.labels is None:
         st.info("Calibration is checked against labels. Add a label column to the score file.")
@@ -28,13 +30,14 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
         return
     try:
         _reliability(holdout)
+        exhibits().script = scripts.of_calibration(in_force.dataset, holdout)
     except InputError as error:
         st.info(plain(str(error)))
 
     layout.section(
         "What changes each rule’s lists",
-        "Every rule is at your settings, and is fitted again at each point. The higher the "
-        "temperature, the less sure the model.",
+        "Each rule is fitted again at each point. The higher the temperature, the less sure the "
+        "model.",
     )
     causes = {"temperature": "Temperature", "members": "Ensemble size"}
     cause = controls.segments("Effect of", "effect", causes)
@@ -52,10 +55,13 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
         temperatures = waiting.watched(sensitivity.TEMPERATURES, "Trying each temperature")
         table = sensitivity.temperature_effect(holdout, rules, temperatures)
     for column, figure in zip(st.columns(2, gap="large"), ("error", "size"), strict=True):
-        column.altair_chart(
+        layout.chart(
             effect(table, figure, rule.name, of=cause),
+            place=column,
             alt=f"Each rule’s {figure} against the {causes[cause].lower()}",
         )
+    with st.expander("Each rule’s settings"):
+        layout.table({"Rule": each.title, "Set to": settings_of(each)} for each in rules)
 
 
 def _as_last_asked_for(rules: tuple[Rule, ...], key: str) -> tuple[Rule, ...]:
@@ -79,8 +85,9 @@ def _reliability(holdout: Holdout) -> None:
     layout.notes(check.scaling.notes)
     results = {"As given": check.before, f"After {check.scaling.method} scaling": check.after}
     chart_column, table_column = st.columns(2, gap="large")
-    chart_column.altair_chart(
+    layout.chart(
         reliability_diagram(results),
+        place=chart_column,
         alt="How often the best name is right, against its probability",
     )
     with table_column:

@@ -3,40 +3,57 @@
 import pandas as pd
 import streamlit as st
 
-from shortlist.charts import promises as charts
-from shortlist.charts.pointing import Stops
+from shortlist.charts.lists import promises as charts
+from shortlist.charts.plot import as_vega_lite, drawing_of
 from shortlist.core import LAC, Group, Rule, by_class, by_size
+from shortlist.core.studies.compare import dial_of, undialled
+from shortlist.core.studies.holdout import Holdout
 from shortlist.pages.compare import rare_classes
-from shortlist.ui import curves, layout, waiting
-from shortlist.ui.pickers import rule_picker
-from shortlist.ui.pickers.rule_in_force import InForce
+from shortlist.ui import layout, live, waiting
+from shortlist.ui.cards.rendering import render
+from shortlist.ui.pickers.rule_in_force import RuleInForce
+from shortlist.ui.state import view
+from shortlist.ui.views.parts import Frame, Part, Values
 from shortlist.workflows.studies import promises
-from shortlist.workflows.studies.compare import dial_of, undialled
-from shortlist.workflows.studies.holdout import Holdout
-from shortlist.workflows.wording import readouts
 from shortlist.workflows.wording.formatting import percent, with_interval
-from shortlist.workflows.wording.sentences import basis_note, promise_sentence
+from shortlist.workflows.wording.sentences import (
+    basis_note,
+    describe,
+    promise_sentence,
+    shortfall_sentences,
+)
+
+_BESIDE = ("pointwise-error", "average-error", "lac", "aps")
 
 
-def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
+def show(in_force: RuleInForce, rules: tuple[Rule, ...]) -> None:
     holdout, rule = in_force.holdout, in_force.rule
     if holdout.scores.labels is None:
         st.info("A promise is checked against labels. Add a label column to the score file.")
         return
-    fitted, result = in_force.outcome.fitted, in_force.outcome.evaluation
-    sets = in_force.outcome.measured_sets
-    layout.headline(
-        promise_sentence(rule, result),
-        basis_note(result.basis, result.n_labelled, result.error_interval)
-        + " Every list keeps its best name." * in_force.keep_top,
-    )
+    outcomes, keep_top = in_force.outcomes, in_force.keep_top
+    fitted, sets = outcomes.now.fitted, outcomes.now.measured_sets
+
+    def frame(values: Values) -> Frame:
+        outcome = outcomes.at(values)
+        result = outcome.evaluation
+        basis = basis_note(result.basis, result.n_labelled, result.error_interval)
+        basis += " Every list keeps its best name." * keep_top
+        sentence = promise_sentence(outcome.fitted.rule, result)
+        short = shortfall_sentences(outcome.fitted.rule, outcome.measured_sets)
+        headline = render("headline", sentence=sentence, basis=basis)
+        return Frame({"headline": headline, "shortfalls": render("remarks", warnings=short)})
+
+    live.answer("promise")
+    live.slot("promise/shortfalls")
+    live.show(Part("promise", outcomes.dials, frame))
     layout.notes(sets.notes)
     allowed = rule.parameters[dial_of(rule)] if promises.promises_an_error(rule) else None
-    stand_in = rule_picker.at_current_settings(LAC, holdout.scores.n_classes)
+    stand_in = in_force.beside(LAC)
     refitted = stand_in if rule.taxonomic else rule
-    rare_classes.advise(in_force, refitted)
+    rare_classes.advise(in_force, rule)
     _as_more_is_allowed(holdout, stand_in if allowed is None else refitted, rules)
-    rare_classes.show(in_force, refitted)
+    rare_classes.show(in_force, rule)
 
     classes = by_class(sets)
     without = fitted.classes_without_guarantee
@@ -44,19 +61,19 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
     left, right = (st.container(), st.container()) if without else st.columns(2, gap="medium")
     with left:
         layout.section("Each class", f"{rule.title}. A class high up is often missed.")
-        st.altair_chart(
+        layout.chart(
             charts.class_size_against_error(classes, rule, allowed),
             alt="Each class’s misses against its average list length",
         )
     with right:
         layout.section("The worst-covered classes", "Brackets hold 95% intervals.")
-        st.dataframe(_class_table(classes, without), hide_index=True, height=320)
+        layout.long_table(_class_table(classes, without), height=320)
 
     layout.section(
         "Short lists and long ones",
         "A promise kept on average can fail for lists of one length. Whiskers are 95% intervals.",
     )
-    st.altair_chart(
+    layout.chart(
         charts.coverage_by_size(by_size(sets), rule, allowed),
         alt="How often lists of each length hold the right name",
     )
@@ -71,15 +88,18 @@ def _as_more_is_allowed(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -
             f"On or under the dashed line, a promise is kept. The band is the 95% interval of "
             f"“{rule.title}”. Each point is a new fit, whose lists may be empty.",
         )
-        tried = waiting.watched([*map(undialled, rules)], "Trying each rule")
+        shown = [undialled(each) for each in rules if each.name in (*_BESIDE, rule.name)]
+        tried = waiting.watched(shown, "Trying each rule")
         table = promises.requested_and_achieved(holdout, tried)
-        curves.show(
-            charts.requested_against_achieved(table, rule),
-            Stops(readouts.of_promise(table, rule.name), corner="left", under=True),
-            dial_of(rule),
-            rule=rule.name,
-            alt="Misses measured against misses allowed, for each rule",
+        picks = live.picker(
+            "allowed",
+            table.loc[table["rule"] == rule.name, "requested"].tolist(),
+            lambda stop: view.update({dial_of(rule): stop, "rule": rule.name, "saved_rule": None}),
         )
+        alt = "Misses measured against misses allowed, for each rule"
+        live.chart("achieved/chart", alt, 28, picks=picks)
+        drawing = drawing_of(as_vega_lite(charts.requested_against_achieved(table, rule)))
+        live.show(Part("achieved", [], lambda _: Frame(charts={"chart": drawing})))
     with right:
         layout.section(
             "The same, class by class",
@@ -87,7 +107,7 @@ def _as_more_is_allowed(holdout: Holdout, rule: Rule, rules: tuple[Rule, ...]) -
             "four in five. Small classes scatter by chance alone.",
         )
         table = promises.class_error_percentiles(holdout, undialled(rule))
-        st.altair_chart(
+        layout.chart(
             charts.class_percentiles(table, rule),
             alt="Percentiles of the classes’ misses against misses allowed",
         )
@@ -113,8 +133,8 @@ def _class_table(classes: list[Group], without_guarantee: tuple[str, ...]) -> pd
 def _with_fewer_samples(holdout: Holdout, rule: Rule) -> None:
     layout.section(
         "How many calibration samples are enough?",
-        f"“{rule.title}”, fitted again on 20 random sets of each size. The band holds four fits in "
-        "five, and narrows as the cut settles.",
+        f"{describe(rule)}, fitted again on 20 random sets of each size. The band holds four fits "
+        "in five, and narrows as the cut settles.",
     )
     table = promises.settling(holdout, rule)
     figures: dict[str, float | None] = {}
@@ -124,7 +144,8 @@ def _with_fewer_samples(holdout: Holdout, rule: Rule) -> None:
         dial_of(rule)
     ]
     for column, (figure, asked) in zip(st.columns(2, gap="large"), figures.items(), strict=False):
-        column.altair_chart(
+        layout.chart(
             charts.settling(table, figure, rule, asked),
+            place=column,
             alt=f"The {figure} against the number of calibration samples",
         )

@@ -3,17 +3,17 @@
 import streamlit as st
 
 from shortlist.core import LAC, Rule
+from shortlist.core.studies.compare import settings_of
 from shortlist.pages.compare import rare_classes
 from shortlist.ui import controls, layout, navigation
 from shortlist.ui.pickers import rule_picker
-from shortlist.ui.pickers.rule_in_force import InForce
-from shortlist.ui.state import view
+from shortlist.ui.pickers.rule_in_force import RuleInForce
 from shortlist.ui.text import plain
 from shortlist.workflows.fitting.advice import LIMITS, SCOPES, advise, labels_matter
 from shortlist.workflows.wording.sentences import basis_note, sets_sentence
 
 
-def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
+def show(in_force: RuleInForce, rules: tuple[Rule, ...]) -> None:
     holdout, rule = in_force.holdout, in_force.rule
     has_labels = holdout.scores.labels is not None
     questions, answer = st.columns(2, gap="large")
@@ -28,7 +28,7 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
             labelled = controls.choice(st.radio, question, "labels", options) == "yes"
 
     advised, reason = advise(limit, scope, has_labels=labelled)
-    guarantee = LAC(view.parameter("mean_error"))
+    guarantee = in_force.beside(LAC)
     if advised is LAC and (found := rare_classes.advice(in_force, guarantee)):
         reason, better = found
         advised = type(better or guarantee)
@@ -38,17 +38,16 @@ def show(in_force: InForce, rules: tuple[Rule, ...]) -> None:
         if missing := rule_picker.lacking_in(holdout.scores)(advised):
             st.info(f"On this dataset it needs {missing}.")
             return
-        tried = rule_picker.at_current_settings(advised, holdout.scores.n_classes)
+        tried = in_force.beside(advised)
         result = holdout.apply(tried, keep_top=in_force.keep_top).evaluation
-        st.write(plain(f"On this dataset: {sets_sentence(result)}"))
+        st.write(plain(f"On this dataset, at {settings_of(tried)}: {sets_sentence(result)}"))
         st.caption(plain(basis_note(result.basis, result.n_labelled, result.error_interval)))
         if advised.name == rule.name and in_force.saved is None:
             st.success("It is your rule now. Its sliders are in the sidebar.")
             navigation.EXPLORE.link("See its lists")
         else:
             label = "Use it" if in_force.saved is None else "Use it in place of the saved rule"
-            changes = {"rule": advised.name, "saved_rule": None}
-            st.button(label, type="primary", on_click=view.update, args=(changes,))
+            st.button(label, type="primary", on_click=rule_picker.choose, args=(tried,))
         if limit != "misses" or scope != "average":
             rare_classes.advise(in_force, tried)
     if has_labels:

@@ -13,8 +13,7 @@ from shortlist.data.scores.score_files import ReadOptions, read_source
 from shortlist.data.source import Source
 from shortlist.data.store.workspace import Workspace
 from shortlist.data.tables.roles import ROLES, Layout
-from shortlist.pages.data import work
-from shortlist.ui import controls, layout
+from shortlist.ui import controls, layout, long_work
 from shortlist.ui.state import resources
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue.new_datasets import add_score_file
@@ -115,7 +114,7 @@ def show(workspace: Workspace, dataset: Dataset | None) -> None:
             st.markdown(f"**{plain(reading_sentence(scores))}**")
             st.caption(plain(f"Classes: {some_of(scores.classes, 8)}"))
             layout.notes(scores.notices)
-        work.start_button(
+        long_work.start_button(
             "Load the scores",
             "Storing the scores",
             None if scores is None else lambda _: add_score_file(workspace, source.name, scores),

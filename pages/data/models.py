@@ -9,14 +9,15 @@ from shortlist.data.store.workspace import Workspace
 from shortlist.models import devices
 from shortlist.models.catalogue import CARDS
 from shortlist.models.hub import is_downloaded
-from shortlist.pages.data import work
-from shortlist.ui import controls
+from shortlist.pages.data import stored
+from shortlist.ui import controls, long_work
 from shortlist.ui.pickers.model_picker import describe
 from shortlist.ui.state.classroom import in_classroom
 from shortlist.workflows.catalogue import new_datasets, new_models
 from shortlist.workflows.catalogue.datasets import BUILT_IN, dataset_names
 from shortlist.workflows.fitting.rule_choice import MIN_PHOTOS_TO_FIT
 from shortlist.workflows.identify.known_photos import calibrate_with
+from shortlist.workflows.photos.classifiers import model_title
 
 _DEVICES = {
     "auto": "The fastest that works",
@@ -34,18 +35,19 @@ def combine(workspace: Workspace, dataset: Dataset | None) -> None:
     names = {key: name for key, name in dataset_names(workspace).items() if key not in BUILT_IN}
     chosen = st.multiselect("Datasets to combine", list(names), format_func=names.__getitem__)
     job = partial(new_datasets.add_ensemble, workspace, chosen) if len(chosen) > 1 else None
-    work.start_button("Combine them", "Combining", job)
+    long_work.start_button("Combine them", "Combining", job)
 
 
 def show(workspace: Workspace, dataset: Dataset | None) -> None:
+    stored.show_items(workspace, "model")
+    st.markdown("**Ready made**")
     for column, card in zip(st.columns(len(CARDS), border=True), CARDS.values(), strict=True):
         with column:
             st.markdown(f"**{card.subject}**")
-            st.text(card.id)
-            st.caption(describe(card))
+            st.caption(describe(card), help=card.id)
             if not is_downloaded(card.id) and not in_classroom():
                 job = partial(new_models.add_model, workspace, card.id)
-                work.start_button(f"Download ({card.megabytes} MB)", "Getting the model", job)
+                long_work.start_button(f"Download ({card.megabytes} MB)", "Getting the model", job)
     if not in_classroom():
         controls.choice(
             st.selectbox,
@@ -64,15 +66,15 @@ def show(workspace: Workspace, dataset: Dataset | None) -> None:
 
     st.markdown("**Calibration**")
     st.write(
-        "Photos that a model has scored can set its cuts, so that Identify offers average-K from "
-        "the first new photo. With labels, it offers guarantees too. They should resemble the "
+        "Photos that a model has scored show how long its lists should be, from the first new "
+        "photo on. With labels, they give guarantees too. They should resemble the "
         "photos to come, and must not be ones that the model was trained on."
     )
     if dataset is None or dataset.model is None or len(dataset.scores) < MIN_PHOTOS_TO_FIT:
         st.caption(f"Score {MIN_PHOTOS_TO_FIT} photos or more, and choose them as the dataset.")
         return
     in_use = workspace.calibration_of(dataset.model) == dataset.id
-    title = new_models.model_title(workspace, dataset.model)
+    title = model_title(workspace, dataset.model)
     st.text(f"{dataset.name} {'calibrates' if in_use else 'can calibrate'} {title}.")
     if st.button("Remove the calibration" if in_use else "Calibrate the model with this dataset"):
         if in_use:

@@ -4,8 +4,8 @@ import streamlit as st
 
 from shortlist.core import InputError
 from shortlist.data.dataset import Dataset
-from shortlist.pages.data import load_scores, models, photos, plant_models, stored, work
-from shortlist.ui import layout, navigation
+from shortlist.pages.data import load_scores, models, photos, plant_models, stored
+from shortlist.ui import layout, long_work, navigation
 from shortlist.ui.keeping import FOR_A_VISITOR
 from shortlist.ui.state import resources, view
 from shortlist.ui.state.binding import key_for
@@ -32,7 +32,7 @@ with st.container():
         navigation.EXPLORE.link("Explore it")
     if in_classroom():
         st.info(FOR_A_VISITOR)
-    work.show_outcome()
+    long_work.show_outcome()
 
 TABS = {
     "scores": ("Load scores", load_scores.show),

@@ -1,53 +1,15 @@
 """Scoring a folder or zip of photos, and attaching pictures to a score file."""
 
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
-
 import streamlit as st
 
 from shortlist.data.dataset import Dataset
-from shortlist.data.photos.finding import Photo, find_photos, uploaded_photos
-from shortlist.data.source import Source
 from shortlist.data.store.workspace import Workspace
-from shortlist.pages.data import work
+from shortlist.ui import long_work
 from shortlist.ui.pickers.model_picker import pick_model
-from shortlist.ui.state.classroom import in_classroom
+from shortlist.ui.pickers.photo_source import photo_source, table_input
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue import new_datasets
 from shortlist.workflows.photos.classifiers import is_ready
-
-
-def photo_source(
-    key: str, label: str = "A zip of photos"
-) -> tuple[str, Callable[[], list[Photo]]] | None:
-    """A name for the photos chosen, and a way to list them from a background job."""
-    upload = st.file_uploader(label, type="zip", key=f"{key}_zip")
-    path = typed_path(f"{key}_folder", disabled=upload is not None)
-    if upload is not None:
-        return Path(upload.name).stem, partial(uploaded_photos, upload.name, upload.getvalue())
-    return (
-        (path.name.removesuffix(".zip") or "photos", partial(find_photos, path)) if path else None
-    )
-
-
-def typed_path(key: str, *, disabled: bool = False) -> Path | None:
-    """A classroom's visitor is not asked, since the files would be the host's."""
-    if in_classroom():
-        return None
-    label = "Or the path of a folder or zip on this computer"
-    return as_path(st.text_input(label, key=key, disabled=disabled))
-
-
-def as_path(typed: str | None) -> Path | None:
-    typed = (typed or "").strip().strip("\"'")  # Windows puts quotes around a copied path.
-    return Path(typed).expanduser() if typed else None
-
-
-def table_input(key: str) -> Source | None:
-    label = "A table with the columns file, species and, if you have it, specimen"
-    file = st.file_uploader(label, key=f"{key}_table")
-    return None if file is None else Source(file.name, file.getvalue())
 
 
 def score(workspace: Workspace, dataset: Dataset | None) -> None:
@@ -62,11 +24,11 @@ def score(workspace: Workspace, dataset: Dataset | None) -> None:
         "new photo is unlike them. Use labelled photos that the model was not trained on.",
     )
     if model is None or source is None:
-        work.start_button("Score the photos", "", None)
+        long_work.start_button("Score the photos", "", None)
         st.caption("Say what is in the photos, and where they are.")
         return
     name, photos = source
-    work.start_button(
+    long_work.start_button(
         "Score the photos" if is_ready(model) else "Download the model and score the photos",
         "Scoring the photos",
         lambda progress: new_datasets.add_photos(
@@ -85,7 +47,7 @@ def attach(workspace: Workspace, dataset: Dataset | None) -> None:
         by = "its row number counted from 0, as this dataset has no ids"
     st.write(plain(f"Each sample of {dataset.name} takes the file whose name matches {by}."))
     source = photo_source("attach")
-    work.start_button(
+    long_work.start_button(
         "Attach the pictures",
         "Attaching pictures",
         source

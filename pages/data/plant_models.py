@@ -6,23 +6,32 @@ from pathlib import Path
 import streamlit as st
 
 from shortlist.data.dataset import Dataset
+from shortlist.data.records.migration import open_records
 from shortlist.data.store.model_folders import has_training_photos
 from shortlist.data.store.workspace import Workspace
-from shortlist.models.catalogue import BACKBONE, BIOCLIP, LARGER_BACKBONE, PLANTS, ModelCard
+from shortlist.models.catalogue import (
+    BACKBONE,
+    BIOCLIP,
+    EUROPEAN_PLANTS,
+    PLANTS,
+    QUICKER_BACKBONE,
+    ModelCard,
+)
 from shortlist.models.example_photos import COLLECTIONS
 from shortlist.models.hub import is_downloaded
-from shortlist.pages.data import work
-from shortlist.pages.data.photos import photo_source, table_input
-from shortlist.ui import layout, navigation
+from shortlist.ui import layout, long_work, navigation
 from shortlist.ui.pickers.checklist_input import checklist_input
 from shortlist.ui.pickers.model_picker import describe, own_models
+from shortlist.ui.pickers.photo_source import photo_source, table_input
 from shortlist.ui.state import resources
 from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue import new_models
 from shortlist.workflows.catalogue.report import Report
+from shortlist.workflows.records.named_photos import determinations_in, named_photos, names_now
 from shortlist.workflows.runtime.progress import Progress
 from shortlist.workflows.training import training_jobs
+from shortlist.workflows.training.retraining import change_sentence, change_table, changes_of
 from shortlist.workflows.training.species_report import advice, each_species, species_table
 from shortlist.workflows.training.train import Material
 from shortlist.workflows.wording.formatting import counted
@@ -33,18 +42,20 @@ _HOST_ONLY = "In a classroom, only the host makes models. They can share one wit
 def show(workspace: Workspace, dataset: Dataset | None) -> None:
     ways = (
         (BACKBONE.subject, BACKBONE, _train),
-        ("10,000 species, ready made", PLANTS, _ready_made),
+        ("Ready made", EUROPEAN_PLANTS, _ready_made),
         (BIOCLIP.subject, BIOCLIP, _from_checklist),
     )
     for column, (title, card, form) in zip(st.columns(3, border=True), ways, strict=True):
         with column:
             st.markdown(f"**{title}**")
             st.caption(describe(card))
-            if in_classroom() and card is not PLANTS:
+            if in_classroom() and card is not EUROPEAN_PLANTS:
                 st.info(_HOST_ONLY)
             else:
                 form(workspace)
             _download_ahead(workspace, card)
+            if card is EUROPEAN_PLANTS:
+                _worldwide(workspace)
     _each_species()
 
 
@@ -61,8 +72,12 @@ def _each_species() -> None:
         key="species_of",
     )
     if model is not None:
+        if changes := changes_of(resources.workspace(), model):
+            st.write(plain(change_sentence(changes)))
+            with st.expander("The earlier model and this one, species by species"):
+                layout.table(change_table(changes))
         species = each_species(resources.known_photos(model).sources[0])
-        work.show_advice(advice(species))
+        long_work.show_advice(advice(species))
         layout.table(species_table(species))
 
 
@@ -74,12 +89,12 @@ def _download_ahead(workspace: Workspace, card: ModelCard) -> None:
     if not is_downloaded(card.id) and not in_classroom():
         job = partial(new_models.add_model, workspace, card.id)
         label = f"Download for offline use ({card.megabytes} MB)"
-        work.start_button(label, "Getting the model", job, primary=card is PLANTS)
+        long_work.start_button(label, "Getting the model", job)
 
 
 def _train(workspace: Workspace) -> None:
     source = photo_source("train", "A zip with a folder of photos for each species")
-    trained, saved = _trained_models(), workspace.determinations.all()
+    trained, saved = _trained_models(), determinations_in(resources.records())
     earlier = None
     if trained:
         earlier = st.selectbox(
@@ -92,31 +107,34 @@ def _train(workspace: Workspace) -> None:
         )
     label = f"Add my {counted(len(saved), 'determination')}"
     with_saved = saved and st.checkbox(label, key="train_determinations", wrap=True)
-    determinations = saved if with_saved else []
-    larger = st.checkbox(
-        f"Slower, but more often right ({LARGER_BACKBONE.megabytes} MB)",
-        key="train_larger",
+    quicker = st.checkbox(
+        f"Quicker, but more often wrong ({QUICKER_BACKBONE.megabytes} MB)",
+        key="train_quicker",
         wrap=True,
         disabled=earlier is not None,
-        help="A larger network looks at the photos. It takes about three times as long for each.",
+        help="A smaller network looks at the photos, in about a third of the time.",
     )
-    card = LARGER_BACKBONE if larger else BACKBONE
+    card = QUICKER_BACKBONE if quicker else BACKBONE
     with st.expander("Labels in a table, and more"):
         table = table_input("train")
         st.caption("Without one, a folder inside a species’ folder is taken as one specimen.")
         backbone = st.text_input(
-            "Backbone", placeholder=card.id, key="train_backbone", disabled=earlier is not None
+            "Another network to look with",
+            placeholder=card.id,
+            key="train_backbone",
+            disabled=earlier is not None,
         )
     usual = f"{trained[earlier]}, retrained" if earlier else source[0] if source else "My plants"
     name = (st.text_input("Name", placeholder=usual, key="train_name") or "").strip() or usual
 
     def train(progress: Progress) -> Report:
-        photos, names_now = source[1]() if source else (), workspace.determinations.names_by_photo()
-        material = Material(photos, table, earlier, determinations, names_now)
-        chosen = None if earlier else (backbone or "").strip() or (card.id if larger else None)
+        photos, store = source[1]() if source else (), open_records(workspace)
+        determinations = named_photos(store) if with_saved else []
+        material = Material(photos, table, earlier, determinations, names_now(store))
+        chosen = None if earlier else (backbone or "").strip() or (card.id if quicker else None)
         return training_jobs.add_trained_model(workspace, name, material, chosen, progress)
 
-    work.start_button("Train", "Training", train if source or earlier or determinations else None)
+    long_work.start_button("Train", "Training", train if source or earlier or with_saved else None)
 
 
 def _ready_made(workspace: Workspace) -> None:
@@ -124,7 +142,14 @@ def _ready_made(workspace: Workspace) -> None:
         "It needs nothing from you. To learn how often it is right on your flora, and to get "
         "guarantees, give it labelled photos under Score photos."
     )
-    navigation.IDENTIFY.link("Identify with it", subject="plants")
+    navigation.IDENTIFY.link("Identify with it", subject="europe")
+
+
+def _worldwide(workspace: Workspace) -> None:
+    st.markdown("**For other regions**")
+    st.caption(describe(PLANTS))
+    navigation.IDENTIFY.link("Identify with this one", subject="plants")
+    _download_ahead(workspace, PLANTS)
 
 
 def _from_checklist(workspace: Workspace) -> None:
@@ -132,7 +157,7 @@ def _from_checklist(workspace: Workspace) -> None:
     if given is not None:
         name, names = Path(given[0]).stem, given[1].names
         job = partial(training_jobs.add_checklist_model, workspace, name, names)
-    work.start_button("Make the model", "Making the model", job)
+    long_work.start_button("Make the model", "Making the model", job)
 
 
 def examples(workspace: Workspace, dataset: Dataset | None) -> None:
@@ -147,6 +172,6 @@ def examples(workspace: Workspace, dataset: Dataset | None) -> None:
             st.markdown(f"**{collection.title}**")
             st.caption(plain(f"{collection.holds}. {collection.credit}."))
             job = partial(training_jobs.add_example, workspace, key)
-            work.start_button(
+            long_work.start_button(
                 f"Get {collection.title} ({collection.megabytes} MB)", collection.title, job
             )

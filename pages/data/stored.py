@@ -7,20 +7,21 @@ import streamlit as st
 
 from shortlist.core import InputError
 from shortlist.data.dataset import Dataset
-from shortlist.data.store.records import Kind
+from shortlist.data.store.descriptions import Kind
 from shortlist.data.store.shelves import Item
 from shortlist.data.store.workspace import Workspace
+from shortlist.ui import layout
 from shortlist.ui.state import messages, view
 from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue.damage import damage_in
 from shortlist.workflows.catalogue.datasets import DEFAULT_DATASET
 from shortlist.workflows.catalogue.exports import exports_of
+from shortlist.workflows.catalogue.uses import uses_of
 
 _KINDS: dict[Kind, tuple[str, str]] = {
     "dataset": ("Datasets", "None yet. Load a score file, or score some photos."),
-    "model": ("Models", "None yet. A model is remembered once it has scored a photo."),
-    "survey": ("Surveys", "None yet. Start one on the Surveys page."),
+    "model": ("Your models", "None yet. Train one under Plant models, or score some photos."),
     "rule": ("Rules", "None yet. Save one on the Explore page."),
     "checklist": ("Checklists", "None yet. Add one on the Identify page."),
     "taxonomy": ("Taxonomies", "None yet. Load one on the Taxonomy page."),
@@ -29,8 +30,6 @@ _WHAT_GOES = {
     "dataset": "Its scores and small pictures are deleted for good. Your original files stay.",
     "model": "A model that was made on this page is deleted for good. Any other is forgotten, with "
     "its calibration, and its downloaded files or its folder stay.",
-    "survey": "Its notes and its copies of uploaded photos are deleted for good. Your original "
-    "files stay, and so do the names that you confirmed.",
     "rule": "It is deleted for good.",
     "checklist": "It is deleted for good. Your original file stays.",
     "taxonomy": "It is deleted for good. Your original file stays.",
@@ -38,15 +37,9 @@ _WHAT_GOES = {
 
 
 def show(workspace: Workspace, dataset: Dataset | None) -> None:
-    for kind, (title, when_empty) in _KINDS.items():
-        st.markdown(f"**{title}**")
-        items = workspace.items(kind)
-        if not items:
-            st.caption(when_empty)
-        for item in items.values():
-            # Without a key, an open confirmation would pass to the item that moves up.
-            with st.container(border=True, key=f"stored {kind} {item.id}"):
-                _show_item(workspace, kind, item)
+    for kind in _KINDS:
+        if kind != "model":
+            show_items(workspace, kind)
     if cached := sum(path.stat().st_size for path in workspace.feature_cache.glob("*.sqlite")):
         st.button(
             f"Empty the photo cache ({cached / 1e6:,.1f} MB)",
@@ -55,8 +48,20 @@ def show(workspace: Workspace, dataset: Dataset | None) -> None:
             on_click=shutil.rmtree,
             args=(workspace.feature_cache, True),
         )
+    st.caption("Your models are listed under Models.")
     if not in_classroom():
         st.caption(plain(f"All of this is kept in {workspace.root}."))
+
+
+def show_items(workspace: Workspace, kind: Kind) -> None:
+    (title, when_empty), items = _KINDS[kind], workspace.items(kind)
+    st.markdown(f"**{title}**")
+    if not items:
+        st.caption(when_empty)
+    for item in items.values():
+        # Without a key, an open confirmation would pass to the item that moves up.
+        with st.container(border=True, key=f"stored {kind} {item.id}"):
+            _show_item(workspace, kind, item)
 
 
 def _show_item(workspace: Workspace, kind: Kind, item: Item) -> None:
@@ -96,8 +101,7 @@ def _offer_changes(workspace: Workspace, kind: Kind, item: Item) -> None:
                     f"Export the {what}", content, file_name, key=f"{what} {key}", on_click="ignore"
                 )
         label = "Stop sharing" if item.shared else "Share with classrooms"
-        can_share = kind != "survey" and not in_classroom()
-        if can_share and st.button(label, key=f"share {key}"):
+        if not in_classroom() and st.button(label, key=f"share {key}"):
             with messages.reporting("Nothing was changed."):
                 workspace.share(kind, item.id, not item.shared)
             st.rerun()
@@ -108,6 +112,7 @@ def _offer_deletion(workspace: Workspace, kind: Kind, item: Item) -> None:
     with st.popover("Delete", key=f"confirm {key}"):
         st.text(f"Delete {item.name}?")
         st.write(_WHAT_GOES[kind])
+        layout.warnings(uses_of(workspace, kind, item.id))
         if st.button("Yes, delete it", key=f"delete {key}", type="primary"):
             with messages.reporting(f"“{item.name}” was not deleted."):
                 workspace.delete(kind, item.id)

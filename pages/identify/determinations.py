@@ -1,50 +1,37 @@
 """The list of saved determinations, and downloads of specimens."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 import pandas as pd
 import streamlit as st
 
-from shortlist.core import InputError
-from shortlist.data.store.determinations import Determined
-from shortlist.data.store.workspace import Workspace
-from shortlist.data.tables.spreadsheets import csv_bytes
-from shortlist.pages.identify.card_actions import UNCHANGED
-from shortlist.ui.state import messages, resources
+from shortlist.data.records.store import RecordStore
+from shortlist.ui.state import messages
 from shortlist.ui.state.classroom import in_classroom
-from shortlist.ui.text import plain
-from shortlist.workflows.identify.darwin_core import Row, darwin_core
-from shortlist.workflows.identify.specimen_records import (
-    determination_rows,
-    fields_of,
-    workbook,
+from shortlist.workflows.records.files import darwin_core_csv, records_csv, workbook
+from shortlist.workflows.records.named_photos import (
+    confirmed_records,
+    determinations_in,
+    withdraw_names,
 )
+from shortlist.workflows.records.record import Record
+from shortlist.workflows.records.withholding import Withholding
 
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-def load(workspace: Workspace) -> list[Determined]:
-    with suppress(InputError):  # `show_saved` says why.
-        return workspace.determinations.all()
-    return []
-
-
-def downloads(rows: Callable[[], list[Row]], what: str, stem: str) -> None:
-    """The rows are made only on a click."""
-    for kind, content, file_name, mime in (
-        ("CSV", lambda: csv_bytes(rows()), f"{stem}.csv", "text/csv"),
-        ("Excel", lambda: workbook(rows()), f"{stem}.xlsx", _EXCEL),
-        (
-            "Darwin Core",
-            lambda: csv_bytes(darwin_core(rows())),
-            f"{stem}-darwin-core.csv",
-            "text/csv",
-        ),
+def downloads(
+    store: RecordStore, records: Callable[[], list[Record]], what: str, stem: str
+) -> None:
+    """The files are made only on a click."""
+    for kind, write, file_name, mime in (
+        ("CSV", records_csv, f"{stem}.csv", "text/csv"),
+        ("Excel", workbook, f"{stem}.xlsx", _EXCEL),
+        ("Darwin Core", darwin_core_csv, f"{stem}-darwin-core.csv", "text/csv"),
     ):
         st.download_button(
             f"Download the {what} ({kind})",
-            content,
+            lambda write=write: write(Withholding(store).release(records())),  # type: ignore[misc]
             file_name,
             mime,
             on_click="ignore",
@@ -52,38 +39,39 @@ def downloads(rows: Callable[[], list[Row]], what: str, stem: str) -> None:
         )
 
 
-def show_saved() -> None:
-    store = resources.workspace().determinations
-    try:
-        saved = store.all()
-    except InputError as error:
-        st.error(plain(str(error)))
+def show_saved(store: RecordStore) -> None:
+    if not (saved := list(reversed(determinations_in(store).items()))):
         return
-    if not saved:
+    title = f"Saved determinations ({len(saved):,})"
+    panel = st.expander(title, key="saved_determinations", on_change="rerun")
+    if not panel.open:
         return
-    with st.expander(f"Saved determinations ({len(saved):,})", key="saved_determinations"):
-        kept = "for this class only" if in_classroom() else "and can join your next training"
-        st.caption(f"They are kept with their photos, {kept}. Tick rows to remove them.")
-        rows = list(map(fields_of, saved))
-        headers = ["Specimen", "Photos", "Name", "By", "Date", "The model said", "Model"]
+    kept = "for this class only" if in_classroom() else "and can join your next training"
+    files = store.photos.first_names()
+    rows = [(files.get(at), d.name.text, d.person, d.date, d.suggested, d.model) for at, d in saved]
+    with panel:
+        st.caption(
+            f"They are kept with their photos, {kept}. Removing one takes it from every survey."
+        )
         event = st.dataframe(
-            pd.DataFrame(rows).set_axis(headers, axis=1),
+            pd.DataFrame(rows, columns=["Photo", "Name", "By", "Date", "The model said", "Model"]),
             hide_index=True,
             on_select="rerun",
-            key=f"determinations {saved[0].id} {len(saved)}",
+            key=f"determinations {store.log.end}",
         )
-        ticked = [digest for row in event["selection"]["rows"] for digest in saved[row].photos]
+        ticked = [saved[row][0] for row in event["selection"]["rows"]]
         with st.container(horizontal=True):
             downloads(
-                lambda: determination_rows(store.all()),
-                "determinations",
-                "shortlist-determinations",
+                store, lambda: confirmed_records(store), "records", "shortlist-determinations"
             )
             st.button(
-                "Remove the ticked ones", disabled=not ticked, on_click=_remove, args=(ticked,)
+                "Remove the ticked ones",
+                disabled=not ticked,
+                on_click=_remove,
+                args=(store, ticked),
             )
 
 
-def _remove(digests: Sequence[str]) -> None:
-    with messages.reporting(UNCHANGED):
-        resources.workspace().determinations.remove(digests)
+def _remove(store: RecordStore, digests: Sequence[str]) -> None:
+    with messages.reporting("Nothing was removed."):
+        withdraw_names(store, digests)

@@ -1,78 +1,57 @@
 """Which photos show one specimen, and which species can occur."""
 
-from collections.abc import Callable
 from functools import lru_cache
-from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 
 from shortlist.core import InputError, Scores
 from shortlist.ui import controls
-from shortlist.ui.pickers.checklist_input import checklist_input
+from shortlist.ui.pickers.checklist_input import choose_checklist
 from shortlist.ui.state import messages, resources, view
+from shortlist.ui.state.visits import visit_to
 from shortlist.ui.text import plain
-from shortlist.workflows.catalogue.datasets import distinct_names
 from shortlist.workflows.fitting.checklists import Match, match_checklist
-from shortlist.workflows.identify.determining import follow_renaming
 from shortlist.workflows.identify.kingdoms import plants_among
-from shortlist.workflows.identify.specimen_names import GROUPINGS, specimen_names
+from shortlist.workflows.photos.specimen_names import GROUPINGS
+from shortlist.workflows.records.stored_survey import StoredSurvey
 
 
-def pick_specimens(photos: Scores) -> list[str]:
+def pick_specimens(survey: StoredSurvey, photos: Scores) -> StoredSurvey:
+    """Gives the survey with that pooling. Typed names stay in its log while another is in use."""
+    stored = survey.settings.grouping
+    if stored == "typed" and not any(survey.specimen_of.values()):
+        stored = "photo"
     grouping = controls.choice(
         st.selectbox,
         "Specimens",
         "specimens",
         GROUPINGS,
+        value=view.get("specimens") if view.get("specimens") in GROUPINGS else stored,
         help="Several photos of one plant are pooled into one answer. By file name, `K12_leaf.jpg` "
         "and `K12_bark.jpg` are both of K12.",
     )
-    if grouping != "typed":
-        return specimen_names(photos.ids, grouping)
-    return _typed_specimens(photos)
+    if grouping not in (stored, survey.settings.grouping):
+        survey.store.surveys.change(survey.id, grouping=grouping)
+        survey = survey.reopened()
+    return _typed_specimens(survey, photos) if grouping == "typed" else survey
 
 
-def _typed_specimens(photos: Scores) -> list[str]:
-    before: dict[tuple[str, str], str] = st.session_state.get("typed specimens", {})
-    keys = list(zip(photos.ids, photos.draw_keys or (), strict=True))
-    editor = f"specimen table {photos.digest}"
-    edits = st.session_state.get(editor, {}).get("edited_rows", {})
-    typed = before | {
-        keys[int(row)]: (cells.get("Specimen") or "").strip() for row, cells in edits.items()
-    }
-    if typed != before:
-        with messages.reporting("The saved determination keeps the specimen’s old name."):
-            by_digest = {digest: name for (_, digest), name in typed.items()}
-            follow_renaming(resources.workspace().determinations, by_digest)
-        st.session_state["typed specimens"] = typed
-    names = [typed.get(key, "") for key in keys]
+def _typed_specimens(survey: StoredSurvey, photos: Scores) -> StoredSurvey:
+    """The editor reports all its edits each time, and only the new ones are saved."""
+    digests, editor = photos.draw_keys or (), f"specimen table {survey.id} {photos.digest}"
+    edits = st.session_state.get(editor, {}).get("edited_rows", {}).items()
+    typed = {digests[int(row)]: (cells.get("Specimen") or "").strip() for row, cells in edits}
+    before = st.session_state.get("typed specimens", {}).get(editor, {})
+    if new := {digest: name for digest, name in typed.items() if before.get(digest) != name}:
+        with messages.reporting("The specimen was not changed."):
+            visit_to(survey).set_specimens(survey, new)
+        survey = survey.reopened()
+    st.session_state["typed specimens"] = {editor: typed}
+    names = [survey.specimen_of.get(digest, "") for digest in digests]
     table = pd.DataFrame({"Specimen": names, "Photo": photos.ids})
     st.data_editor(table, disabled=["Photo"], hide_index=True, key=editor)
-    return names
-
-
-def choose_checklist(current: str, choose: Callable[[str], None]) -> str:
-    workspace = resources.workspace()
-    stored = {key: item.name for key, item in workspace.items("checklist").items()}
-    if current not in ("", *stored):
-        st.warning("This link’s checklist is not on this computer, so every species is allowed.")
-    chosen = controls.choice(
-        st.selectbox,
-        "Checklist",
-        "checklist",
-        {"": "None"} | distinct_names(stored),
-        value=current if current in stored else "",
-        on_input=choose,
-        help="Only the species of your region are offered. Its common names are shown too.",
-    )
-    with st.popover("Add a checklist", width="stretch"):
-        given = checklist_input("identify")
-        if st.button("Use this checklist", type="primary", disabled=given is None) and given:
-            name, listed = Path(given[0]).stem, given[1]
-            choose(workspace.add_checklist(name, listed.names, listed.common_names))
-            st.rerun()
-    return chosen
+    return survey
 
 
 def keep_to_plants(classes: tuple[str, ...]) -> bool:

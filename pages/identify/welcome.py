@@ -1,29 +1,26 @@
 """What Identify shows before it has a photo."""
 
-from functools import cache
-
 import streamlit as st
 
-from shortlist.data.examples.thesis import sample_flower
-from shortlist.data.photos.images import load_image, thumbnail
 from shortlist.ui import layout, navigation
 from shortlist.ui.cards.rendering import render
 from shortlist.ui.cards.sample_cards import name_html
+from shortlist.ui.flower import FLOWER_CREDIT, flower_jpeg
 from shortlist.ui.state import photo_tray, resources
-from shortlist.workflows.identify.kept_photos import KeptPhotos
+from shortlist.workflows.records.stored_survey import StoredSurvey
 from shortlist.workflows.wording.formatting import counted
 
 _SPECIES_SHOWN = 16
 
 
 def show(model: str | None) -> None:
-    kept = KeptPhotos.latest(resources.workspace())
-    if kept and (photos := kept.photos()):
-        st.button(
-            f"Bring back the {counted(len(photos), 'photo')} from last time",
-            on_click=photo_tray.bring_back,
-            args=(kept.key,),
-        )
+    store = resources.records()
+    store.tidy()
+    if latest := next((key for key, s in store.surveys.settings().items() if not s.name), None):
+        n_photos = photo_tray.n_photos_in(StoredSurvey(store, latest))
+        label = f"Bring back the {counted(n_photos, 'photo')} from last time"
+        if n_photos:
+            st.button(label, on_click=photo_tray.open_photos, args=(latest,))
     if not (model and _known_species(model)):
         _how_it_goes()
 
@@ -46,7 +43,7 @@ def _known_species(model: str) -> bool:
 
 def _how_it_goes() -> None:
     picture, words = st.columns([1, 2], gap="medium", vertical_alignment="center")
-    picture.image(_flower(), "The sample flower. Photo by danielbuechele, CC BY 2.0.")
+    picture.image(flower_jpeg(640), f"The sample flower. {FLOWER_CREDIT}", alt="An orange dahlia")
     with words:
         st.markdown(
             "**Each photo gets a card**, with a short list of names and one of four verdicts: one "
@@ -56,8 +53,3 @@ def _how_it_goes() -> None:
             "**Good photos help.** Fill the frame with one plant, or one leaf."
         )
         navigation.SURVEYS.link("A whole day’s photos? Start a survey")
-
-
-@cache
-def _flower() -> bytes:
-    return thumbnail(load_image(sample_flower().read()), 640)

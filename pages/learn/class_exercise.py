@@ -4,13 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from shortlist.charts.plot import as_vega_lite
 from shortlist.data.dataset import Dataset
-from shortlist.pages.learn import scenes
 from shortlist.pages.learn.seats import Seat
+from shortlist.ui import controls, live
 from shortlist.ui.state import resources, view
 from shortlist.ui.state.binding import key_for
 from shortlist.ui.text import plain
+from shortlist.ui.views.lesson import scene_frame, scene_places
+from shortlist.ui.views.parts import Part
 from shortlist.workflows.catalogue.datasets import DEFAULT_DATASET
 from shortlist.workflows.lessons import exercise
 from shortlist.workflows.wording.formatting import counted
@@ -29,7 +30,10 @@ def show(seat: Seat) -> None:
     if not seat.follows:
         right.button("Ask again", on_click=seat.ask_again, wrap=True)
     if scene:
-        scenes.show(scene, [*map(as_vega_lite, scene.charts)], exercise.SOURCE)
+        projector = controls.is_on("projector") and not seat.follows
+        frame = scene_frame(scene, exercise.SOURCE, projector=projector)
+        st.html(scene_places(scene, revealed=True))
+        live.show(Part("scene", [], lambda _: frame))
 
 
 def _ask(digits: Dataset, seat: Seat) -> None:
@@ -61,7 +65,7 @@ def _ask(digits: Dataset, seat: Seat) -> None:
 def _turnout(seat: Seat) -> None:
     counts = [len(seat.room.ballots(question)) for question in seat.slide.questions]
     st.subheader(
-        f"{counted(max(counts), 'student')} voting. The picture with the fewest has "
-        f"{counted(min(counts), 'vote')}.",
+        f"{counted(len(seat.room.voters(seat.slide.questions)), 'student')} voting. "
+        f"The picture with the fewest has {counted(min(counts), 'vote')}.",
         anchor=False,
     )

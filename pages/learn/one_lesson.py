@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from shortlist.charts.lesson_html import tally_html
-from shortlist.pages.learn import scenes
+from shortlist.charts.teaching.lesson_html import tally_html
 from shortlist.pages.learn.seats import Seat
-from shortlist.ui import controls
-from shortlist.ui.state import resources, view
+from shortlist.ui import controls, live
+from shortlist.ui.state import view
 from shortlist.ui.state.binding import key_for
 from shortlist.ui.text import plain
+from shortlist.ui.views import parts
+from shortlist.ui.views.lesson import scene_part, scene_places, staged
 from shortlist.workflows.lessons.lesson import Control, Lesson, Scene
 
 
@@ -23,41 +24,45 @@ def show(lesson: Lesson, seat: Seat) -> None:
             shown = (f"{c.label}: {c.stops[values[c.name]]}." for c in lesson.controls)
             st.caption(plain(" ".join(shown)))
         else:
-            _controls(lesson, values)
-    scene, specs = resources.staged_lesson(lesson.id, values)
+            _controls(lesson, values, seat)
+    projector = controls.is_on("projector") and not seat.follows
+    with picture_column, st.spinner("Training the models"):
+        scene = staged(lesson, values, projector=projector)[0]
     with top:
         if seat.slide.revealed:
             _conclusion(lesson, scene, seat)
         else:
             _prediction(lesson, seat)
+        if not seat.presents and seat.has_votes_elsewhere and _guess(lesson, seat) is None:
+            st.caption("Your guess was for another setting, and this one asks anew.")
     with picture_column:
-        n_shown = len(specs) - scene.held_back * (not seat.slide.revealed)
-        scenes.show(scene, specs[:n_shown], lesson.source)
+        st.html(scene_places(scene, revealed=seat.slide.revealed))
+    sliders = live.sliders(*(f"{lesson.id}_{control.name}" for control in lesson.controls))
+    live.show(scene_part(lesson, values, sliders, _guess(lesson, seat), projector=projector))
 
 
-def _controls(lesson: Lesson, values: dict[str, str]) -> None:
+def _controls(lesson: Lesson, values: dict[str, str], seat: Seat) -> None:
     for control in lesson.controls:
-        _control(lesson, control, values)
+        _control(lesson, control, values, seat)
     with st.container(horizontal=True, gap="xsmall"):
         for label, preset in lesson.presets.items():
             st.button(
                 label,
                 type="primary" if values == lesson.values(preset) else "secondary",
-                on_click=view.update,
+                on_click=seat.change,
                 args=(dict.fromkeys(lesson.hidden) | dict(preset),),
             )
 
 
-def _control(lesson: Lesson, control: Control, values: dict[str, str]) -> None:
+def _control(lesson: Lesson, control: Control, values: dict[str, str], seat: Seat) -> None:
     name, stops, value = f"{lesson.id}_{control.name}", control.stops, values[control.name]
 
     def move(stop: str) -> None:
         preset = values if any(name in values for name in lesson.hidden) else {}
-        view.update({**preset, **dict.fromkeys(lesson.hidden), control.name: stop})
+        seat.change({**preset, **dict.fromkeys(lesson.hidden), control.name: stop})
 
     if control.slides:
-        key = key_for(name, value, move)
-        st.select_slider(control.label, list(stops), value, format_func=stops.__getitem__, key=key)
+        live.slider(parts.Control(name, control.label, stops, value), move)
     else:
         wide = len(stops) < 4
         controls.choice(
@@ -100,15 +105,15 @@ def _prediction(lesson: Lesson, seat: Seat) -> None:
 def _tally(lesson: Lesson, seat: Seat, right: int | None = None) -> None:
     counts = seat.room.tally(seat.slide.questions[0], len(lesson.guesses))
     st.html(tally_html(lesson.guesses, counts, right))
+    if seat.presents and seat.has_votes_elsewhere:
+        st.caption("This setting asks anew. The earlier votes come back with their own setting.")
 
 
 _live_tally = st.fragment(_tally, run_every=0.5)
 
 
 def _conclusion(lesson: Lesson, scene: Scene, seat: Seat) -> None:
-    guess = _guess(lesson, seat)
-    verdict = "" if guess is None else "Right! " if guess == scene.right_guess else "Not quite. "
-    st.subheader(plain(scene.conclusion), anchor=False)
+    live.slot("scene/conclusion", kind="sl-conclusion")
     if seat.presents:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             with st.container(gap="xsmall"):
@@ -116,6 +121,6 @@ def _conclusion(lesson: Lesson, scene: Scene, seat: Seat) -> None:
                 _tally(lesson, seat, scene.right_guess)
             st.button("Ask again", on_click=seat.ask_again)
     else:
-        st.caption(plain(verdict + lesson.answer(scene)))
+        live.slot("scene/verdict")
     if seat.follows:
         _tally(lesson, seat, scene.right_guess)

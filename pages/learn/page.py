@@ -1,13 +1,16 @@
 """Short lessons for a projector: a question, a prediction, a picture that moves, a conclusion."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
 from shortlist.pages.learn import class_exercise, one_lesson, seats
 from shortlist.ui import controls, presenting
+from shortlist.ui.saved_views import offer_file
 from shortlist.ui.state import classroom, view
 from shortlist.ui.text import plain
+from shortlist.ui.views.saving import lesson_file
 from shortlist.workflows.lessons import exercise
 from shortlist.workflows.lessons.course import LESSONS, TITLES
 
@@ -24,6 +27,9 @@ def show_toolbar(seat: seats.Seat) -> None:
         label_visibility="collapsed",
     )
     st.button("Reset", icon=":material/restart_alt:", on_click=seat.reset)
+    if (lesson := LESSONS.get(seat.slide.lesson)) and not controls.is_on("projector"):
+        html = partial(lesson_file, lesson, dict(seat.slide.values))
+        offer_file(lesson.id, html, "this lesson, with its guess and its Reveal")
     if seat.is_teacher:
         with st.popover("Join code"):
             presenting.show_join_code()

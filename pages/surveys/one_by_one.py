@@ -1,29 +1,31 @@
 """A survey's photos in the reviewer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import streamlit as st
 
 from shortlist.core import InputError
-from shortlist.core.names.doubt import doubted, genus_only
+from shortlist.core.names.taxon_names import TaxonName
 from shortlist.core.numerics.arrays import Floats
-from shortlist.data.store.surveys import Entry, Mark, Note, Suggestion
-from shortlist.pages.surveys.contact_sheets import more_like_buttons
-from shortlist.pages.surveys.desk import Desk
+from shortlist.core.rejection.verdicts import Verdict
+from shortlist.data.records.statements import Mark
+from shortlist.data.records.suggestions import RULED_OUT, Suggestion
+from shortlist.data.records.survey_tables import SurveyPhoto
+from shortlist.pages.surveys.drawn_survey import NOT_SAVED, DrawnSurvey, state_of
 from shortlist.pages.surveys.notes import ask_for_note
 from shortlist.ui import controls
 from shortlist.ui.cards import reviewer
 from shortlist.ui.cards.card_buttons import Button, Entered, FormButton
 from shortlist.ui.cards.reviewer import MOST_CHOICES, Choice, Subject, with_choice
 from shortlist.ui.state import messages, view
-from shortlist.ui.state.history import Walk
+from shortlist.ui.state.walks import Walk, trail_in
+from shortlist.workflows.records.record import Record
+from shortlist.workflows.records.stored_survey import StoredSurvey
 from shortlist.workflows.surveys.close_look import CloseLook
-from shortlist.workflows.surveys.naming import Step
-from shortlist.workflows.surveys.sheets import new_names
-from shortlist.workflows.surveys.survey import GREEN, verdict_title
+from shortlist.workflows.surveys.sheets import features_of, new_names
 
-_REFERENCES = 3
+_REFERENCES = _NAMES_LIKE = 3
 
 
 @dataclass
@@ -31,7 +33,6 @@ class _Viewing:
     """How the photo in the reviewer is being looked at."""
 
     look: CloseLook
-    chosen: str | None = None
     is_sharp: bool = False
     heat_for: str = ""
     box: tuple[float, ...] | None = None
@@ -49,57 +50,72 @@ def pick_photos() -> None:
     )
 
 
-def show(desk: Desk) -> None:
-    survey = desk.survey
-    by_id = {entry.id: entry for entry in survey.photos}
-    wanted = {"all": survey.photos, "expert": survey.for_an_expert}.get(
-        view.get("review"), survey.open
-    )
-    walk = Walk(desk.history, list(by_id), {entry.id for entry in wanted})
+def show(drawn: DrawnSurvey) -> None:
+    survey = drawn.survey
+    by_number = {photo.number: photo for record in survey.records for photo in record.photos}
+    records = {"all": survey.records, "expert": [r for r in survey.records if r.mark == "expert"]}
+    wanted = {
+        p.number for each in records.get(view.get("review"), survey.open) for p in each.photos
+    }
+    walk = Walk(trail_in(survey.id), drawn.undoable, list(by_number), wanted)
     if walk.current is None:
         reviewer.show_end(walk, "No such photo is left. The records and report are under Results.")
         return
-    entry = by_id[walk.current]
-    viewing = _viewing(desk, entry)
-    subject = _subject(desk, entry, viewing)
+    photo = by_number[walk.current]
+    record, viewing = survey.record_with[photo.digest], _viewing(survey, photo)
+    subject = _subject(drawn, record, photo, viewing)
+    past_the_specimen = replace(walk, wanted=wanted - {each.number for each in record.photos})
 
-    def settle(name: str, mark: Mark = "") -> None:
-        step = Step([entry], name, mark)
-        desk.take(step, partial(walk.leave, entry.id), partial(walk.return_to, entry.id))
+    def settle(name: str) -> None:
+        drawn.name({record: name}, partial(past_the_specimen.leave, photo.number))
+
+    def mark(digests: list[str], mark: Mark, onward: Walk) -> None:
+        with messages.reporting(NOT_SAVED):
+            drawn.visit.mark(survey, digests, mark)
+            onward.leave(photo.number)
 
     def to_genus(name: str) -> None:
-        if genus := genus_only(name, survey.classes):
-            settle(genus)
+        if genus := TaxonName.of(name, survey.scoring.classes).genus:
+            settle(f"{genus} sp.")
         else:
             messages.warn(f"“{name}” does not show its genus. Type it under Another name.")
 
     names = [choice.name for choice in subject.choices]
-    with_doubt = with_choice(lambda name: settle(doubted(name, survey.classes)))
+    with_doubt = with_choice(
+        lambda name: settle(TaxonName.of(name, survey.scoring.classes).with_doubt)
+    )
     decisions: list[Button | FormButton] = [
         FormButton("cf.", with_doubt, "Save the chosen name, with a doubt.", "f"),
         FormButton("Genus only", with_choice(to_genus), "Save the chosen name’s genus.", "g"),
-        Button("Another name", partial(desk.ask_for_name, [entry], names, settle), key="n"),
-        Button("Ask an expert", partial(settle, "", "expert"), key="e"),
-        Button("Unusable", partial(settle, "", "unusable"), key="u"),
-        Button("Notes", partial(ask_for_note, survey, entry), "Count, comment, date, place.", "m"),
+        drawn.name_button("Another name", [record], lambda name, _: settle(name), key="n"),
+        Button(
+            "Ask an expert", partial(mark, record.digests, "expert", past_the_specimen), key="e"
+        ),
+        Button("Unusable", partial(mark, [photo.digest], "unusable", walk), "This photo.", "u"),
+        Button("Notes", partial(ask_for_note, survey, photo), "Count, comment, date, place.", "m"),
     ]
-    tools = [*_tools(viewing, names[0]), *more_like_buttons(desk)]
+    tools = _tools(viewing, names[0]) if record.suggestion and names else []
     sharpen = partial(_change, viewing, is_sharp=True)
     reviewer.show(subject, walk, settle, decisions, tools, None if viewing.is_sharp else sharpen)
 
 
-def _viewing(desk: Desk, entry: Entry) -> _Viewing:
+def _viewing(survey: StoredSurvey, photo: SurveyPhoto) -> _Viewing:
     """Only the last photo's is kept, since it holds the whole picture."""
-    key = desk.survey.id, desk.survey.model, entry.id, entry.origin, desk.survey.state_of(entry)
+    key = (
+        survey.id,
+        survey.model,
+        photo.digest,
+        survey.added_to,
+        state_of(survey.record_with[photo.digest]),
+    )
     if st.session_state.get("viewing", (None,))[0] != key:
-        st.session_state["viewing"] = key, _Viewing(CloseLook(desk.survey, entry))
+        st.session_state["viewing"] = key, _Viewing(CloseLook(survey, photo))
     viewing: _Viewing = st.session_state["viewing"][1]
     return viewing
 
 
 def _change(viewing: _Viewing, entered: Entered, **changes: object) -> None:
-    """The photo is drawn again, and the name that was chosen must stay chosen."""
-    vars(viewing).update({"chosen": next(iter(entered.ticked), None)} | changes)
+    vars(viewing).update(changes)
 
 
 def _tools(viewing: _Viewing, best: str) -> list[Button | FormButton]:
@@ -110,10 +126,10 @@ def _tools(viewing: _Viewing, best: str) -> list[Button | FormButton]:
         if tuple(entered.box) == (0, 0, 1, 1):
             messages.warn("Zoom in on the plant first. The part in view is then scored.")
         else:
-            _change(viewing, entered, box=tuple(entered.box), chosen=None)
+            _change(viewing, entered, box=tuple(entered.box))
 
     heat_off = FormButton("Hide the heat map", partial(_change, viewing, heat_for=""), key="h")
-    whole = FormButton("Score it whole", partial(_change, viewing, box=None, chosen=None), key="w")
+    whole = FormButton("Score it whole", partial(_change, viewing, box=None), key="w")
     return [
         heat_off if viewing.heat_for else FormButton("Heat map", heat, "For the chosen name.", "h"),
         FormButton("Score this part", crop, "Crop to what is in view, and score that.", "c"),
@@ -121,14 +137,15 @@ def _tools(viewing: _Viewing, best: str) -> list[Button | FormButton]:
     ]
 
 
-def _subject(desk: Desk, entry: Entry, viewing: _Viewing) -> Subject:
-    survey, look = desk.survey, viewing.look
-    (suggestion,), features = survey.files.suggestions([entry]), desk.features([entry])
+def _subject(drawn: DrawnSurvey, record: Record, photo: SurveyPhoto, viewing: _Viewing) -> Subject:
+    survey, look = drawn.survey, viewing.look
+    suggestion, features = record.suggestion, features_of(survey, [record])
     jpeg, remarks = look.picture(sharp=viewing.is_sharp), [look.problem]
     try:
         if viewing.box:
             with st.spinner("Scoring the part in view"):
-                suggestion, features = look.of_part(desk.known, viewing.box)
+                of_part, features = look.of_part(drawn.known, viewing.box)
+                suggestion = of_part.without(record.refused)
             remarks.append("These names are for the part that you cropped to.")
         if viewing.heat_for:
             with st.spinner("Covering each part of the photo in turn", show_time=True):
@@ -137,39 +154,49 @@ def _subject(desk: Desk, entry: Entry, viewing: _Viewing) -> Subject:
     except InputError as error:
         viewing.box, viewing.heat_for = None, ""
         messages.warn(str(error))
-    saved, state = survey.determined.get(entry.id), survey.state_of(entry)
-    is_rejected = suggestion.verdict == "unfamiliar" or (entry.mark and not viewing.box)
-    usual = saved.name if saved else "" if is_rejected else suggestion.candidates[0][0]
-    remarks += [suggestion.advice * (not state), _noted(survey.files.notes().get(entry.id, Note()))]
+    state, usual = state_of(record), record.name
+    status = f"Saved as {state}" if record.name else state or "No name yet"
+    is_sure = suggestion is not None and suggestion.verdict == Verdict.ONE
+    if suggestion and not state:
+        status = suggestion.verdict.title
+        remarks.append(" ".join([suggestion.next_step, *suggestion.cautions]))
+        is_doubted = suggestion.verdict == Verdict.UNFAMILIAR or suggestion.next_step == RULED_OUT
+        if not (is_doubted or record.determinations):
+            usual = suggestion.best
+    noted = f"Count: {record.count:,}. {record.comment}" if record.count else record.comment
+    title = [photo.file, photo.site * (photo.site not in photo.file)]
+    if len(record.photos) > 1:
+        title.append(
+            f"{record.photos.index(photo) + 1} of {len(record.photos)} of {record.specimen}"
+        )
     return Subject(
         survey.id,
-        entry.id,
-        entry.name if entry.site in entry.name else f"{entry.name} · {entry.site}",
-        f"Saved as {state}" if saved else state or verdict_title(suggestion.verdict),
-        not saved and (bool(state) or suggestion.verdict != GREEN),
-        list(filter(None, remarks)),
+        photo.number,
+        " · ".join(filter(None, title)),
+        status,
+        bool(record.mark) or not (record.name or is_sure),
+        list(filter(None, [*remarks, record.disagreement, noted])),
         jpeg,
-        _choices(desk, suggestion, features, saved.name if saved else ""),
-        viewing.chosen or usual,
+        _choices(drawn, suggestion, features, record),
+        usual,
+        suggestion.something_else if suggestion else None,
     )
 
 
-def _noted(note: Note) -> str:
-    return f"Count: {note.count:,}. {note.comment}" if note.count else note.comment
-
-
 def _choices(
-    desk: Desk, suggestion: Suggestion, features: Floats | None, saved: str
+    drawn: DrawnSurvey, suggestion: Suggestion | None, features: Floats | None, record: Record
 ) -> list[Choice]:
-    probabilities = dict(suggestion.candidates)
-    names = dict.fromkeys(filter(None, [*probabilities, saved, *new_names(desk.survey)]))
+    probabilities = dict(suggestion.likeliest if suggestion else ())
+    others = [*drawn.likeness.names_like([record], _NAMES_LIKE), *new_names(drawn.survey)]
+    others = [name for name in others if name not in record.refused]
+    names = dict.fromkeys([*probabilities, *record.given_names, *others])
     return [
         Choice(
             name,
-            desk.html(name),
+            drawn.html(name),
             probabilities.get(name),
-            desk.survey.common_names.of(name),
-            desk.references(features, name, _REFERENCES),
+            drawn.survey.common_names.of(name),
+            drawn.references(features, name, _REFERENCES),
         )
         for name in list(names)[:MOST_CHOICES]
     ]

@@ -9,39 +9,29 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from shortlist.core import InputError
 from shortlist.data.limits import TYPED_CHARACTERS
-from shortlist.data.photos.finding import find_photos, uploaded_photos
-from shortlist.data.store.surveys import SurveyFiles
-from shortlist.pages.data.photos import typed_path
-from shortlist.workflows.surveys.originals import add_path, add_uploads
+from shortlist.data.records.survey_tables import Settings
+from shortlist.ui.pickers.photo_source import typed_path
+from shortlist.ui.state import resources
+from shortlist.workflows.surveys.intake import NewPhotos, add_files
 
 
 @dataclass(frozen=True)
-class NewPhotos:
+class PhotoInput:
     uploads: Sequence[UploadedFile]
     path: Path | None
     site: str
 
-    def check(self) -> None:
-        """So that a slip leaves no empty survey behind."""
-        if not (self.uploads or self.path):
+    def add_to(self, survey_id: str, if_new: Settings | None = None) -> None:
+        batches = [NewPhotos.uploaded(file.name, file.getvalue()) for file in self.uploads]
+        batches += [NewPhotos.at(self.path)] if self.path else []
+        if not batches:
             raise InputError("Add some photos first.")
-        for file in self.uploads:
-            uploaded_photos(file.name, file.getvalue())
-        if self.path:
-            find_photos(self.path)
-
-    def add_to(self, files: SurveyFiles) -> None:
         with st.spinner("Saving the photos"):
-            for file in self.uploads:
-                photos = uploaded_photos(file.name, file.getvalue())
-                is_zip = file.name.lower().endswith(".zip")
-                add_uploads(files, photos, self.site, Path(file.name).stem if is_zip else "")
-            if self.path:
-                add_path(files, self.path, self.site)
+            add_files(resources.records(), survey_id, batches, self.site, if_new=if_new)
 
 
-def photo_input(key: str) -> NewPhotos:
-    label = "Photos, or zips with a folder for each site"
+def photo_input(key: str) -> PhotoInput:
+    label = "Photos, or zips with a folder for each site, and any GPX tracks"
     uploads = st.file_uploader(label, accept_multiple_files=True, key=f"{key} files")
     path = typed_path(f"{key} path")
     site = st.text_input(
@@ -51,4 +41,4 @@ def photo_input(key: str) -> NewPhotos:
         max_chars=TYPED_CHARACTERS,
         key=f"{key} site",
     )
-    return NewPhotos(uploads or (), path, site)
+    return PhotoInput(uploads or (), path, site)

@@ -1,9 +1,11 @@
 import os
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
 
 import installation
 import pytest
+from leaves import drawn_leaves, real_leaves
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE_MS = 60_000
@@ -81,3 +83,13 @@ def slow(start_server, folder):
     """One for all of a file's tests, since loading torch takes longer than most of them do."""
     with start_server(folder=folder, slow=True) as url:
         yield url
+
+
+@pytest.fixture(scope="package")
+def leaf_photos():
+    """Forty JPEGs for each species: the real ones if they are there, and otherwise drawings."""
+    return (
+        real_leaves(Path(folder))
+        if (folder := os.environ.get("SHORTLIST_TEST_DATA"))
+        else drawn_leaves()
+    )

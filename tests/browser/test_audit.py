@@ -15,8 +15,8 @@ def test_a_click_on_the_map_a_relabelling_and_the_report_offline(open_page, url,
 
     page.get_by_text("Labels", exact=True).click()
     page.get_by_role("button", name="Relabel").first.click()
-    page.get_by_role("dialog").get_by_test_id("stRadioOption").first.click()
-    page.get_by_role("button", name="Save").click()
+    page.get_by_role("dialog").get_by_role("radio").first.click()
+    page.get_by_role("button", name="Save", exact=True).click()
     expect(page.locator(".sl-determined")).to_contain_text("Relabelled as")
     idle(page)
     with page.expect_download() as download:
@@ -37,6 +37,14 @@ def test_a_click_on_the_map_a_relabelling_and_the_report_offline(open_page, url,
     )
     assert [address for address in asked if not address.startswith(("file:", "data:"))] == []
     offline.close()
+
+
+def test_the_look_alike_map_keeps_its_cells_apart_on_a_phone(open_page, url):
+    page = open_page(url + "audit?tab=classes", width=390)
+    cell = page.locator("[aria-label*='Also in its list: three; Class: eight']")
+    idle(page)
+    assert cell.bounding_box()["width"] > 40
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
 def test_quick_presses_are_all_kept_and_a_reload_repeats_none(open_page, url):
@@ -95,7 +103,7 @@ def test_a_spot_check_by_keyboard_outlasts_a_reload(open_page, unreviewed):
     expect(sample).to_have_text(seen[-1])
     expect(page.get_by_text("1 kept, 1 relabelled, 1 dropped")).to_be_visible()
     page.goto(url + "audit?tab=check&dataset=example-2")
-    expect(sample).to_have_text(seen[2])
+    expect(sample).to_have_text(seen[-1])  # The one that was skipped waits until the end.
     expect(headline(page)).to_contain_text("After 3 reviews")
 
 

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import installation
 import pytest
-from driving import go_to, headline, idle, load_scores
+from driving import go_to, headline, idle, load_scores, upload
 from playwright.sync_api import expect
 
 FERNS = ("ferns.csv", b"id,label,a,b\n" + b"".join(b"%d,a,0.75,0.25\n" % n for n in range(9)))
@@ -61,7 +61,65 @@ def test_the_class_votes_and_only_the_teacher_reveals(open_page, start_server):
             expect(page.locator(".sl-lists figure")).to_have_count(2)
 
         teacher.get_by_text("Present", exact=True).click()
-        expect(early.get_by_role("combobox", name="Lesson")).to_be_visible()
+        late.goto(url + "learn")
+        for student in early, late:
+            expect(student.get_by_role("combobox", name="Lesson")).to_have_value(re.compile("^10"))
+
+
+def test_only_the_teachers_own_moves_move_the_class(open_page, start_server):
+    with start_server(*CLASSROOM, SHORTLIST_TEACHER_KEY="secret") as url:
+        teacher = open_page(url + "learn?teacher=secret&lesson=rules")
+        expect(teacher.locator(".sl-tally")).to_be_visible()
+        projector = teacher.context.new_page()
+        projector.goto(url + "learn?lesson=rules&projector=yes")
+        student = open_page(url + "explore?dataset=not-shared", width=390)
+        expect(student.get_by_text("is not on this computer")).to_be_visible()
+        student.goto(url)
+        expect(student.get_by_text("Following your teacher: 2.")).to_be_visible()
+
+        teacher.goto(url + "learn?lesson=uncertainty")
+        expect(projector).to_have_url(re.compile("lesson=uncertainty"))
+        projector.reload()
+        expect(projector.locator(".sl-tally")).to_be_visible()
+        idle(projector)
+        expect(student.get_by_text("Following your teacher: 1.")).to_be_visible()
+
+        tally = teacher.locator(".sl-tally b").first
+        student.get_by_test_id("stRadioOption").first.click()
+        expect(tally).to_have_text("1 vote")
+        teacher.locator(".st-key-set_uncertainty_photo").get_by_test_id(
+            "stRadioOption"
+        ).last.click()
+        expect(teacher.get_by_text("This setting asks anew")).to_be_visible()
+        expect(student.get_by_text("Your guess was for another setting")).to_be_visible()
+        teacher.get_by_role("button", name="Reset").click()
+        expect(teacher.get_by_text("This setting asks anew")).to_have_count(0)
+        idle(teacher)
+        expect(tally).to_have_text("0 votes")
+
+
+def test_uploads_that_wait_in_a_form_count_until_their_page_is_left(
+    open_page, start_server, tmp_path
+):
+    for name in "abc":
+        with (tmp_path / f"{name}.jpg").open("wb") as file:
+            file.truncate(160_000_000)
+    with start_server(*CLASSROOM) as url:
+        page, other = open_page(url + "surveys"), open_page(url + "surveys")
+
+        def status_of_upload(visitor, name):
+            expect(visitor.get_by_role("textbox", name="Site")).to_be_visible()
+            idle(visitor)
+            with visitor.expect_response(lambda reply: reply.request.method == "PUT") as reply:
+                upload(visitor, tmp_path / f"{name}.jpg")
+            return reply.value.status
+
+        assert [status_of_upload(page, name) for name in "ab"] == [204, 413]
+        expect(page.get_by_text("300 MB of uploads at a time")).to_be_visible()
+        assert status_of_upload(other, "b") == 204
+        page.reload()
+        assert status_of_upload(page, "c") == 204
+        assert not any(cookie["secure"] for cookie in page.context.cookies())
 
 
 def test_a_visitors_work_outlasts_a_lost_connection_and_a_reload(open_page, start_server):
@@ -129,6 +187,7 @@ def test_the_documented_login_in_front(open_page, start_server, tmp_path):
         load_scores(page, FERNS)
         page.reload()
         expect(headline(page)).to_contain_text("ferns has 9 samples")
+        assert {c["name"]: c["secure"] for c in page.context.cookies()}["shortlist_visitor"]
         page.goto(url)
         page.get_by_text("Join this classroom").click()
         expect(page.get_by_alt_text("A QR code")).to_be_visible()

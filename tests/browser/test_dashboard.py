@@ -9,22 +9,30 @@ from playwright.sync_api import expect
 
 from shortlist.core import FittedRule, Scores
 from shortlist.data.store.workspace import Workspace
-from shortlist.ui.navigation import PAGES
+from shortlist.ui.navigation import AUDIT, EXPLORE, PAGES
 
-CHARTS = {"explore": 1, "adaptive-gain": 3, "compare": 1, "reject": 2}
+CHARTS = {"": 1, "explore": 1, "adaptive-gain": 2, "compare": 1, "reject": 2}
 CHARTS |= {"taxonomy": 1, "audit": 1, "learn": 2}
 
 
+def check_it_opens(page, target):
+    expect(page.locator("h1")).to_have_text(target.title if target.url else "Shortlist")
+    idle(page)
+    expect(page).to_have_title(f"{target.title} · Shortlist")
+    expect(page.get_by_test_id("stTopNavLink").first).to_contain_text("Home")
+    expect(page.locator("svg.marks")).to_have_count(CHARTS.get(target.url, 0))
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
 @pytest.mark.parametrize("target", PAGES, ids=lambda page: page.title)
-def test_every_page_opens_from_a_cold_deep_link(open_page, start_server, target):
+def test_every_page_opens_from_a_deep_link(open_page, url, target):
+    check_it_opens(open_page(url + target.url), target)
+
+
+@pytest.mark.parametrize("target", [EXPLORE, AUDIT], ids=["a script", "a folder"])
+def test_a_deep_link_can_be_a_servers_first_request(open_page, start_server, target):
     with start_server() as url:
-        page = open_page(url + target.url)
-        expect(page.locator("h1")).to_have_text(target.title if target.url else "Shortlist")
-        idle(page)
-        expect(page).to_have_title(f"{target.title} · Shortlist")
-        expect(page.get_by_test_id("stTopNavLink").first).to_contain_text("Home")
-        expect(page.locator("svg.marks")).to_have_count(CHARTS.get(target.url, 0))
-        expect(page.get_by_test_id("stException")).to_have_count(0)
+        check_it_opens(open_page(url + target.url), target)
 
 
 def test_a_copied_url_restores_its_view_in_a_fresh_browser(open_page, url):
@@ -117,6 +125,8 @@ def test_users_text_stays_text(open_page, url):
         expect(area.locator("a, img, .katex, em")).to_have_count(0)
     go_to(page, "Compare")
     page.get_by_text("Does it keep its promise?").click()
+    expect(page.locator("svg.marks")).to_have_count(6)
+    idle(page)
     page.locator('svg.marks path[aria-label*="name: "]').first.hover(force=True)
     expect(page.locator("#vg-tooltip-element")).to_contain_text("![x](y)")
     expect(page.locator("#vg-tooltip-element img")).to_have_count(0)
@@ -184,6 +194,7 @@ def assert_private(port):
 def test_every_chart_of_compare_and_reject_is_drawn(open_page, url):
     page = open_page(url + "compare")
     for title, tab, charts in [
+        ("Compare", "Models", 1),
         ("Compare", "Does it keep its promise?", 6),
         ("Compare", "Calibration", 3),
         ("Reject", "All measures of doubt", 2),
@@ -251,7 +262,7 @@ def test_the_sunburst_marks_the_answer_on_the_leaves(open_page, url, trees):
 def test_a_chart_that_a_slider_moved_is_the_one_that_its_link_draws(open_page, url):
     def drawn(page):
         idle(page)
-        return page.get_by_test_id("stVegaLiteChart").evaluate_all(
+        return page.locator("[data-chart]").evaluate_all(
             """charts => charts.map(chart => [...chart.querySelectorAll('svg.marks text')]
                 .filter(text => text.getAttribute('opacity') !== '0')
                 .map(text => [text.textContent, text.getBoundingClientRect()])
@@ -266,13 +277,8 @@ def test_a_chart_that_a_slider_moved_is_the_one_that_its_link_draws(open_page, u
     assert [words for words in moved[1] if words.endswith(" name")] == [
         f"{rank} name" for rank in ("3rd", "4th", "5th", "6th", "7th", "8th")
     ]
-    assert [words for words in moved[2] if words[0].isalpha()][:7] == [
-        *(f"Order {order}" for order in range(1, 6)),
-        "All orders",
-        "Expected gain",
-    ]
     page.reload()
-    expect(page.get_by_text("Order 5", exact=True)).to_be_visible()
+    expect(page.get_by_text("8th name", exact=True)).to_be_visible()
     assert list(map(sorted, drawn(page))) == list(map(sorted, moved))
 
 
@@ -302,7 +308,7 @@ def test_a_new_batch_adapts_on_a_phone_and_its_counts_are_not_clipped(open_page,
     page = open_page(f"{url}compare?tab=batch", width=390)
     expect(page.get_by_test_id("stAlertContentWarning")).to_contain_text("Over-represented")
     idle(page)
-    page.get_by_text("Adapt to this batch", exact=True).click()
+    page.get_by_role("button", name="Adapt to this batch", exact=True).click()
     expect(page.get_by_text("Adapted to this batch")).to_be_visible()
     page.reload()
     expect(page.get_by_text("Adapted to this batch")).to_be_visible()

@@ -62,8 +62,8 @@ def test_a_classroom_keeps_visitors_apart_and_the_host_unchanged(open_page, star
         home = open_page(url)
         home.get_by_text("Join this classroom", exact=True).click()
         expect(home.get_by_text("No other device can join")).to_be_visible()
-        assert list(tmp_path.glob("shortlist-visitor-*/datasets/ferns-*"))
-    assert not list(tmp_path.glob("shortlist-visitor-*"))
+        assert list(tmp_path.glob("shortlist-visitors-*/*/datasets/ferns-*"))
+    assert not list(tmp_path.glob("shortlist-visitors-*"))
     assert files() == before
 
 

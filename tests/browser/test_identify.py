@@ -21,21 +21,22 @@ def test_a_real_photo_gets_a_set_that_all_three_sliders_change(open_page, url, r
     expect(page.get_by_text("knows almost no plants")).to_be_visible()
     upload(page, real_data / "images/plantnet300k_readme_1.jpg")
     card, names = page.locator(".sl-card"), page.locator(".sl-set .sl-name")
-    expect(names).to_have_text(["cardoon", "artichoke"])
-    expect(card.locator("p").first).to_have_text("One likely species Accepted")
+    size = card.locator("details .sl-summary")
+    expect(names).to_have_text(["cardoon"])  # The second name is under 0.1%, and gets no row.
+    expect(size).to_contain_text("2 names;")
+    expect(card.locator(".sl-verdict")).to_have_text("One likely species")
     expect(page.get_by_text("Scored on the")).to_contain_text(resnet)
     idle(page)
 
     nudge(page, "k", "ArrowRight")
-    expect(names).to_have_count(3)
+    expect(card).to_contain_text("and 2 more")
     nudge(page, "error", "ArrowRight")
-    expect(names).to_have_text(["cardoon"])
+    expect(size).to_contain_text("1 name;")
     expect(page.get_by_text("own estimate, not a guarantee")).to_be_visible()
     nudge(page, "error", "Home")
-    expect(names).to_have_count(10)
-    expect(card).to_contain_text("more: too vague to use")
+    expect(size).to_contain_text(re.compile(r"^\d\d+ names;"))
     nudge(page, "cost", "Home")
-    expect(card.locator("p").first).to_contain_text("Rejected")
+    expect(card.locator(".sl-verdict")).to_contain_text("Ambiguous")
 
     nudge(page, "k", "ArrowLeft")
     page.get_by_role("button", name="Export").click()
@@ -47,21 +48,50 @@ def test_a_real_photo_gets_a_set_that_all_three_sliders_change(open_page, url, r
 
     go_to(page, "Reject")
     go_to(page, "Identify")
-    expect(names).to_have_text(["cardoon", "artichoke"])
+    expect(size).to_contain_text("2 names;")
 
 
 def test_the_camera_and_a_bad_file_on_a_phone(open_page, url, resnet):
     page = open_page(url + "identify?subject=objects", width=390, permissions=["camera"])
+    page.set_viewport_size({"width": 390, "height": 720})
     upload(page, ("broken.jpg", b"no photo"), ("good.jpg", picture()))
     expect(page.get_by_text("Left out")).to_contain_text("broken.jpg")
     expect(page.locator(".sl-id")).to_have_text(["good.jpg"])
-    page.get_by_text("Use the camera").click()
+    idle(page)
+    switch = page.get_by_text("Use the camera")
+    switch.evaluate("switched => switched.scrollIntoView({block: 'end'})")
+    switch.click()
+    expect(page.get_by_role("button", name="Take Photo")).to_be_in_viewport()
     page.wait_for_function("document.querySelector('video')?.currentTime > 0.5")
     expect(page.locator("video")).to_have_js_property("videoHeight", 720)
     page.get_by_role("button", name="Take Photo").click()
     expect(page.locator(".sl-id")).to_have_text(["camera 1.jpg", "good.jpg"])
+    expect(page.locator(".sl-name").first).to_be_in_viewport(ratio=1)
     area = page.get_by_test_id("stMain")
     assert area.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+    switch.click()
+    expect(page.locator("video")).to_have_count(0)
+    page.get_by_role("button", name="Clear photos").click()
+    expect(page.locator(".sl-id")).to_have_count(0)
+    idle(page)
+    switch.evaluate("switched => switched.scrollIntoView({block: 'end'})")
+    switch.click()
+    expect(page.get_by_role("button", name="Take Photo")).to_be_in_viewport()
+
+
+def test_a_snapshots_answer_stays_in_view_while_the_camera_restarts(open_page, url, resnet):
+    page = open_page(url + "identify?subject=objects", permissions=["camera"])
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.get_by_text("Use the camera").click()
+    for count in 1, 2:  # A loaded model answers before the camera is back.
+        page.locator("video").scroll_into_view_if_needed()
+        page.wait_for_function("document.querySelector('video')?.currentTime > 0.5")
+        page.get_by_role("button", name="Take Photo").click()
+        expect(page.locator(".sl-id")).to_have_count(count)
+        idle(page)
+        page.wait_for_function("document.querySelector('video')?.readyState === 4")
+        expect(headline(page)).to_be_in_viewport(ratio=1)
 
 
 def test_the_plant_model_is_downloaded_only_on_request(
@@ -98,7 +128,7 @@ def test_the_plant_model_is_downloaded_only_on_request(
             return [int(number) for number in re.findall(r"species(\d+)", names)]
 
         assert min(columns_listed()) >= 5729
-        expect(page.get_by_text("No check for unfamiliar plants")).to_be_visible()
+        expect(page.get_by_text("its percentages assume")).to_be_visible()
         page.get_by_text("Plants only", exact=True).click()
         expect(page).to_have_url(re.compile("plants_only=no"))
         assert min(columns_listed()) < 5729
@@ -108,14 +138,14 @@ def test_from_a_zip_to_a_model_a_confirmed_name_and_an_export(
     open_page, start_server, tiny_model, tmp_path
 ):
     with start_server(folder=tmp_path) as url:
-        page = open_page(url)
-        page.get_by_text("Train on my own flora").click()
-        label = page.get_by_text("Slower, but more often right")
+        page = open_page(url + "data?tab=plants")
+        label = page.get_by_text("Quicker, but more often wrong")
         expect(label).not_to_have_css("white-space", "nowrap")
+        idle(page)
         (tmp_path / "valley.zip").write_bytes(zipped(flora()))
         page.locator(".st-key-train_zip input").set_input_files(tmp_path / "valley.zip")
         page.get_by_text("Labels in a table, and more").click()
-        page.get_by_role("textbox", name="Backbone").fill(tiny_model)
+        page.get_by_role("textbox", name="Another network to look with").fill(tiny_model)
         page.keyboard.press("Enter")
         idle(page)
         page.get_by_role("button", name="Train", exact=True).click()
@@ -211,11 +241,11 @@ def test_wariness_groups_and_the_heat_map_on_a_phone(
         upload(page, *photos.items())
         expect(page.locator(".sl-card")).to_have_count(11)
         green = page.locator(".sl-one")
-        expect(green.first).to_contain_text("If 1 plant in 4 is a species that it lacks")
+        expect(green.first).to_contain_text("Something else")
         idle(page)
         before = green.count()
         nudge(page, "wariness", "End")
-        expect(page.get_by_text("about 30% are called unfamiliar")).to_be_visible()
+        expect(page).to_have_url(re.compile("wariness=0.6"))
         assert green.count() < before
 
         nudge(page, "wariness", "Home")
@@ -227,6 +257,8 @@ def test_wariness_groups_and_the_heat_map_on_a_phone(
         show.fill("Group")
         page.get_by_role("option", name="Group 1: 3 of 3 unfamiliar").click()
         expect(page.locator(".sl-id")).to_have_text([f"odd {n}.png" for n in range(3)])
+        expect(page.get_by_role("button", name="Name it")).to_have_count(3)
+        expect(page.get_by_role("button", name="Confirm")).to_have_count(0)
         idle(page)
         page.get_by_role("button", name="Where it looked").first.dblclick()
         heat_map = page.get_by_role("dialog").locator("img").nth(1)

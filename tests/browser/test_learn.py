@@ -20,9 +20,7 @@ def test_a_lesson_on_a_projector_with_its_controls_at_both_ends(open_page, url, 
             idle(page)
         scene = lesson.scene(**values)
         expect(headline(page)).to_have_text(scene.conclusion)
-        expect(page.locator("[data-testid=stVegaLiteChart] svg.marks")).to_have_count(
-            len(scene.charts)
-        )
+        expect(page.locator("[data-chart] svg.marks")).to_have_count(len(scene.charts))
         main = page.get_by_test_id("stMain")
         assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
     page.reload()
@@ -50,7 +48,7 @@ def test_a_lesson_fits_each_projector_and_a_phone(open_page, url, lesson):
     for width, height in (1024, 768), (1280, 720), (1920, 1080), (390, 800):
         page.set_viewport_size({"width": width, "height": height})
         idle(page)
-        page.wait_for_function(f"!({UNREADABLE})().length", timeout=10_000)
+        page.wait_for_function(f"!({UNREADABLE})().length")
         fits = (
             "main => [main.scrollWidth <= main.clientWidth, main.scrollHeight <= main.clientHeight]"
         )

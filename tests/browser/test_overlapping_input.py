@@ -3,18 +3,22 @@
 import re
 
 import pytest
-from driving import click_twice, give_name, go_to, headline, idle, nudge, sign, upload
+from driving import click_twice, give_name, go_to, headline, idle, nudge, shield_held, sign, upload
+from field_day import determinations
 from media import plant
 from playwright.sync_api import expect
 
+from shortlist.data.records.migration import open_records
 from shortlist.data.store.workspace import Workspace
+from shortlist.workflows.records.named_photos import determinations_in, withdraw_names
 
 
 @pytest.fixture
 def workspace(folder):
     """The slow server's, without what an earlier test determined."""
     workspace = Workspace(folder / "home")
-    workspace.determinations.remove(list(workspace.determinations.names_by_photo()))
+    store = open_records(workspace)
+    withdraw_names(store, determinations_in(store))
     return workspace
 
 
@@ -34,7 +38,7 @@ def settled(page):
 
 
 def names_in(workspace: Workspace):
-    return [saved.determination.name for saved in workspace.determinations.all()]
+    return [saved.name.text for saved in determinations(workspace)]
 
 
 @pytest.mark.parametrize(
@@ -63,7 +67,10 @@ def test_a_slider_moved_quickly_there_and_back_changes_nothing_else(
 
 def test_every_upload_is_added_once_and_one_photo_can_be_removed(identify):
     for batch, wait_ms in enumerate((0, 100, 300, 600, 900)):
-        upload(identify, *((f"{batch}-{n}.jpg", plant("Quercus alba", n)) for n in range(3)))
+        upload(
+            identify,
+            *((f"{batch}-{n}.jpg", plant("Quercus alba", 3 * batch + n)) for n in range(3)),
+        )
         identify.wait_for_timeout(wait_ms)
     expect(headline(identify)).to_contain_text("18 photos")
     settled(identify)
@@ -98,21 +105,17 @@ def test_a_double_click_neither_undoes_a_confirmation_nor_closes_a_dialog(identi
 
 
 def test_a_second_click_that_comes_after_the_dialog_leaves_it_open(identify):
-    # The shield's 900 ms are stretched, so that the dialog opens within them on any machine.
-    identify.evaluate(
-        "later => { window.setTimeout = (act, ms) => later(act, ms === 900 ? 60_000 : ms) }",
-        identify.evaluate_handle("() => setTimeout.bind(window)"),
-    )
     confirm, dialog = identify.get_by_role("button", name="Confirm"), identify.get_by_role("dialog")
     confirm.first.scroll_into_view_if_needed()
     box = confirm.first.bounding_box()
-    for _ in range(2):
-        identify.mouse.click(box["x"] + 20, box["y"] + box["height"] / 2)
-        settled(identify)
-        expect(dialog).to_be_visible()
+    with shield_held(identify, 700):
+        for _ in range(2):
+            identify.mouse.click(box["x"] + 20, box["y"] + box["height"] / 2)
+            settled(identify)
+            expect(dialog).to_be_visible()
 
 
-def test_the_name_box_takes_the_best_match_and_a_new_name_only_when_chosen(identify, workspace):
+def test_the_name_box_takes_the_best_match_and_no_misspelling_as_a_new_name(identify, workspace):
     identify.get_by_role("textbox", name="Determined by").fill("Me")
     dialog = identify.get_by_role("dialog")
 
@@ -134,11 +137,14 @@ def test_the_name_box_takes_the_best_match_and_a_new_name_only_when_chosen(ident
     assert saved() == "Quercus alba"
     save(1, "Fagus sylvatica L.")
     assert saved() == "Fagus sylvatica"
-    save(2, "Rosa canina", by_key=True)
+    identify.get_by_role("button", name="Another name").nth(2).click()
+    give_name(identify, "Fagus silvatica")
+    expect(dialog.get_by_text("Add “Fagus silvatica” as a new name")).to_be_visible()
+    identify.keyboard.press("Enter")
     expect(dialog.get_by_text("not a known name")).to_be_visible()
     assert len(names_in(workspace)) == 2
-    dialog.get_by_text("Add “Rosa canina” as a new name").click()
-    dialog.get_by_role("button", name="Save").click()
+    identify.keyboard.press("Escape")
+    save(2, "Rosa canina", by_key=True)
     assert saved() == "Rosa canina"
     save(0, "ros")
     assert (saved(), len(names_in(workspace))) == ("Rosa canina", 3)

@@ -1,25 +1,17 @@
-"""A survey in Chromium, from a zip of leaves to its records."""
+"""A survey's sheets and reviewer in Chromium."""
 
-import csv
-import io
+import re
 
+import installation
 import pytest
 from driving import click_twice, idle, upload
-from field_day import field_day
-from media import FLORA, picture, plant, write_files, zipped
+from field_day import start_survey, uploads
+from media import FLORA, picture, plant
 from playwright.sync_api import expect
-from surveying import Botanist
 
-from shortlist.core.names.doubt import doubted
-from shortlist.data.photos.finding import Photo, find_photos
+from shortlist.core.names.taxon_names import TaxonName
+from shortlist.data.records.migration import open_records
 from shortlist.data.store.workspace import Workspace
-from shortlist.models.catalogue import BACKBONE
-from shortlist.workflows.runtime.progress import SILENT
-from shortlist.workflows.surveys.originals import add_uploads
-from shortlist.workflows.surveys.suggesting import bring_up_to_date
-from shortlist.workflows.surveys.survey import Survey
-from shortlist.workflows.training.train import Material
-from shortlist.workflows.training.training_jobs import add_trained_model
 
 LAPTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 664}
 
@@ -31,54 +23,14 @@ def served(start_server, tmp_path_factory):
         yield url, Workspace(folder / "home")
 
 
-def test_sixty_leaves_are_rightly_named_in_sixty_presses(
-    served, open_page, leaf_photos, downloadable, tmp_path
-):
-    (url, workspace), (training, photos, key) = (
-        served,
-        field_day(leaf_photos, seed=7, most_known=20),
-    )
-    material = Material(find_photos(write_files(tmp_path, training)))
-    add_trained_model(workspace, "Leaves", material, downloadable(BACKBONE.id), SILENT)
-    page = open_page(f"{url}surveys")
-    botanist = Botanist(page, key, known={name.split("/")[0] for name in training})
-    botanist.click(page.get_by_text("My own plants"))
-    idle(page)
-    botanist.type(page.get_by_label("Recorded by"), "AB")
-    upload(page, ("day.zip", zipped(photos)))
-    botanist.presses += 2  # To open the file dialog, and to choose the zip.
-    idle(page)
-    botanist.click(page.get_by_role("button", name="Start"))
-    # The real network scores sixty photos, on cores that other tests are using too.
-    expect(page.get_by_text("0 of 60 done")).to_be_visible(timeout=240_000)
-    idle(page)
-    botanist.name_everything()
-    assert botanist.presses <= 60
-
-    page.reload()
-    expect(page.get_by_text("60 of 60 done")).to_be_visible()
-    page.get_by_text("Results", exact=True).click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Darwin Core (CSV)").click()
-    records = list(csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig"))))
-    assert {record["catalogNumber"]: record["scientificName"] for record in records} == key
-    assert {
-        (r["locality"], r["decimalLatitude"], r["eventDate"], r["recordedBy"]) for r in records
-    } == {
-        (site, latitude, "2026-05-14", "AB")
-        for site, latitude in [("Fen", "52.31"), ("Old wood", "-33.9"), ("Río", "4.6")]
-    }
-
-
 @pytest.fixture
 def opened(served, open_page, flora_model, request):
     """A survey of its own for each test. The first photo is larger than a screen."""
     (url, workspace), seed = served, sum(request.node.name.encode())
-    survey = Survey(workspace, workspace.add_survey("May", flora_model, "AB"))
     jpegs = [picture(seed, size=(2400, 1800))]
     jpegs += [plant(name, seed + at) for name in FLORA for at in range(3)]
-    add_uploads(survey.files, [Photo.of(f"Fen/{at}.jpg", jpeg) for at, jpeg in enumerate(jpegs, 1)])
-    bring_up_to_date(survey)
+    files = {f"Fen/{at}.jpg": jpeg for at, jpeg in enumerate(jpegs, 1)}
+    survey = start_survey(open_records(workspace), uploads(files), flora_model, recorder="AB")
 
     def open_tab(tab, screen=LAPTOP):
         page = open_page(f"{url}surveys?survey={survey.id}&tab={tab}")
@@ -114,7 +66,7 @@ def test_the_reviewer_fits_a_laptop_and_is_worked_by_keys(opened):
     keys("z", then=4)
     keys("e", then=5)
     page.keyboard.press("n")
-    expect(page.get_by_role("dialog").get_by_role("textbox")).to_be_focused()
+    expect(page.get_by_role("dialog").get_by_role("textbox").first).to_be_focused()
     page.keyboard.type(names[0])
     idle(page)
     keys("Enter", then=6)
@@ -124,9 +76,100 @@ def test_the_reviewer_fits_a_laptop_and_is_worked_by_keys(opened):
     page.keyboard.press("Enter")
     expect(page.locator(".sl-reviewer")).to_contain_text("fen edge")
     survey = survey.reopened()
-    assert [survey.state_of(entry) for entry in survey.photos[:6]] == [
-        "", names[0], doubted(names[1]), "Waiting for an expert", names[0], "",
+    assert [record.name or record.mark for record in survey.records[:6]] == [
+        "", names[0], TaxonName.of(names[1]).with_doubt, "expert", names[0], "",
     ]  # fmt: skip
+
+
+def test_keys_that_outrun_the_server_go_to_the_right_photos(opened, served):
+    page, survey = opened("photo")
+    with installation.paused(served[0]):
+        page.keyboard.type("nGeum urbanum\n\n")
+        page.keyboard.type("nAcer\ne")
+        expect(page.locator("body")).to_have_class(re.compile("sl-waiting"))
+        expect(page.get_by_text("0 of 10 done")).to_be_visible()
+    expect(page.locator(".sl-reviewer .sl-id")).to_have_text("Fen/4.jpg")
+    names = [record.name or record.mark for record in survey.reopened().records[:4]]
+    assert names == ["Geum urbanum", "Acer sp.", "expert", ""]
+
+
+def test_a_choice_outlasts_a_note_and_unticks_outlast_a_closer_look(opened):
+    page, _ = opened("sheets")
+    tile = page.locator(".sl-contacts > div").nth(1)
+    file = tile.locator("img").get_attribute("alt")
+    tile.locator("input").uncheck()
+    tile.get_by_role("button", name="Look closer").click()
+    expect(page.locator(".sl-reviewer .sl-id")).to_have_text(file)
+    idle(page)
+    page.keyboard.type("2m")
+    page.get_by_label("Comment").press_sequentially("fen edge\n")
+    expect(page.locator(".sl-reviewer")).to_contain_text("fen edge")
+    expect(page.locator("input[data-key='2']")).to_be_checked()
+    page.get_by_text("Sheets", exact=True).click()
+    expect(page.locator(".sl-contacts input:not(:checked) + img")).to_have_attribute("alt", file)
+
+
+def test_a_note_is_typed_by_keys_alone_and_decides_nothing(opened, served):
+    page, survey = opened("photo")
+    with installation.paused(served[0]):
+        page.keyboard.type("mgully edge\n")
+    expect(page.get_by_label("Count")).to_be_focused()
+    page.keyboard.type("12")
+    page.keyboard.press("Tab")
+    page.keyboard.type("wet gully\n")
+    expect(page.locator(".sl-reviewer")).to_contain_text("wet gully")
+    survey = survey.reopened()
+    assert (survey.records[0].count, survey.n_done) == (12, 0)
+
+
+def test_one_backspace_too_many_leaves_a_species_rare(opened):
+    page, survey = opened("results")
+    box, rare = page.get_by_role("combobox", name="Rare species"), "Liparis loeselii"
+    box.press_sequentially(rare)
+    page.get_by_role("option", name=rare).click()
+    for answer, left in ("Keep withholding them", [rare]), ("Give their places", []):
+        expect(page.locator(".st-key-set_rare")).to_contain_text(rare)
+        for _ in range(2):
+            idle(page)
+        box.press("Backspace")
+        page.get_by_role("button", name=answer).press("Enter")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        idle(page)
+        assert survey.store.log.rare_species() == left
+
+
+def test_the_first_key_after_a_restart_counts_once(open_page, installed_command, survey, tmp_path):
+    port = installation.free_port()
+    command = [installed_command, "--port", port, "--no-browser"]
+    with installation.serving(command, port, tmp_path) as url:
+        page = open_page(f"{url}surveys?survey={survey.id}&tab=photo")
+        expect(page.locator(".sl-buttons").first).to_be_visible()
+        page.keyboard.press("e")
+        expect(page.get_by_text("1 of 18 done")).to_be_visible()
+        idle(page)
+    with installation.serving(command, port, tmp_path):
+        page.keyboard.press("u")
+        expect(page.get_by_text("2 of 18 done")).to_be_visible()
+    assert [record.mark for record in survey.reopened().records[:3]] == ["expert", "unusable", ""]
+
+
+@pytest.mark.parametrize("n_photos", [1, 2])
+def test_one_photo_or_one_pool_has_its_name_on_a_phones_first_screen(
+    served, open_page, flora_model, n_photos
+):
+    url, workspace = served
+    page = open_page(
+        f"{url}identify?subject=own&model={workspace.add_model(flora_model)}&specimens=all"
+    )
+    page.set_viewport_size({"width": 390, "height": 720})
+    idle(page)
+    upload(page, *((f"{at}.jpg", plant("Acer rubrum", 9100 + at)) for at in range(n_photos)))
+    card = page.locator(".sl-card")
+    expect(card.locator(".sl-name").first).to_have_text("Acer rubrum")
+    idle(page)
+    expect(card.locator(".sl-name").first).to_be_in_viewport(ratio=1)
+    assert card.inner_text().startswith("Acer rubrum")
+    assert not re.search("<0.1%|Sure of its|Too unsure to", card.inner_text())
 
 
 def test_zoom_brings_every_pixel_and_the_part_in_view_is_scored(opened):
@@ -160,7 +203,7 @@ def test_on_a_phone_a_double_tap_confirms_one_sheet(opened):
     click_twice(page, page.get_by_role("button", name="Confirm the ticked"), 500)
     expect(page.get_by_role("button", name="Undo")).to_be_visible()
     idle(page)
-    assert len(survey.reopened().determined) == n_shown
+    assert len(survey.reopened().facts.names) == n_shown
 
 
 def test_identify_answers_on_a_phones_first_screen_outlasts_a_reload_and_becomes_a_survey(
@@ -183,7 +226,7 @@ def test_identify_answers_on_a_phones_first_screen_outlasts_a_reload_and_becomes
     page.get_by_role("button", name="Make these photos a survey").click()
     expect(page.get_by_text("0 of 2 done")).to_be_visible()
     page.get_by_role("button", name="All surveys").click()
-    page.get_by_role("button", name="0 of 2 done").click()
+    page.get_by_role("button", name=re.compile("Survey of.*0 of 2 done")).click()
     expect(page.locator(".sl-sheet")).to_be_visible()
 
 
@@ -197,5 +240,5 @@ def test_the_audit_has_the_same_reviewer(served, open_page):
         expect(page.locator(".sl-status")).to_have_text(f"Spot check {place} of 100")
         idle(page)
     expect(page.locator(".sl-reviewer")).to_be_in_viewport(ratio=1)
-    decisions = workspace.review_of("digits").decisions().values()
+    decisions = workspace.review_of("digits").decisions()
     assert [decision.action for decision in decisions] == ["keep", "relabel"]

@@ -1,27 +1,39 @@
 import re
 
+import numpy as np
 import pytest
 import streamlit as st
 from media import picture
-from reading import AWKWARD, button, cards, control, headline, press, report_presses, table, tokens
+from reading import (
+    AWKWARD,
+    button,
+    cards,
+    control,
+    give_name,
+    headline,
+    press,
+    report_presses,
+    table,
+    tokens,
+)
 
-from shortlist.core import SpotCheck
+from shortlist.core import Scores, SpotCheck
 from shortlist.data.store.reviews import Decision, Review
 from shortlist.ui.navigation import AUDIT, GAIN
 from shortlist.workflows.catalogue.datasets import open_dataset
 
 TABS = [
-    "ambiguity",
-    "classes",
-    "merges",
-    "labels",
-    "check",
-    "copies",
-    "odd",
-    "map",
-    "corrected",
-    "people",
-    "models",
+    ("Overview", "ambiguity"),
+    ("Overview", "map"),
+    ("Classes", "classes"),
+    ("Classes", "merges"),
+    ("Labels", "labels"),
+    ("Labels", "check"),
+    ("Labels", "people"),
+    ("Labels", "models"),
+    ("Pictures", "copies"),
+    ("Pictures", "odd"),
+    ("Take away", "corrected"),
 ]
 
 
@@ -31,8 +43,12 @@ def test_every_tab_copes_with_awkward_data(visit, workspace, kind):
     dataset = workspace.add_dataset(kind, AWKWARD[kind], "", pictures=pictures)
     other = workspace.add_dataset("other", AWKWARD[kind], "")
     app = visit(AUDIT, dataset=dataset, votes=other, against=other, ordered="yes", own=99)
-    for tab in TABS:
-        control(app, "tab").set_value(tab).run()
+    for group, tab in TABS:
+        if control(app, "tab_group").value != group:
+            control(app, "tab_group").set_value(group).run()
+        else:
+            control(app, "tab").set_value(tab).run()
+        assert np.atleast_1d(app.query_params.get("tab", "ambiguity")).tolist() == [tab]
         assert not app.exception
         assert not app.error
         assert "nan" not in headline(app)
@@ -49,7 +65,7 @@ def test_a_queue_with_no_suspect_still_shows_and_keeps_decisions(visit, workspac
 
 
 def decided(workspace):
-    return {row: made.action for row, made in workspace.review_of("example-4").decisions().items()}
+    return {made.row: made.action for made in workspace.review_of("example-4").decisions()}
 
 
 def rows_shown(app):
@@ -61,7 +77,8 @@ def test_presses_that_arrive_together_or_twice_each_count_once(visit, workspace)
     rows, keep, drop = rows_shown(app), tokens(app, "Keep"), tokens(app, "Drop")
     first = [[1, keep[5]], [2, drop[6]], [3, "unknown"]]
     report_presses(app, first)
-    workspace.review_of("example-4").decide(rows[5], None)
+    review = workspace.review_of("example-4")
+    review.undo(review.decisions()[0])
     report_presses(app, [*first, [5, keep[8]]])
     assert decided(workspace) == {rows[6]: "drop", rows[8]: "keep"}
 
@@ -70,7 +87,7 @@ def test_a_press_whose_run_is_stopped_is_taken_with_the_next(visit, workspace, m
     app = visit(AUDIT, dataset="example-4", tab="labels")
     rows, keep, drop = rows_shown(app), tokens(app, "Keep"), tokens(app, "Drop")
     with monkeypatch.context() as patch:
-        patch.setattr(Review, "decide", lambda *_: st.stop())
+        patch.setattr(Review, "decide", lambda *_, **__: st.stop())
         report_presses(app, [[1, drop[5]]])
     assert decided(workspace) == {}
     report_presses(app.run(), [[1, drop[5]], [2, keep[6]]])
@@ -82,16 +99,7 @@ def test_a_late_press_acts_on_the_dataset_that_it_was_shown_for(visit, workspace
     row, drop = rows_shown(app)[0], tokens(app, "Drop")[0]
     report_presses(control(app, "dataset").set_value("example-3").run(), [[1, drop]])
     assert decided(workspace) == {row: "drop"}
-    assert workspace.review_of("example-3").decisions() == {}
-
-
-def test_a_double_press_opens_one_dialog(visit):
-    app = visit(AUDIT, dataset="example-4", tab="labels")
-    rows, relabel = rows_shown(app), tokens(app, "Relabel")
-    report_presses(app, [[1, relabel[5]], [2, relabel[6]]])
-    assert not app.exception
-    bodies = "".join(element.proto.body for element in app.get("html"))
-    assert re.findall(r"<figcaption>Row (\d+)", bodies) == [str(rows[6])]
+    assert workspace.review_of("example-3").decisions() == []
 
 
 def test_trying_a_merge_changes_every_page_and_can_be_taken_back(visit):
@@ -128,17 +136,14 @@ def test_a_merge_keeps_the_votes_and_its_banner_outlasts_a_reload(visit):
 def test_the_name_box_stores_only_a_name_that_was_chosen(visit, workspace):
     app = visit(AUDIT, dataset="digits", tab="labels")
 
-    def save(text):
-        app.text_input[-1].set_value(text)
-        button(app, "Save").click().run()
-        return [made.label for made in workspace.review_of("digits").decisions().values()]
+    def save(**entered):
+        give_name(app, "Relabel", **entered)
+        return [made.label for made in workspace.review_of("digits").decisions()]
 
-    press(app, "Relabel")
-    assert save("") == save("eleven") == []
-    app.radio[-1].set_value("eleven")
-    assert save("eleven") == ["eleven"]
-    press(app, "Relabel")
-    assert save("ele") == ["eleven", "eleven"]
+    assert save(typed="eleven") == []
+    assert "was not saved" in app.toast[0].value
+    assert save(typed="eleven", chosen="eleven") == ["eleven"]
+    assert save(typed="ele") == ["eleven", "eleven"]
 
 
 def test_cards_stay_in_place_until_the_queue_is_sorted_again(visit):
@@ -155,9 +160,9 @@ def test_cards_stay_in_place_until_the_queue_is_sorted_again(visit):
 def test_after_the_spot_check_the_top_of_the_queue_is_dealt(visit, workspace):
     check = SpotCheck(open_dataset(workspace, "example-4").scores)
     reviews = {row: row in check.disputed for row in check.order[:100].tolist()}
-    workspace.review_of("example-4").adopt(
-        {row: Decision("drop" if wrong else "keep") for row, wrong in reviews.items()}
-    )
+    for row, wrong in reviews.items():
+        made = Decision(row, "drop" if wrong else "keep", place="spot check")
+        workspace.review_of("example-4").decide(made)
     found = check.learn(reviews)
 
     def dealt(**settings):
@@ -169,3 +174,58 @@ def test_after_the_spot_check_the_top_of_the_queue_is_dealt(visit, workspace):
 
     assert dealt() == found.queue[~found.reviewed][0]
     assert dealt(at_random="yes") == check.order[100]
+
+
+def status(app):
+    bodies = "".join(part.proto.body for part in app.get("html"))
+    return re.search(r'class="sl-status"[^>]*>([^<]*)', bodies)[1]
+
+
+def test_the_counter_moves_on_after_earlier_decisions_and_skips(visit, workspace):
+    order = SpotCheck(open_dataset(workspace, "example-4").scores).order.tolist()
+    for row in order[0], order[500]:
+        workspace.review_of("example-4").decide(Decision(row, "keep", place="labels"))
+    app = visit(AUDIT, dataset="example-4", tab="check")
+    seen = [status(app)] + [status(press(app, key)) for key in ("Keep", "Skip", "Drop", "Undo")]
+    assert seen == [
+        "Spot check 2 of 100",
+        "Spot check 3 of 100",
+        "Spot check 3 of 100, with 1 skipped",
+        "Spot check 4 of 100, with 1 skipped",
+        "Spot check 3 of 100, with 1 skipped",
+    ]
+
+
+def test_a_link_to_a_sample_does_not_count_as_drawn(visit, workspace):
+    row = SpotCheck(open_dataset(workspace, "example-4").scores).order[60]
+    app = visit(AUDIT, dataset="example-4", tab="check", photo=row)
+    assert status(app) == "Not part of the spot check"
+    press(app, "Drop")
+    assert [made.place for made in workspace.review_of("example-4").decisions()] == ["labels"]
+
+
+def test_a_stale_tab_says_so_and_overwrites_nothing(visit, workspace):
+    first, stale = (visit(AUDIT, dataset="example-4", tab="labels") for _ in range(2))
+    row = rows_shown(first)[0]
+    press(first, "Drop")
+    press(stale, "Keep")
+    assert decided(workspace) == {row: "drop"}
+    assert "another tab" in stale.toast[0].value
+
+
+def test_copies_that_were_settled_are_no_longer_open(visit, workspace):
+    scores = Scores(np.eye(3)[[0, 1, 2, 0]], labels=[0, 1, 2, 0])
+    pictures = dict(enumerate(map(picture, (0, 0, 1, 2))))
+    dataset = workspace.add_dataset("twins", scores, "", pictures=pictures)
+    app = visit(AUDIT, dataset=dataset, tab="copies")
+    assert "settled" not in headline(app)
+    assert "settled" in headline(press(app, "Drop"))
+
+
+def test_votes_and_the_second_model_wait_for_their_dataset(visit):
+    app = visit(AUDIT, dataset="example-2", tab="people", votes="example-2", against="example-2")
+    control(app, "tab").set_value("models").run()
+    for dataset in "digits", "example-2":
+        control(app, "dataset").set_value(dataset).run()
+    assert "same best name" in headline(app)
+    assert "People" in table(control(app, "tab").set_value("people").run()).columns

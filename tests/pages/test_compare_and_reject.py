@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from problems import problem, smooth
-from reading import AWKWARD, button, cards, control, headline, table
+from reading import AWKWARD, bodies, button, cards, control, headline, remarks, table
 
 from shortlist.core import CRITERIA, RULES, Scores
 from shortlist.data import read_scores
@@ -33,12 +33,13 @@ def overconfident(workspace):
 def test_every_tab_copes_with_awkward_data(visit, workspace, kind, page, settings):
     app = visit(page, dataset=workspace.add_dataset(kind, AWKWARD[kind], ""), **settings)
     assert not app.error
-    assert app.subheader or app.main.info
+    assert headline(app) or app.main.info
 
 
 def test_the_table_has_every_rule_at_the_matched_size(visit, overconfident):
-    rows = table(visit(COMPARE, dataset=overconfident, match_mean_size=3))
-    assert set(rows["Rule"]) == {rule.title for rule in RULES.values() if not rule.taxonomic}
+    rules = {name: rule.title for name, rule in RULES.items() if not rule.taxonomic}
+    rows = table(visit(COMPARE, dataset=overconfident, match_mean_size=3, rules=",".join(rules)))
+    assert set(rows["Rule"]) == set(rules.values())
     assert rows["Names per list"].astype(float).between(2.7, 3).all()
 
 
@@ -46,7 +47,7 @@ def test_the_table_has_every_rule_at_the_matched_size(visit, overconfident):
 def test_every_rules_promise_is_checked(visit, name):
     app = visit(COMPARE, dataset="example-4", tab="promises", rule=name)
     assert headline(app).replace("\u2060", "").startswith(RULES[name].title)
-    assert len(app.get("vega_lite_chart")) >= 5
+    assert len(app.get("vega_lite_chart")) + "".join(bodies(app)).count("data-chart=") >= 5
 
 
 def test_a_broken_promise_is_called_broken_and_scaling_mends_it(visit, overconfident):
@@ -69,7 +70,7 @@ def test_five_calibration_rows_give_every_class_and_say_that_nine_are_needed(vis
     dataset = workspace.add_dataset("x", problem(smooth, 0, 10, 4)[1], "")
     app = visit(EXPLORE, dataset=dataset, rule="lac", mean_error=0.1)
     assert headline(app).startswith("Lists hold 4 names")
-    assert "9 labelled samples are needed" in app.info[0].value
+    assert "9 labelled samples are needed" in " ".join(remarks(app))
 
 
 def test_the_calibration_tab_finds_the_temperature_and_offers_it(visit, overconfident):
@@ -94,7 +95,7 @@ def test_every_criterion_rejects_at_a_cost(visit, workspace, name):
     app = visit(REJECT, dataset=workspace.add_dataset("x", scores, ""), criterion=name, cost=0.4)
     assert control(app, "criterion").value == name
     measured_on = 200 if CRITERIA[name].is_chance_of_error else 100
-    assert app.main.caption[0].value.startswith(f"Measured on {measured_on} labelled samples that")
+    assert remarks(app)[0].startswith(f"Measured on {measured_on} labelled samples that")
 
 
 def test_the_real_ensembles_criteria_are_ranked(visit, workspace, real_data, expected):

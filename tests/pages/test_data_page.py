@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from media import npy, picture
-from reading import button, cards, control, headline
+from reading import button, cards, control, figures, headline
 
 from shortlist.core import Scores
 from shortlist.ui.navigation import DATA, EXPLORE, IDENTIFY
@@ -20,8 +20,9 @@ def choose_file(app, name, data, label="A score file"):
 def test_a_file_is_previewed_and_corrected_before_it_is_stored(visit, settle, workspace):
     data = b"who,answer,a,b\nx,b,0.25,0.75\ny,a,0.5,0.5\n"
     app = choose_file(visit(DATA, dataset="example-1"), "ferns.csv", data)
-    assert list(app.dataframe[0].value["Read as"])[:2] == ["Not used", "Not used"]
-    assert "who, answer" in app.info[0].value.replace("\\", "")
+    assert (
+        list(app.dataframe[0].value["Read as"])[:2] == ["A column of your own, such as a site"] * 2
+    )
     labelled(app.selectbox, "Correct a column").set_value(1).run()
     control(app, "role_1").set_value("label").run()
     assert app.dataframe[0].value["Read as"][1] == "The right name (label)"
@@ -69,7 +70,7 @@ def test_a_saved_rule_is_there_in_a_new_session(visit, workspace):
         first
     )
     again = visit(EXPLORE, dataset="example-4", saved_rule=rule_id)
-    assert again.main.caption[0].value == first.main.caption[0].value
+    assert (headline(again), figures(again)) == (headline(first), figures(first))
     assert "saved rule does not fit" in visit(EXPLORE, saved_rule=rule_id).error[0].value
     assert "not here" in visit(EXPLORE, dataset="example-4", saved_rule="gone").toast[0].value
 

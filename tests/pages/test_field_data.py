@@ -1,10 +1,12 @@
+import re
+
 import numpy as np
 import pytest
 from media import plant
 from problems import look_alikes
-from reading import button, cards, control, headline, table
+from reading import button, control, headline, remarks, table
 
-from shortlist.core import LAC, Scores
+from shortlist.core import LAC, Scores, adapt
 from shortlist.ui.navigation import COMPARE, EXPLORE, IDENTIFY, REJECT
 
 USUAL, SITE = [6, 6, 6, 1, 1], [1, 1, 1, 3, 14]
@@ -56,7 +58,7 @@ def test_a_shifted_batch_is_warned_of_adapted_to_and_counted(visit, known, site)
 def test_a_batch_of_other_classes_is_refused_and_the_picker_stays(visit, site):
     app = visit(COMPARE, tab="batch", batch=site)
     assert "not scored by the same model" in said(app.info)
-    assert control(app, "batch").set_value("hardest").run().subheader
+    assert headline(control(app, "batch").set_value("hardest").run())
 
 
 def test_a_saved_rule_warns_on_another_mix_only(visit, workspace, known, site):
@@ -67,9 +69,9 @@ def test_a_saved_rule_warns_on_another_mix_only(visit, workspace, known, site):
 
 def test_the_promise_on_answers_is_a_third_choice(visit, workspace, known):
     app = control(visit(REJECT, dataset=known), "by").set_value("selective_error").run()
-    assert "at most 2% are wrong, with 90% confidence" in said(app.success)
-    assert "takes at least 4,605" in said(
-        visit(REJECT, dataset=known, by="selective_error", selective_error=0.0005).warning
+    assert "at most 2% are wrong, with 90% confidence" in " ".join(remarks(app))
+    assert "takes at least 4,605" in " ".join(
+        remarks(visit(REJECT, dataset=known, by="selective_error", selective_error=0.0005))
     )
     bare = workspace.add_dataset("bare", Scores(np.eye(3)), "")
     assert "needs labels" in said(visit(REJECT, dataset=bare, by="selective_error").caption)
@@ -81,9 +83,50 @@ def test_identify_warns_adapts_and_counts(visit, settle, workspace, flora_model)
     app = visit(IDENTIFY, subject="own", rule="lac")
     settle(app.file_uploader[0].set_value(files).run())
     assert "Over-represented: Acer rubrum (100% here, 33% there)" in said(app.warning)
-    assert "Guaranteed" not in " ".join(cards(app))
+    assert "No guarantee: this batch" in " ".join(remarks(app))
     control(app, "adapt").set_value(True).run()
     assert not app.warning
-    assert "adapted to this batch" in " ".join(cards(app))
+    assert "adapted to this batch" in " ".join(remarks(app))
     app.session_state["counts"] = True
     assert table(app.run())["Name"].tolist() == ["Acer rubrum"]
+
+
+def misses(app):
+    return float(re.search(r"(?:right one|missed) ([\d.]+)%", headline(app))[1])
+
+
+@pytest.mark.parametrize("scaling", [None, "temperature"])
+@pytest.mark.parametrize("page", [(EXPLORE, "gallery"), (COMPARE, "promises"), (COMPARE, "batch")])
+def test_one_press_adapts_a_saved_rule_at_its_own_level(
+    visit, workspace, known, site, page, scaling
+):
+    half = workspace.open_dataset(known).scores.split()[0]
+    rule = workspace.add_rule("mine", LAC(0.12).fit(half, scaling=scaling), "")
+    app = visit(page[0], dataset=site, saved_rule=rule, tab=page[1], keep_top="no")
+    assert "Over-represented: e" in said(app.warning)
+    assert misses(app) > 25
+    button(app, "Adapt to this batch").click().run()
+    assert "another mix" not in said(app.warning)
+    assert "Adapted to this batch" in said(app.info)
+    if scaling is None:
+        expected = adapt(LAC(0.12), half, workspace.open_dataset(site).scores).sets.missed.mean()
+        assert misses(app) == pytest.approx(100 * expected, abs=0.051)
+    assert 7 < misses(app) < 17
+    assert misses(visit(EXPLORE, **app.query_params | {"tab": "gallery"})) == misses(app)
+    assert misses(control(app, "adapt_saved").set_value(False).run()) > 25
+
+
+def test_a_saved_rule_is_never_refitted_on_the_batch(visit, workspace, site):
+    rule = workspace.add_rule("mine", LAC(0.1).fit(look_alikes(2, 1000, USUAL)), "")
+    view = {"dataset": site, "saved_rule": rule, "adapt_saved": "yes"}
+    app = visit(COMPARE, tab="batch", **view)
+    assert misses(app) == misses(visit(EXPLORE, **view))
+    assert "Over-represented: e" in said(app.warning)
+    assert "that the saved rule was fitted on" in said(app.caption)
+
+
+def test_adapting_keeps_the_level_and_no_means_no(visit, known, site):
+    view = {"dataset": known, "tab": "batch", "batch": site}
+    assert visit(COMPARE, rule="lac", adapt="no", **view).warning
+    app = visit(COMPARE, rule="pointwise-error", error=0.03, **view)
+    assert "aim is 3%" in headline(button(app, "Adapt to this batch").click().run())

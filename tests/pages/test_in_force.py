@@ -1,14 +1,18 @@
 """Every page reports the rule and the settings that are really in use."""
 
+import io
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from problems import problem, smooth
-from reading import button, cards, control, headline, table
+from reading import button, cards, control, figures, headline, remarks, table
 from streamlit.util import calc_hash
 
 from shortlist.core import LAC, RULES, Scores, Taxonomy, make_rule
+from shortlist.core.studies.holdout import Holdout
+from shortlist.data.set_files import sets_csv
 from shortlist.ui.navigation import AUDIT, COMPARE, DATA, EXPLORE, REJECT, TAXONOMY
 
 CLASSES = ["Acer rubrum", "Acer negundo", "Ulmus minor", "Ulmus glabra", "Fagus sylvatica"]
@@ -74,7 +78,7 @@ def test_compare_takes_a_saved_rule_of_any_kind(visit, workspace, stored, name):
 
 def test_each_page_and_tab_has_its_own_filters(visit, stored):
     app = visit(AUDIT, dataset=stored, tab="labels", page=2, **{"class": 3})
-    assert control(app, "tab").set_value("classes").run().query_params.get("page") is None
+    assert control(app, "tab_group").set_value("Classes").run().query_params.get("page") is None
     assert control(turn_to(app, EXPLORE), "class").value == ""
     assert len(cards(app)) == 12
 
@@ -117,3 +121,68 @@ def test_a_refused_name_or_a_damaged_item_leaves_the_rest_of_stored(visit, works
     assert "is damaged" in app.warning[0].value
     app.button(key=f"delete checklist {checklist}").click().run()
     assert workspace.items("checklist") == {}
+
+
+def said(elements):
+    return " ".join(element.value for element in elements).replace("\\", "").replace("\u2060", "")
+
+
+def rejected(app):
+    return float(figures(app)["Rejected"][0].rstrip("%"))
+
+
+def test_a_taxonomic_rule_stays_in_force_on_compare_and_taxonomy(visit, stored):
+    app = visit(EXPLORE, dataset=stored, rule="hierarchical-conformal", mean_error=0.2, nodes=2)
+    on_explore, title = missed(headline(app)), RULES["hierarchical-conformal"].title
+    turn_to(app, COMPARE)
+    for tab in "rules", "which", "batch", "calibration", "promises":
+        assert not control(app, "tab").set_value(tab).run().exception
+        assert f"Your rule: {title}" in " ".join(remarks(app))
+        assert not [*app.error, *app.success]
+    assert headline(app).startswith(title)
+    assert missed(headline(app)) == on_explore
+    assert f"miss {on_explore}" in headline(turn_to(app, TAXONOMY))
+
+
+@pytest.mark.parametrize("fitted_on", ["none is saved", "its half", "its rows", "other rows"])
+@pytest.mark.parametrize("scaling", [None, "temperature"])
+def test_explore_and_reject_take_the_same_probabilities(visit, workspace, fitted_on, scaling):
+    sharp = Scores(logits=3 * np.log(PROBS), classes=CLASSES, labels=LABELLED.labels)
+    here = sharp.take(range(400))
+    view = {"dataset": workspace.add_dataset("sharp", here, ""), "cost": 0.3}
+    if fitted_on == "none is saved":
+        view["scaling"] = scaling or ""
+    else:
+        rows = {"its rows": here.take(range(150)), "other rows": sharp.take(range(400, 600))}
+        fitted = LAC(0.1).fit(rows.get(fitted_on, here.split()[0]), scaling=scaling)
+        view |= {"saved_rule": workspace.add_rule("mine", fitted, ""), "scaling": "vector"}
+    pages = visit(EXPLORE, **view), visit(REJECT, **view)
+    assert rejected(pages[0]) == pytest.approx(rejected(pages[1]), abs=0.051)
+    assert (rejected(pages[1]) > 50) == bool(scaling)
+    for app in pages:
+        assert ("temperature scaling" in " ".join(remarks(app))) == bool(scaling)
+    assert not visit(REJECT, by="selective_error", **view).error
+
+
+@pytest.mark.parametrize("tab", ["rules", "promises"])
+def test_no_setting_that_is_out_of_view_changes_compare(visit, stored, tab):
+    view = {"dataset": stored, "rule": "lac", "tab": tab}
+    hidden = {"k": 2, "penalty": 0.3, "utility": "u80", "beta": 3, "error": 0.3}
+    assert table(visit(COMPARE, **view, **hidden)).equals(table(visit(COMPARE, **view)))
+
+
+@pytest.mark.parametrize(
+    ("rule", "scaling", "parts"),
+    [
+        (LAC(0.2), None, {"calibration", "test"}),
+        (make_rule("top-k", k=2), None, {"test"}),
+        (make_rule("top-k", k=2), "temperature", {"calibration", "test"}),
+    ],
+)
+def test_a_headline_can_be_recomputed_from_the_download(rule, scaling, parts):
+    outcome = Holdout(SCORES, scaling).apply(rule, keep_top=True)
+    rows = pd.read_csv(io.StringIO(sets_csv(outcome.sets, parts=outcome.parts)))
+    assert set(rows["part"]) == parts
+    rows = rows[rows["part"] != "calibration"]
+    assert 1 - rows["covered"].mean() == pytest.approx(outcome.evaluation.error)
+    assert rows["size"].mean() == pytest.approx(outcome.evaluation.mean_size)

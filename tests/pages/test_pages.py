@@ -4,9 +4,21 @@ from types import FunctionType
 import numpy as np
 import pytest
 from media import picture, write_files
-from reading import AWKWARD, button, cards, control, headline, press, table
+from reading import (
+    AWKWARD,
+    button,
+    cards,
+    control,
+    figures,
+    headline,
+    press,
+    remarks,
+    sliders,
+    table,
+)
 
 from shortlist.core import RULES, Scores, Sets
+from shortlist.core.studies.holdout import Outcome
 from shortlist.ui.navigation import (
     COMPARE,
     DATA,
@@ -18,8 +30,7 @@ from shortlist.ui.navigation import (
     PAGES,
     REJECT,
 )
-from shortlist.workflows.studies.browse import Shelf
-from shortlist.workflows.studies.holdout import Outcome
+from shortlist.workflows.studies.browse import JudgedSamples
 
 
 @pytest.mark.parametrize("kind", AWKWARD)
@@ -34,7 +45,7 @@ def test_every_page_copes_with_awkward_data_and_sliders_at_both_ends(visit, work
         app = visit(page, dataset=dataset, **settings)
         assert not app.error
         assert app.title[0].value == (page.title if page is not HOME else "Shortlist")
-        assert "nan" not in headline(app) + "".join(metric.value for metric in app.metric)
+        assert "nan" not in headline(app) + "".join(value for value, _ in figures(app).values())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.title)
@@ -57,7 +68,7 @@ def test_a_page_with_functions_keeps_no_sets_among_its_globals(visit, page):
         name
         for scope in scopes
         for name in scope
-        if isinstance(scope[name], Sets | Outcome | Shelf)
+        if isinstance(scope[name], Sets | Outcome | JudgedSamples)
     ]
     assert held == []
 
@@ -66,8 +77,8 @@ def test_a_page_with_functions_keeps_no_sets_among_its_globals(visit, page):
 def test_explore_shows_each_rule_with_its_own_sliders(visit, name):
     app = visit(EXPLORE, dataset="example-4", rule=name)
     assert control(app, "rule").value == name
-    wanted = [f"set_{p}" for p in (*RULES[name].parameter_names(), "cost") if p != "utility"]
-    assert [slider.key for slider in app.sidebar.select_slider] == wanted
+    wanted = [p for p in (*RULES[name].parameter_names(), "cost") if p != "utility"]
+    assert sorted(sliders(app)) == sorted(wanted)
     assert len(cards(app)) == 12
 
 
@@ -108,8 +119,8 @@ def test_a_thesis_example_is_one_click_away(visit):
 
 def test_rejecting_at_a_rate_says_when_ties_keep_it_lower(visit):
     app = visit(REJECT, dataset="example-2", by="rate", rate=0.5)
-    assert app.metric[0].value == "33.33%"
-    assert any("equally certain" in caption.value for caption in app.caption)
+    assert figures(app)["Rejected"][0] == "33.33%"
+    assert any("equally certain" in text for text in remarks(app))
 
 
 @pytest.mark.parametrize(
@@ -118,8 +129,8 @@ def test_rejecting_at_a_rate_says_when_ties_keep_it_lower(visit):
 def test_a_link_to_missing_data_says_so_and_shows_no_other(visit, page):
     app = visit(page, dataset="ferns-0123456789")
     assert "not on this computer" in app.error[0].value
-    assert not app.subheader
-    assert app.sidebar.selectbox[0].set_value("example-2").run().subheader
+    assert not headline(app)
+    assert headline(control(app, "dataset").set_value("example-2").run())
 
 
 def test_a_bad_value_in_a_link_is_named(visit):
@@ -151,7 +162,7 @@ class TestIdentify:
         assert "3 names" in cards(control(app, "k").set_value(3).run())[0]
         assert "1 name;" in cards(control(app, "error").set_value(0.5).run())[0]
         assert any("own estimate, not a guarantee" in caption.value for caption in app.caption)
-        assert "Rejected" in cards(control(app, "cost").set_value(0).run())[0]
+        assert "Ambiguous" in cards(control(app, "cost").set_value(0).run())[0]
 
     def test_photos_add_up_and_can_be_cleared(self, identify, settle):
         app = settle(button(identify(2), "Try a sample flower").click().run())
@@ -177,11 +188,11 @@ class TestIdentify:
         button(app, "Calibrate").click().run()
         app = identify(1)
         assert len(control(app, "rule").options) == 4
-        assert any("30 calibration photos" in caption.value for caption in app.caption)
+        assert any("30 test photos" in text for text in app.markdown.values)
         unscaled = cards(control(app, "rule").set_value("lac").run())
         assert any("Guaranteed on average" in caption.value for caption in app.caption)
         assert cards(control(app, "scaling").set_value("temperature").run()) != unscaled
-        assert "19 labelled samples are needed" in app.info[-1].value
+        assert "19 labelled samples are needed" in " ".join(remarks(app))
 
 
 def test_the_figures_on_the_pages_are_those_that_plain_numpy_gives(visit, workspace, workload):
@@ -194,8 +205,8 @@ def test_the_figures_on_the_pages_are_those_that_plain_numpy_gives(visit, worksp
         "Rejected": (best < 0.8).mean(),
         "Answered and wrong": ((best >= 0.8) & (right < best)).mean(),
     }
-    metrics = [*visit(GAIN, dataset=dataset).metric, *visit(REJECT, dataset=dataset).metric]
-    shown = {metric.label: metric.value for metric in metrics}
+    both = figures(visit(GAIN, dataset=dataset)) | figures(visit(REJECT, dataset=dataset))
+    shown = {label: value for label, (value, _) in both.items()}
     assert {label: shown[label] for label in wanted} == {k: f"{v:.2%}" for k, v in wanted.items()}
     still_wrong = np.r_[0, (right < best)[np.argsort(-best)].cumsum()] / 2000
     assert shown["Area under the curve"] == f"{np.trapezoid(still_wrong) / 2000:#.3g}"

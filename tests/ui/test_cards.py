@@ -16,8 +16,10 @@ def words(html):
 
 def test_a_card_says_first_whether_it_is_rejected():
     scores = Scores([[0.6, 0.4]])
-    assert words(card(scores, 1, np.True_))[0].startswith("Rejected")
-    assert words(card(scores, 1))[0] == "Accepted as a single name"
+    assert words(card(scores, 1, np.True_))[0].startswith("Too unsure")
+    assert words(card(scores, 1))[0] == "Sure of its first name"
+    missed = Scores([[0.9, 0.06, 0.04]], labels=[2])
+    assert words(card(missed, 2))[0] == "Sure of its first name, but wrong"
 
 
 def test_a_card_never_shows_more_than_ten_names():

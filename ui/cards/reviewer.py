@@ -1,6 +1,5 @@
 """One photo at a time, by keyboard. Surveys and the audit say what the choices are and do."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +11,7 @@ from shortlist.ui.cards import card_buttons
 from shortlist.ui.cards.card_buttons import Button, Entered, FormButton
 from shortlist.ui.cards.rendering import render
 from shortlist.ui.state import messages
-from shortlist.ui.state.history import Walk
+from shortlist.ui.state.walks import Walk
 
 MOST_CHOICES = 9
 _KEY_NAMES = {"ArrowRight": "→", "ArrowLeft": "←"}
@@ -47,6 +46,7 @@ class Subject:
     choices: Sequence[Choice]
     chosen: str
     """Empty if a person must choose before they can confirm."""
+    something_else: float | None = None
 
 
 def with_choice(action: Callable[[str], None]) -> Callable[[Entered], None]:
@@ -76,7 +76,7 @@ def show(
     moving = [
         Button("Back", partial(walk.return_to, earlier), "Go to the photo before.", "ArrowLeft"),
         Button("Skip", partial(walk.leave, photo), "Leave it for later.", "ArrowRight"),
-        *walk.history.undo_buttons(),
+        *([walk.last_step.button] if walk.last_step else ()),
     ]
     keys = [
         (f"1 to {len(subject.choices)}", "Choose a name"),
@@ -87,11 +87,14 @@ def show(
         ("Z", "Undo"),
         *_VIEW_KEYS,
     ]
-    as_drawn = subject.collection, photo, earlier, len(walk.history.deeds)
+    as_drawn = subject.collection, photo, walk.last_step and walk.last_step.entry
+    offered = subject.chosen, [choice.name for choice in subject.choices]
     html = render(
         "reviewer",
         subject=subject,
-        key=hashlib.sha256(repr(as_drawn[:2]).encode()).hexdigest()[:12],
+        key=card_buttons.digest_of(as_drawn[:2]),
+        memory=card_buttons.digest_of((as_drawn[:2], offered)),
+        after=card_buttons.taken_until(),
         sharpen=card_buttons.html(as_drawn, FormButton("Sharpen", sharpen)) if sharpen else "",
         tools=card_buttons.html(as_drawn, *tools),
         deciding=card_buttons.html(as_drawn, *deciding),
@@ -104,5 +107,6 @@ def show(
 def show_end(walk: Walk, sentence: str) -> None:
     """The last decision can still be undone, by its key too."""
     st.success(sentence)
-    buttons = card_buttons.html(len(walk.history.deeds), *walk.history.undo_buttons())
-    st.html(render("reviewer_end", buttons=buttons))
+    if step := walk.last_step:
+        buttons = card_buttons.html(step.entry, step.button)
+        st.html(render("reviewer_end", buttons=buttons, after=card_buttons.taken_until()))

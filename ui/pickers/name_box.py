@@ -1,64 +1,41 @@
-"""The dialog in which a person names a sample, on any page."""
+"""The button that opens the name box, on any page. The box itself is `ui/web/naming.js`."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable
+from functools import cache
 
-import streamlit as st
-
-from shortlist.data.limits import TYPED_CHARACTERS
-from shortlist.ui.cards.rendering import render
-from shortlist.ui.state import dialogs
-from shortlist.ui.text import plain
-from shortlist.workflows.identify.common_names import NO_COMMON_NAMES, CommonNames
+from shortlist.ui.cards.card_buttons import Entered, NameButton
+from shortlist.ui.state import messages
 from shortlist.workflows.identify.name_search import NameSearch
-
-_NAMES_SHOWN = 6
-_PICTURES_SHOWN = 4
+from shortlist.workflows.records.common_names import NO_COMMON_NAMES, CommonNames
 
 
-def ask_for_name(
-    title: str,
+def name_button(
+    label: str,
     subject: str,
-    pictures: Sequence[bytes],
-    names: Iterable[str],
-    save: Callable[[str], None],
+    names: Callable[[], Iterable[str]],
+    save: Callable[[str, Entered], None],
     common: CommonNames = NO_COMMON_NAMES,
-) -> None:
-    """`names` are those on offer, likeliest first."""
-    html = render("subject", name=subject, jpegs=pictures[:_PICTURES_SHOWN])
-    dialogs.open_dialog(title, partial(_draw, html, NameSearch(names, common), save))
+    *,
+    of_plants: bool = True,
+    key: str = "",
+    primary: bool = False,
+) -> NameButton:
+    """`names` gives those on offer, likeliest first. It is called outside any rerun.
 
+    Unless they are `of_plants`, the box takes neither a genus alone nor a common name.
+    """
+    search = cache(lambda: NameSearch(names(), common, genera=of_plants))
 
-def _draw(subject: str, search: NameSearch, save: Callable[[str], None], key: str) -> None:
-    picture, form = st.columns([2, 3])
-    picture.html(subject)
-    # Save stands above the names, so that it does not move while they change.
-    with form.container(horizontal=True, vertical_alignment="bottom", wrap=False, key="name-box"):
-        text = st.text_input(
-            "Name",
-            placeholder="Type a name, or its start",
-            max_chars=TYPED_CHARACTERS,
-            autocomplete="off",
-            live=True,
-            key=f"name {key}",
-        )
-        pressed = st.button("Save", type="primary")
-    found = search.find(text)
-    known = [*found.matches, *found.similar] if text.strip() else search.names
-    options = {name: plain(search.common.beside(name)) for name in known[:_NAMES_SHOWN]}
-    if found.new:
-        options[found.new] = plain(f"Add “{found.new}” as a new name")
-    chosen = form.radio(
-        "Save it as",
-        list(options),
-        index=0 if found.matches else None,
-        format_func=options.__getitem__,
-        key=f"chosen {key} {text}",
+    def press(entered: Entered) -> None:
+        """Enter may have come before the box had heard which name the text means."""
+        if name := entered.name or search().find(entered.typed).meant:
+            save(name, entered)
+        else:
+            messages.warn(
+                f"“{entered.typed}” was not saved, since it is no known name. Type it again, and "
+                "choose from the list."
+            )
+
+    return NameButton(
+        label, press, "", key, primary, subject=subject, search=search, takes_common_name=of_plants
     )
-    if found.matches and (more := len(known) - _NAMES_SHOWN) > 0:
-        form.caption(f"And {more:,} more. Type on to find them.")
-    if pressed and chosen is not None:
-        dialogs.finish(partial(save, chosen))
-    if pressed:
-        problem = "That is not a known name. Choose one of these" if found.new else "Choose a name"
-        form.warning(f"{problem}, then press Save.")

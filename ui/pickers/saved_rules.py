@@ -11,11 +11,11 @@ from shortlist.ui import controls
 from shortlist.ui.state import messages, resources, view
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue.datasets import distinct_names
-from shortlist.workflows.studies.compare import settings_of
+from shortlist.workflows.wording.sentences import describe
 
 
-def describe(fitted: FittedRule) -> str:
-    return f"{fitted.rule.title} ({settings_of(fitted.rule)})"
+def _apply(rule_id: str) -> None:
+    view.update({"saved_rule": rule_id, "adapt_saved": None})
 
 
 def pick_saved_rule() -> FittedRule | None:
@@ -31,7 +31,7 @@ def pick_saved_rule() -> FittedRule | None:
             st.error(plain(str(error)))
         else:
             st.session_state["rule file taken"] = upload.file_id
-            view.update({"saved_rule": rule_id})
+            _apply(rule_id)
             st.rerun()
 
     names = distinct_names({item.id: item.name for item in workspace.items("rule").values()})
@@ -39,7 +39,7 @@ def pick_saved_rule() -> FittedRule | None:
         messages.warn("The link names a saved rule that is not here, so the rule picker is used.")
         view.update({"saved_rule": None})
     rule_id = controls.choice(
-        st.selectbox, "Apply a saved rule", "saved_rule", {"": "None"} | names
+        st.selectbox, "Apply a saved rule", "saved_rule", {"": "None"} | names, on_input=_apply
     )
     st.file_uploader(
         "Or add one from a file", type="json", key="rule_file", max_upload_size=RULE_BYTES // 10**6
@@ -49,7 +49,8 @@ def pick_saved_rule() -> FittedRule | None:
 
 def save_controls(fitted: FittedRule, dataset: Dataset) -> None:
     if st.button("Save this rule", help="With its cut, its scaling and the class names."):
-        workspace, name = resources.workspace(), f"{describe(fitted)} on {dataset.name}"
+        workspace = resources.workspace()
+        name = f"{describe(fitted.rule, fitted.steps)}{',' * bool(fitted.steps)} on {dataset.name}"
         with messages.reporting("The rule was not saved."):
             rule_id = workspace.add_rule(name, fitted, f"Fitted on {dataset.name}.")
             messages.confirm(f"Saved as “{workspace.name_of('rule', rule_id)}”.")

@@ -4,11 +4,11 @@ import streamlit as st
 
 from shortlist.core import InputError, Scores
 from shortlist.core.steps.scaling import SCALINGS
+from shortlist.core.studies.holdout import Holdout
 from shortlist.data.dataset import Dataset
 from shortlist.ui import controls
 from shortlist.ui.state import resources
 from shortlist.ui.text import plain
-from shortlist.workflows.studies.holdout import Holdout
 
 _OPTIONS = {"": "No"} | {method: f"{method.capitalize()} scaling" for method in SCALINGS}
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from shortlist.core import InputError
+from shortlist.ui import live
 from shortlist.ui.text import plain
 
 
@@ -33,8 +34,9 @@ def reporting(consequence: str) -> Iterator[None]:
 
 
 def show() -> None:
-    """A warning stays until it is closed."""
+    """A confirmation goes at the next press, and a warning stays until it is closed."""
     waiting = _waiting()
+    live.mount("attention", "sl-attention", {})
     for text, is_good in list(waiting.items()):
         if is_good:
             st.toast(plain(text), icon=":material/check:", duration="long")

@@ -1,14 +1,18 @@
 """What all visitors share in this process: the one place that uses Streamlit's cache."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TypeVar
 
 import streamlit as st
 
-from shortlist.core import FittedRule, GainCurve, InputError, Taxonomy, gain_curve, learn_taxonomy
+from shortlist.core import FittedRule, InputError, Taxonomy, learn_taxonomy
+from shortlist.core.studies.holdout import Holdout, Outcome
 from shortlist.data import limits
 from shortlist.data.dataset import Dataset
+from shortlist.data.records.migration import open_records
+from shortlist.data.records.store import RecordStore
 from shortlist.data.store import model_folders
 from shortlist.data.store.workspace import Workspace
 from shortlist.ui.state import classroom, view
@@ -17,12 +21,8 @@ from shortlist.workflows.audit.audit import Audit
 from shortlist.workflows.catalogue import datasets
 from shortlist.workflows.identify.known_photos import KnownPhotos, known_photos_of
 from shortlist.workflows.runtime.jobs import Jobs
-from shortlist.workflows.runtime.precomputing import Precomputer
-from shortlist.workflows.studies.holdout import Holdout, Outcome
-from shortlist.workflows.studies.new_batch import NewBatch
-
-if TYPE_CHECKING:
-    from shortlist.workflows.lessons.lesson import Scene
+from shortlist.workflows.studies.models import MOST_MODELS, ModelComparison, members_of
+from shortlist.workflows.studies.new_batch import NewBatch, was_fitted_on
 
 _Pair = TypeVar("_Pair", Votes, TwoModels)
 
@@ -42,13 +42,16 @@ def workspace() -> Workspace:
     return Workspace(classroom.visitor().folder, host=Workspace.default())
 
 
+def records() -> RecordStore:
+    return open_records(workspace())
+
+
 def score_limits() -> limits.ScoreLimits:
     return limits.CLASSROOM if classroom.in_classroom() else limits.PERSONAL
 
 
 JOBS = Jobs()
 STUDIES = Jobs()  # Apart, so that a page never waits for a model to be trained.
-PRECOMPUTER = Precomputer()
 
 
 def open_dataset(dataset_id: str) -> Dataset:
@@ -87,8 +90,35 @@ def saved_rule_outcome(dataset: Dataset, fitted: FittedRule, keep_top: bool) -> 
 
 
 @_per_dataset
-def new_batch(dataset: Dataset, scaling: str | None, batch: str | Dataset) -> NewBatch:
-    return NewBatch(holdout_of(dataset, scaling), batch if isinstance(batch, str) else batch.scores)
+def holdout_under(dataset: Dataset, saved: FittedRule) -> Holdout:
+    """The dataset's split, under the saved rule's own scaling and checklist."""
+    return Holdout(saved_rule_outcome(dataset, saved, True).sets.scores)
+
+
+@_per_dataset
+def new_batch(
+    dataset: Dataset,
+    scaling: str | None,
+    batch: str | Dataset,
+    saved: FittedRule | None = None,
+    source: Dataset | None = None,
+) -> NewBatch:
+    scores = batch if isinstance(batch, str) else batch.scores
+    return NewBatch(holdout_of(dataset, scaling), scores, saved, source.scores if source else None)
+
+
+def source_of(rule_id: str) -> Dataset | None:
+    """The dataset that a saved rule was fitted on. It is known by its rows, whatever its name."""
+    here = workspace()
+    names, told = datasets.dataset_names(here), here.record("rule", rule_id).get("provenance", "")
+    others: set[str] = st.session_state.setdefault(f"not the source of {rule_id}", set())
+    saved = here.open_rule(rule_id)
+    for key in sorted(names.keys() - others, key=lambda key: (names[key] not in told, key)):
+        with suppress(InputError):
+            if was_fitted_on(saved, (dataset := open_dataset(key)).scores):
+                return dataset
+        others.add(key)
+    return None
 
 
 def known_photos(model: str) -> KnownPhotos:
@@ -118,11 +148,6 @@ def _audit(dataset: Dataset, name: str, n_pictures: int, pictures: Path | None) 
 
 
 @_per_dataset
-def gain_curve_of(dataset: Dataset) -> GainCurve:
-    return gain_curve(dataset.scores)
-
-
-@_per_dataset
 def learnt_taxonomy_of(dataset: Dataset) -> Taxonomy:
     return learn_taxonomy(dataset.scores)
 
@@ -137,11 +162,14 @@ def _paired(_kind: type[_Pair], kind_name: str, audit: Audit, other: Dataset, na
     return _kind(audit, other)
 
 
-@st.cache_resource(max_entries=512, show_spinner="Training the models")
-def staged_lesson(lesson_id: str, values: dict[str, str]) -> tuple["Scene", list[dict[str, Any]]]:
-    """Turning a chart into JSON takes longer than most lessons do."""
-    from shortlist.charts.plot import as_vega_lite  # Home starts sooner without Altair.
-    from shortlist.workflows.lessons.course import LESSONS
-
-    scene = LESSONS[lesson_id].scene(**values)
-    return scene, [*map(as_vega_lite, scene.charts)]
+@_per_dataset
+def comparison_of(
+    dataset: Dataset,
+    others: tuple[Dataset, ...],
+    members: bool,
+    scaling: str | None,
+    names: tuple[str, ...],
+) -> ModelComparison:
+    """`names` are there because a dataset can be renamed."""
+    rivals = [*others, *(members_of(dataset) if members else ())]
+    return ModelComparison(dataset, rivals[: MOST_MODELS - 1], scaling)

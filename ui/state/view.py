@@ -28,12 +28,16 @@ SLIDERS = PARAMETERS | {
         ("mean_error", "Misses, at most"),
     )
 }
-_EVERY_PAGE = ("dataset", "rule", *PARAMETERS, "scaling", "keep_top", "taxonomy", "saved_rule")
+_EVERY_PAGE = (
+    "dataset", "rule", *PARAMETERS, "scaling", "keep_top", "taxonomy", "saved_rule", "adapt_saved",
+    "cut_by",
+)  # fmt: skip
 # Any other setting is its own page's, even where two pages use one name.
 _SHARED = {*_EVERY_PAGE, "subject", "model", "checklist"}
 _OTHER_DATASETS = ("votes", "against")
 _ABOUT_ONE_DATASET = {"class", "sample", "page", "shortest", "longest", "find", "own", "rival"}
-_ABOUT_ONE_DATASET |= {"order", "batch", "photo", "region", *_OTHER_DATASETS}
+_ABOUT_ONE_DATASET |= {"order", "batch", "adapt_saved", "photo", "region", *_OTHER_DATASETS}
+_ABOUT_ONE_DATASET |= {"cut_by", "by_column", "value", "zoom", "models"}
 
 
 @dataclass
@@ -42,6 +46,7 @@ class _View:
     values: dict[tuple[str | None, str], str] = field(default_factory=dict)
     urls: list[dict[str, str]] = field(default_factory=list)
     """The last one that the browser reported, and those sent to it since."""
+    in_url: tuple[str, ...] = ()
 
     def key(self, name: str) -> tuple[str | None, str]:
         return None if name in _SHARED else self.page, name
@@ -67,6 +72,12 @@ def get(name: str) -> str:
 def carried() -> dict[str, str]:
     """The settings that follow the user from page to page."""
     return {name: value for name in _EVERY_PAGE if (value := get(name))}
+
+
+def settings() -> dict[str, str]:
+    """All that the current page can see."""
+    view = _view()
+    return {name: text for (page, name), text in view.values.items() if page in (None, view.page)}
 
 
 def whole_number(name: str, default: int) -> int:
@@ -114,7 +125,7 @@ def sync(page: str, page_settings: Iterable[str], *, alone: bool = False) -> lis
     A page that stands `alone` has only its own settings in its URL.
     """
     view, url, problems = _view(), st.query_params.to_dict(), []
-    names = (*(() if alone else _EVERY_PAGE), *page_settings)
+    view.in_url = (*(() if alone else _EVERY_PAGE), *page_settings)
     context = get_script_run_ctx()
     if view.page != page:
         view.page, view.urls = page, []
@@ -123,14 +134,20 @@ def sync(page: str, page_settings: Iterable[str], *, alone: bool = False) -> lis
         # Input that overlaps a redraw arrives with the URL from before that redraw.
         del view.urls[: view.urls.index(url)]
     else:
-        problems = _follow(url, names) if url else []
+        problems = _follow(url, view.in_url) if url else []
         view.urls = [url]
-    wanted = {name: value for name in names if (value := get(name))}
+    write_url()
+    return problems
+
+
+def write_url() -> None:
+    """`sync` does this, so a page needs it only after it has changed the view while drawing."""
+    view = _view()
+    wanted = {name: value for name in view.in_url if (value := get(name))}
     if wanted != view.urls[-1]:
         view.urls.append(wanted)
-    if wanted != url:
+    if wanted != st.query_params.to_dict():
         st.query_params.from_dict(wanted)
-    return problems
 
 
 def _follow(url: Mapping[str, str], names: Sequence[str]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from shortlist.data.store.ids import id_of_model
-from shortlist.ui import layout, navigation
+from shortlist.ui import layout, live, navigation
 from shortlist.ui.state import job_status, view
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue.report import Report
@@ -29,6 +29,9 @@ def start_button(
 
 
 def show_outcome() -> None:
+    # The button that started it may be far below.
+    if latest := job_status.job_in(_SLOT) or st.session_state.get("data report"):
+        live.bring_into_view("outcome", f"{latest.id} {latest.state}")
     if job := job_status.finished(_SLOT):
         job_status.release(_SLOT)
         st.session_state["data report"] = job
@@ -52,11 +55,8 @@ def show_outcome() -> None:
     )
 
 
-def show_report(report: Report, opened: Sequence[str] = ()) -> None:
-    """`opened` are the titles of the tables that need no click."""
+def show_report(report: Report) -> None:
     st.success(plain(report.summary))
-    for title in opened:
-        layout.table(report.tables[title])
     if report.model:
         model = id_of_model(report.model)
         navigation.IDENTIFY.link("Identify photos with it", subject="own", model=model)
@@ -64,7 +64,7 @@ def show_report(report: Report, opened: Sequence[str] = ()) -> None:
         layout.warn_of(title, items)
     show_advice(report.advice)
     for title, rows in report.tables.items():
-        if rows and title not in opened:
+        if rows:
             with st.expander(title):
                 layout.table(rows)
 

@@ -1,0 +1,1 @@
+"""Views that follow a slider in the browser. Nothing here knows Streamlit."""
