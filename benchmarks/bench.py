@@ -8,11 +8,14 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import growth
 import numpy as np
 import speed_of_audit
 import speed_of_dashboard
+import speed_of_dragging
 import speed_of_engine
 import speed_of_photos
+import speed_of_sorting
 import speed_of_surveys
 import speed_of_tabs
 import speed_of_voting
@@ -26,14 +29,15 @@ PARTS = {
     "memory": use_of_memory.run,
     "photos": speed_of_photos.run,
     "start": speed_of_dashboard.run_start,
-    "pages": partial(speed_of_dashboard.run_redraws, pages=speed_of_dashboard.PAGES, limit=5),
-    "lessons": partial(
-        speed_of_dashboard.run_redraws, pages=speed_of_dashboard.LESSON_PAGES, limit=10
-    ),
+    "pages": partial(speed_of_dragging.run, pages=speed_of_dragging.PAGES),
+    "lessons": partial(speed_of_dragging.run, pages=speed_of_dragging.LESSON_PAGES),
     "students": speed_of_dashboard.run_students,
     "tabs": speed_of_tabs.run,
+    "growth": growth.run,
+    "column": growth.run_column,
     "votes": speed_of_voting.run,
     "audit": speed_of_audit.run,
+    "sorting": speed_of_sorting.run,
     "surveys": speed_of_surveys.run,
 }
 

@@ -1,8 +1,9 @@
 """The dashboard in Chromium, beside a Streamlit page with one slider; and under thirty students."""
 
 import asyncio
-import io
+import json
 import random
+import secrets
 import shutil
 import socket
 import subprocess
@@ -11,44 +12,21 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
+from urllib.request import Request, urlopen
 
 import numpy as np
 import psutil
 from measuring import show
-from PIL import Image
 from playwright.sync_api import sync_playwright
-from sklearn.datasets import load_sample_image
 
 from shortlist.data.store.workspace import Workspace
-from shortlist.workflows.lessons.course import LESSONS
+from shortlist.ui.state.classroom import COOKIE
 
 SHORTLIST = Path(sys.executable).with_name("shortlist")
 EMPTY_PAGE = """import streamlit as st
-st.title("Empty")
+st.subheader("Empty")
 st.write(st.select_slider("Slider", range(20), key="set_empty"))
-for _ in range(int(st.query_params.get("captions", 0))):
-    st.caption("The same words at every move.")
 """
-# Compare works out its slider's other stops in the background. This marks a wait for that.
-AT_REST = "&at_rest"
-# Each page's URL, and the slider that is moved on it.
-PAGES = {
-    "explore?rule=average-k": "mean_size",
-    "explore?rule=aps": "mean_error",
-    "adaptive-gain?k=5": "k",
-    "compare?rule=lac": "match_mean_size",
-    f"compare?match=mean_size{AT_REST}": "match_mean_size",
-    "reject?by=cost": "cost",
-    "taxonomy?nodes=2": "k",
-    "audit?tab=labels": "false_alarms",
-    "identify?subject=objects&rule=top-k": "k",
-}
-LESSON_PAGES = {
-    f"learn?lesson={lesson.id}&reveal=yes&unused={at}": f"{lesson.id}_{control.name}"
-    for lesson in LESSONS.values()
-    for at, control in enumerate(lesson.controls)
-    if control.slides
-}
 # Where a slider is clicked, as shares of its width.
 PLACES = np.array([97, 3, 60, 40, 80, 20, 70, 30, 90, 10, 50, 85, 15, 65, 35, 75, 25]) / 100
 # From the release of the pointer to the last change in a headline or a chart, and to the last one
@@ -106,25 +84,12 @@ def come_to_rest(server):
     return time.monotonic() - start
 
 
-def a_page_of_photos():
-    """Identify takes photos and no score file. Its model has the workload's thousand classes."""
-    for number in range(12):
-        photo, file = load_sample_image(("china.jpg", "flower.jpg")[number % 2]), io.BytesIO()
-        Image.fromarray(photo[:, 15 * number :]).save(file, "JPEG")
-        yield {"name": f"{number}.jpg", "mimeType": "image/jpeg", "buffer": file.getvalue()}
-
-
-def moves(page, url, slider, server=None):
+def moves(page, url, slider):
     """Each move's two times, or None if the server has been asked for that value before."""
     page.goto(url)
-    if "/identify" in url:
-        page.locator("input[type=file]").first.set_input_files(list(a_page_of_photos()))
-        page.locator(".sl-card").nth(11).wait_for()
     handle = page.locator(f".st-key-set_{slider}")
     handle.wait_for()
     settle(page)
-    if url.endswith(AT_REST):
-        print(f"The server came to rest after {come_to_rest(server):.0f} s.")
     seen = set()
     for share in PLACES:
         box, thumb = handle.bounding_box(), handle.get_by_role("slider")
@@ -136,17 +101,11 @@ def moves(page, url, slider, server=None):
         yield None if thumb.input_value() in seen else took
 
 
-def medians(*sliders):
-    """They move in turns, so that each meets the machine in the same state. One move warms up."""
-    turns = [turn for turn in zip(*sliders, strict=True) if None not in turn]
-    return np.median(turns[1:] or turns, axis=0)
-
-
 def first_content(page, command, port_flag):
     start = time.perf_counter()
     with serving(command, port_flag) as (host, server):
         page.goto(f"http://{host}")
-        page.wait_for_selector("[data-testid=stMain] h1")
+        page.wait_for_selector("[data-testid=stMain] h3")
         took = time.perf_counter() - start
         settle(page)
         assert not any("libtorch" in mapping.path for mapping in server.memory_maps())
@@ -162,7 +121,8 @@ def browser_and_empty_app(workload):
     empty += ["--runner.postScriptGC=false", "--server.fileWatcherType=none"]
     quiet = ["--disable-background-networking", "--disable-component-update"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=path, args=quiet)
         page = browser.new_page(viewport={"width": 1400, "height": 1000})
         page.set_default_timeout(60_000)
         yield page, empty
@@ -177,26 +137,18 @@ def run_start(workload):
     show("Start to first content, without torch", *starts, "s", at_most=2)
 
 
-def run_redraws(workload, pages, limit):
-    with (
-        browser_and_empty_app(workload) as (page, empty),
-        serving(empty, "--server.port") as (empty_host, _),
-    ):
-        other = page.context.browser.new_page(viewport=page.viewport_size)
-        (floor, _), (base, _) = medians(
-            moves(page, f"http://{empty_host}/?captions=60", "empty"),
-            moves(other, f"http://{empty_host}", "empty"),
-        )
-        show("Redraw of sixty captions that never change", floor, base, "ms", at_most=limit)
-        for url, slider in pages.items():
-            # A server of its own, which has worked nothing out for an earlier page.
-            with serving([SHORTLIST, workload, "--no-browser"], "--port") as (host, server):
-                (took, whole), (base, _) = medians(
-                    moves(page, f"http://{host}/{url}", slider, server),
-                    moves(other, f"http://{empty_host}", "empty"),
-                )
-            job = f"Redraw of {url.partition('&reveal')[0]}, moving {slider}, all in {whole:.0f} ms"
-            show(job, took, base, "ms", at_most=limit)
+def fetch_frames(host, cookie, parts, stops):
+    """All that a browser would ask for these parts."""
+    wishes = [
+        [part["id"], part["basis"], [*now[:at], stop, *now[at + 1 :]]]
+        for part in parts
+        for now in [part["now"]["values"]]
+        for at, name in enumerate(part["controls"])
+        for stop in stops[name]
+    ]
+    asked = Request(f"http://{host}/{parts[0]['address']}", json.dumps(wishes).encode(), cookie)
+    with urlopen(asked) as reply:
+        reply.read()
 
 
 async def student(host, dataset, until, times, errors):
@@ -205,31 +157,43 @@ async def student(host, dataset, until, times, errors):
     from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
     from websockets.asyncio.client import connect
 
+    cookie = {"Cookie": f"{COOKIE}={secrets.token_hex()}"}
     async with connect(
-        f"ws://{host}/_stcore/stream", subprotocols=["streamlit"], max_size=None
+        f"ws://{host}/_stcore/stream",
+        subprotocols=["streamlit"],
+        max_size=None,
+        additional_headers=cookie,
     ) as link:
-        slider = None
+        slider, stops, fetched = None, {}, set()
         while time.monotonic() < until:
             await asyncio.sleep(random.uniform(2, 6))
             request = BackMsg()
             request.rerun_script.page_name = "explore"
             request.rerun_script.query_string = f"dataset={dataset}"
             if slider is not None:
-                state = request.rerun_script.widget_states.widgets.add(id=slider.id)
-                state.string_array_value.data.append(random.choice(slider.options[:25]))
+                move = time.time_ns() // 10**6, random.choice(stops["mean_size"][:25])
+                state = request.rerun_script.widget_states.widgets.add(id=slider)
+                state.json_value = json.dumps({"moved": move})
             start = time.monotonic()
             await link.send(request.SerializeToString())
-            moved = slider is not None
+            moved, parts = slider is not None, []
             while (reply := ForwardMsg.FromString(await link.recv())).WhichOneof(
                 "type"
             ) != "script_finished":
                 element = reply.delta.new_element
-                if element.slider.id.endswith("set_mean_size"):
-                    slider = element.slider
+                data = json.loads(element.bidi_component.json or "{}")
+                if control := data.get("control"):
+                    stops[control["name"]] = [stop for stop, _ in control["stops"]]
+                    slider = element.bidi_component.id if control["name"] == "mean_size" else slider
+                if "basis" in data and (data["id"], data["basis"]) not in fetched:
+                    fetched.add((data["id"], data["basis"]))
+                    parts.append(data)
                 if element.HasField("exception") or element.alert.format == element.alert.ERROR:
                     errors.append(element)
             if moved:
                 times.append(time.monotonic() - start)
+            if parts:
+                await asyncio.to_thread(fetch_frames, host, cookie, parts, stops)
 
 
 async def lesson_of(students, seconds, host, dataset, server):

@@ -12,8 +12,8 @@ from measuring import in_turns, seconds, show
 from pyarrow import csv
 
 from shortlist.core import APS, LAC, RULES, Prevalence, Scores, check_shift, conformal_curve
+from shortlist.core.studies.compare import dial_of, turned_to
 from shortlist.data import read_scores
-from shortlist.workflows.studies.compare import dial_of, turned_to
 
 CURVE = np.linspace(0.01, 0.505, 100).round(3).tolist()
 SLIDER_VALUES = {

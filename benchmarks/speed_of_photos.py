@@ -9,7 +9,7 @@ from PIL import Image
 from shortlist.data.photos.finding import find_photos
 from shortlist.models import hub
 from shortlist.models.catalogue import BACKBONE, OBJECTS
-from shortlist.models.devices import choose_device, takes_bfloat16
+from shortlist.models.devices import choose_device
 from shortlist.workflows.photos.classifiers import load_classifier
 from shortlist.workflows.photos.scoring import score_photos
 from shortlist.workflows.training.train import Material, train_model
@@ -81,7 +81,7 @@ def run_trained(workload):
     folder.mkdir()
     for species in "ab":
         make_photos(folder / species, (299, 224))
-    photos, files = find_photos(folder)[::2], sorted(folder.glob("*/*"))[::2]
+    photos, files = find_photos(folder)[:32], sorted(folder.glob("*/*"))[:32]
     train_model(Material(find_photos(folder)[::9]), folder.with_name("trained"))
     classifier = load_classifier(str(folder.with_name("trained")), "cpu")
     model = transformers.AutoModel.from_pretrained(hub.fetch(BACKBONE.id)).eval()
@@ -94,7 +94,6 @@ def run_trained(workload):
             model(**prepare(images=images, return_tensors="pt"))
 
     jobs = (lambda: score_photos(photos, classifier)), plain_loop
-    times = [1000 * took / len(files) for took in in_turns(*jobs, repeats=5)]
-    is_native = takes_bfloat16("cpu")
-    job = f"A photo to a trained model's scores, in {'bfloat16' if is_native else 'float32'}"
-    show(job, *times, "ms", faster_by=2 if is_native else 1)
+    times = [1000 * took / len(files) for took in in_turns(*jobs, repeats=3)]
+    job = f"A photo to a trained model's scores, in {classifier.encoder.precision}"
+    show(job, *times, "ms", faster_by=3)

@@ -14,12 +14,14 @@ from playwright.sync_api import sync_playwright
 from sklearn.datasets import load_sample_image
 from speed_of_dashboard import SHORTLIST, serving, settle
 
+from shortlist import Survey
 from shortlist.data.photos.finding import Photo
+from shortlist.data.records.migration import open_records
+from shortlist.data.records.survey_tables import Settings
 from shortlist.data.store.workspace import Workspace
+from shortlist.models.catalogue import QUICKER_BACKBONE
 from shortlist.workflows.runtime.progress import SILENT
-from shortlist.workflows.surveys.naming import Step, take
-from shortlist.workflows.surveys.originals import add_path
-from shortlist.workflows.surveys.survey import Survey
+from shortlist.workflows.surveys.intake import NewPhotos, add_files
 from shortlist.workflows.training.train import Material
 from shortlist.workflows.training.training_jobs import add_trained_model
 
@@ -44,7 +46,9 @@ def new_surveys(workspace, folder):
         for kind in range(KINDS)
         for at in range(15)
     ]
-    model = add_trained_model(workspace, "Kinds", Material(training), None, SILENT).model
+    model = add_trained_model(
+        workspace, "Kinds", Material(training), QUICKER_BACKBONE.id, SILENT
+    ).model
     jpegs = [photo_of(at % KINDS, chance, (4000, 3000)) for at in range(DIFFERENT)]
     for size in SIZES:
         for at in range(size):
@@ -52,9 +56,12 @@ def new_surveys(workspace, folder):
             path.parent.mkdir(parents=True, exist_ok=True)
             # Bytes after the picture's end make it another photo, which is looked at anew.
             path.write_bytes(jpegs[at % DIFFERENT] + f"{size} {at}".encode())
-        survey = Survey(workspace, workspace.add_survey(str(size), model, "A"))
-        add_path(survey.files, folder / str(size))
-        yield survey
+        photos, settings = (
+            NewPhotos.at(folder / str(size)),
+            Settings(str(size), model, recorder="A"),
+        )
+        add_files(open_records(workspace), settings.name, [photos], if_new=settings)
+        yield settings.name
 
 
 def opening(page, url, selector):
@@ -102,14 +109,17 @@ def run(workload):
         sync_playwright() as playwright,
         serving([SHORTLIST, "--no-browser"], "--port") as (host, server),
     ):
-        browser, tabs = playwright.chromium.launch(executable_path=shutil.which("chromium")), []
+        path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        browser, tabs = playwright.chromium.launch(executable_path=path), []
         for survey in surveys:
             page = browser.new_page(viewport={"width": 1440, "height": 900})
-            tabs.append((page, f"http://{host}/surveys?survey={survey.id}"))
+            tabs.append((page, f"http://{host}/surveys?survey={survey}"))
             page.goto(tabs[-1][1])  # The server scores the photos, so its peak memory has that too.
             page.wait_for_selector(".sl-sheet", timeout=3_600_000)
-            scored = survey.reopened()
-            take(scored, Step(scored.photos[len(scored.photos) * 2 // 3 :], "Kind 0"), "A")
+            page.get_by_text("Sorting your photos.").wait_for(state="detached", timeout=3_600_000)
+            scored = Survey.open(survey)
+            files = scored.to_frame().id
+            scored.name(files[len(files) * 2 // 3 :], "Kind 0")
         for job, timed in JOBS.items():
             rounds = [[timed(*tab) for tab in tabs] for _ in range(ROUNDS)]
             show(job, *map(median, zip(*rounds, strict=True)), "ms", at_most=1.5)

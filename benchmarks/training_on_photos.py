@@ -16,6 +16,7 @@ from shortlist.core import LAC, evaluate
 from shortlist.core.rejection.verdicts import Verdict
 from shortlist.data.photos.finding import find_photos
 from shortlist.data.store.workspace import Workspace
+from shortlist.workflows.identify.answers import Answers
 from shortlist.workflows.identify.identification import Identification
 from shortlist.workflows.identify.known_photos import known_photos_of
 from shortlist.workflows.photos.classifiers import load_classifier
@@ -43,7 +44,7 @@ def measure(photos, others, folder, cache):
     rule = LAC(mean_error=0.05)
     lac = evaluate(rule.fit(known_photos.calibration).predict(new.scores), new.scores)
     verdicts, strange_verdicts = (
-        Identification(batch, known_photos).answer(rule, 0.2).verdicts for batch in (new, strange)
+        Answers(Identification(batch, known_photos), rule, 0.2).verdicts for batch in (new, strange)
     )
     figures = {
         "top-1 error": whole.top_1_error,

@@ -16,8 +16,8 @@ from shortlist.models.catalogue import BACKBONE
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 
 
-def test_training_on_six_species_of_leaves(real_data, downloadable, tmp_path):
-    downloadable(BACKBONE.id)
+def test_training_on_six_species_of_leaves(real_data, quicker_backbone, monkeypatch, tmp_path):
+    monkeypatch.setenv("SHORTLIST_PRECISION", "float32")  # One photo decides these figures.
     measure = runpy.run_path(BENCHMARKS / "training_on_photos.py")["measure"]
     leaves = find_photos(real_data / "leaves")
     oaks = [photo for photo in leaves if photo.name.startswith("Quercus")]
@@ -65,3 +65,16 @@ def test_the_guarantees_on_field_data(trees):
     assert figures["promise, tested: answered"] > 0.7 * figures["promise, untested: answered"]
     assert figures["counts, hardest: covered"] > 0.9
     assert figures["counts, hardest: error of count"] < figures["counts, hardest: error of named"]
+
+
+def test_wild_percentages_and_lists_allow_for_missing_species(
+    real_data, quicker_backbone, monkeypatch, tmp_path
+):
+    monkeypatch.syspath_prepend(BENCHMARKS)
+    benchmark = runpy.run_path(BENCHMARKS / "missing_species.py")
+    species = [photos[:20] for photos in benchmark["by_species"](find_photos(real_data / "wild"))]
+    found = benchmark["measure"](species[:16], 1, tmp_path, tmp_path / "cache")
+    assert found["best name said wrong"] == pytest.approx(found["really wrong"], abs=0.05)
+    assert max(found["wrong among names over 95%"]) <= 0.03
+    assert min(found["known with such a name"]) >= 0.4
+    assert max(found["pointwise-error misses"]) <= 0.05
