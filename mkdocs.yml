@@ -47,6 +47,7 @@ nav:
       - tutorials/botanist.md
       - tutorials/teacher.md
       - tutorials/auditor.md
+      - tutorials/mapie.md
   - Guides:
       - dashboard.md
       - plants.md

@@ -1,7 +1,7 @@
 """Make the tutorials' practice files, then follow each tutorial and photograph its steps.
 
 `make screenshots` runs this, and ARGS may name some of the walks.
-It needs Chromium, and downloads DINOv2-small once.
+It needs Chromium, and downloads DINOv2-base once.
 """
 
 import os
@@ -19,7 +19,7 @@ from playwright.sync_api import expect, sync_playwright
 
 PICTURES, PRACTICE = Path(__file__).with_name("pictures"), Path(__file__).with_name("practice")
 COMMAND = Path(sys.executable).with_name("shortlist")
-PATIENCE_MS = 90_000
+PATIENCE_MS = 300_000
 MISFILED = {
     ("Acer rubrum", 3): "Quercus robur",
     ("Betula pendula", 11): "Salix alba",
@@ -52,8 +52,8 @@ def write_practice_files():
     write_zip("untidy-leaves.zip", untidy)
 
 
-def photograph(page, name, height=800):
-    page.set_viewport_size({"width": 1280, "height": height})
+def photograph(page, name, height=800, width=1280):
+    page.set_viewport_size({"width": width, "height": height})
     page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
     page.mouse.move(0, 0)
     idle(page)
@@ -63,6 +63,7 @@ def photograph(page, name, height=800):
 
 
 def tour(page):
+    photograph(page, "home", 850)
     go_to(page, "Explore")
     photograph(page, "explore", 900)
     go_to(page, "Compare")
@@ -72,9 +73,11 @@ def tour(page):
 
 
 def botanist(page):
-    page.get_by_text("Train on my own flora").click()
+    go_to(page, "Data and models")
+    page.get_by_role("tab", name="Plant models").click()
+    idle(page)
     page.locator(".st-key-train_zip input").set_input_files(PRACTICE / "labelled-leaves.zip")
-    photograph(page, "train", 950)
+    photograph(page, "train", 1100)
     page.get_by_role("button", name="Train", exact=True).click()
     expect(page.get_by_text("Identify photos with it")).to_be_visible()
     photograph(page, "trained", 520)
@@ -86,10 +89,10 @@ def botanist(page):
     page.get_by_role("button", name="Confirm").first.click()
     sign(page, "Your name")
     page.get_by_role("button", name="Another name").nth(1).click()
-    page.get_by_role("dialog").get_by_role("textbox").press_sequentially("Q. pet")
+    page.get_by_role("dialog").get_by_role("textbox").first.press_sequentially("Q. pet")
     photograph(page, "name-box")
     page.keyboard.press("Escape")
-    page.get_by_test_id("stTopNavLink").get_by_text("Surveys").click()
+    go_to(page, "Surveys")
     day = {
         f"{('Fen', 'Old wood')[n % 2]}/IMG_{n:04}.jpg": drawn_leaf(list(SHAPES)[n % 5], 200 + n)
         for n in range(50)
@@ -104,7 +107,7 @@ def botanist(page):
 
 def teacher(page):
     go_to(page, "Adaptive gain")
-    photograph(page, "adaptive-gain", 900)
+    photograph(page, "adaptive-gain", 940, 1440)
     page.goto(page.url.split("adaptive-gain")[0] + "learn?lesson=ambiguity")
     photograph(page, "lesson")
     page.get_by_role("button", name="Reveal").click()
@@ -121,9 +124,9 @@ def auditor(page):
     page.keyboard.press("Escape")
     photograph(page, "audit", 900)
     page.get_by_role("button", name="Hide this report").click()
-    for tab in "Labels", "Spot check", "Copies":
-        page.get_by_role("radio", name=tab, exact=True).click()
-        photograph(page, f"audit-{tab.lower().replace(' ', '-')}", 1100)
+    for tab, name in ("Labels", "labels"), ("Spot check", "spot-check"), ("Pictures", "copies"):
+        page.get_by_role("radiogroup").get_by_text(tab, exact=True).click()
+        photograph(page, f"audit-{name}", 1100)
 
 
 WALKS = {walk.__name__: walk for walk in (tour, botanist, teacher, auditor)}

@@ -4,6 +4,7 @@ import ast
 import doctest
 import importlib
 import inspect
+import json
 import re
 import shutil
 from pathlib import Path
@@ -80,4 +81,18 @@ def test_a_public_name_has_its_parameters_its_result_and_an_example(package, nam
     made_by_shortlist = "Attributes:" in text and "Args:" not in text
     if not (made_by_shortlist or thing is shortlist.core.InputError):
         described = re.findall(r"^    \**(\w+): ", text.partition("Attributes:")[0], re.MULTILINE)
+        if inspect.isclass(thing) and shortlist.core.Rule in thing.__mro__[1:]:
+            described.append("cut_by")  # `Rule` describes it for all.
         assert sorted(described) == sorted(inspect.signature(thing).parameters)
+
+
+def test_the_notebook_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cells = json.loads((ROOT / "docs/tutorials/sets.ipynb").read_text("utf-8"))["cells"]
+    names = {}
+    for cell in cells:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+    assert [each.value for each in names["found"]] == ["blurred"]
+    assert names["each_own"][0].error < names["together"][0].error / 2
+    assert (tmp_path / "gain.pdf").read_bytes().startswith(b"%PDF")

@@ -10,17 +10,23 @@ from installation import ROOT, run
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-NOT_SHIPPED = ("tests/", "docs/", "benchmarks/", ".ci/")
+NOT_SHIPPED = ("tests/", "docs/screenshots.py", "benchmarks/", ".ci/")
 PROJECT_FILES = {
     ".gitignore",
     "Makefile",
+    "CHANGELOG.md",
+    "CITATION.cff",
     "CONTRIBUTING.md",
     "README.md",
     "constraints.txt",
+    "eslint.config.js",
     "mkdocs.yml",
+    "package.json",
+    "package-lock.json",
     "pyproject.toml",
     "requirements.txt",
     "requirements-dev.txt",
+    "tsconfig.json",
 }
 
 
