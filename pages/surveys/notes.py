@@ -26,8 +26,16 @@ def ask_for_note(survey: StoredSurvey, photo: SurveyPhoto) -> None:
     def draw(key: str) -> None:
         with st.form(f"note {key}", border=False):
             st.caption(plain(f"{photo.file}: {survey.record_with[photo.digest].whereabouts}."))
-            count = st.number_input("Count", 1, value=note.count, placeholder="How many plants")
-            comment = st.text_input("Comment", note.comment, max_chars=_COMMENT_CHARACTERS)
+            # Only an empty field has a placeholder, by which notes.js knows that no value is due.
+            count = st.number_input(
+                "Count", 1, value=note.count, placeholder="How many plants" * (not note.count)
+            )
+            comment = st.text_input(
+                "Comment",
+                note.comment,
+                max_chars=_COMMENT_CHARACTERS,
+                placeholder="Such as the habitat" * (not note.comment),
+            )
             _save_with_whereabouts(
                 note.whereabouts,
                 "the site’s, or else the camera’s",

@@ -112,14 +112,39 @@ def test_a_choice_outlasts_a_note_and_unticks_outlast_a_closer_look(opened):
 def test_a_note_is_typed_by_keys_alone_and_decides_nothing(opened, served):
     page, survey = opened("photo")
     with installation.paused(served[0]):
-        page.keyboard.type("mgully edge\n")
+        page.keyboard.type("m1")
     expect(page.get_by_label("Count")).to_be_focused()
-    page.keyboard.type("12")
+    page.keyboard.type("2")
     page.keyboard.press("Tab")
     page.keyboard.type("wet gully\n")
     expect(page.locator(".sl-reviewer")).to_contain_text("wet gully")
     survey = survey.reopened()
     assert (survey.records[0].count, survey.n_done) == (12, 0)
+
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    idle(page)
+    with installation.paused(served[0]):
+        page.get_by_role("button", name="Notes").click()
+        page.keyboard.type("edge, 2nd visit\ne")
+    expect(page.get_by_label("Comment")).to_have_value("wet gully edge, 2nd visit")
+    page.keyboard.press("Enter")
+    expect(page.locator(".sl-reviewer")).to_contain_text("Count: 12. wet gully edge, 2nd visit")
+    assert survey.reopened().n_done == 0
+
+
+def test_a_note_that_is_typed_ahead_goes_to_the_next_photo(opened, served):
+    page, survey = opened("photo")
+    with installation.paused(served[0]):
+        page.keyboard.type("em35")
+        for key in "Backspace", "Tab":
+            page.keyboard.press(key)
+        page.keyboard.type("under ")
+    expect(page.get_by_label("Comment")).to_be_focused()
+    page.keyboard.type("oak\n")
+    expect(page.locator(".sl-reviewer")).to_contain_text("under oak")
+    first, second, *_ = survey.reopened().records
+    assert (first.mark, first.count, first.comment) == ("expert", None, "")
+    assert (second.mark, second.count, second.comment) == ("", 3, "under oak")
 
 
 def test_one_backspace_too_many_leaves_a_species_rare(opened):

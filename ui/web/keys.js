@@ -1,6 +1,7 @@
 // The reviewer's keys. Those pressed before the next photo is there wait for it, in order.
 
 import { typeInBox } from "./naming.js";
+import { awaitsNotes, enterNewForm, typeForNotes } from "./notes.js";
 import { inReviewer, VIEW_KEYS } from "./zooming.js";
 
 const TYPING = "textarea, input:not([type=radio], [type=checkbox]), [role=option]";
@@ -10,11 +11,6 @@ let awaited = 0;
 /** @type {KeyboardEvent[]} */
 let held = [];
 let lastKey = "";
-const NOTES_KEY = "m";
-/** What is typed before the notes open is meant for them, and must not decide a photo. */
-let awaitsNotes = false;
-/** @type {HTMLElement | undefined} */
-let firstField;
 
 /**
  * @param {number} time Of a press that moves the reviewer on.
@@ -24,26 +20,17 @@ export function holdKeysUntil(time, key) {
   [awaited, lastKey] = [time, key];
 }
 
-/** Or Tab would lead to Close, where a space shuts the dialog in the middle of a sentence. */
-function focusNewForm() {
-  // A skeleton stands for a field whose code is still being fetched.
-  const form = document.querySelector("[role=dialog] [data-testid=stForm]");
-  const field = form?.querySelector("input, [data-testid=stSkeleton]");
-  if (!(field instanceof HTMLInputElement) || field === firstField) return;
-  [firstField, awaitsNotes] = [field, false];
-  if (!form?.contains(document.activeElement)) field.focus();
-}
-
 /** Call it when the page has changed. */
 export function releaseKeys() {
-  focusNewForm();
+  enterNewForm();
   const reviewer = document.querySelector(".sl-reviewer");
   if (!awaited || (reviewer && Number(reviewer.getAttribute("data-after")) < awaited)) return;
   awaited = 0;
   // A question has come up, such as who is naming, and these keys were not meant for it.
   if (!reviewer || document.querySelector("[role=dialog]")) held = [];
-  for (let event; !awaited && (event = held.shift()); ) {
-    if (!typeInBox(event.key)) actionFor(event)?.();
+  for (let event; (!awaited || awaitsNotes()) && (event = held.shift()); ) {
+    if (awaitsNotes()) typeForNotes(event.key);
+    else if (!typeInBox(event.key)) actionFor(event)?.();
   }
 }
 
@@ -59,11 +46,7 @@ function actionFor(event) {
   const control = inReviewer(`[data-key="${CSS.escape(key)}"]`);
   if (move && inReviewer(".sl-stage img")) return move;
   if (!control) return undefined;
-  return () => {
-    if (event.repeat) return;
-    if (key === NOTES_KEY) [awaitsNotes, held] = [true, []];
-    control.click();
-  };
+  return () => event.repeat || control.click();
 }
 
 /** @param {KeyboardEvent} event */
@@ -79,13 +62,15 @@ function onKey(event) {
   const isTyping = event.target instanceof Element && event.target.closest(TYPING);
   // The notice of a lost connection is a dialog too, but a key can wait for the server.
   const isConnected = document.querySelector("[data-test-connection-state=CONNECTED]");
-  const isBusy = isTyping || document.querySelector(isConnected ? "[role=dialog]" : "dialog");
+  const hasDialog = document.querySelector(isConnected ? "[role=dialog]" : "dialog");
+  const isBusy = isTyping || (hasDialog && !awaitsNotes());
   if (!inReviewer("") || isBusy || event.ctrlKey || event.metaKey || event.altKey) return;
   // Someone who tabs to a control means Enter and the arrows for that control.
   if (cameByTab && /^(Enter|Arrow)/.test(event.key)) return;
-  const canWait = /^(.|Enter|Backspace|Escape|Arrow.*)$/u.test(event.key);
-  const keep = () => (awaitsNotes ? (awaitsNotes = event.key !== "Escape") : hold(event));
-  const action = awaited || awaitsNotes ? canWait && keep : actionFor(event);
+  const isAmidText = event.key === "Tab" && (awaitsNotes() || held.length > 0);
+  const canWait = isAmidText || /^(.|Enter|Backspace|Escape|Arrow.*)$/u.test(event.key);
+  const keep = () => (awaitsNotes() ? typeForNotes(event.key) : hold(event));
+  const action = awaited || awaitsNotes() ? canWait && keep : actionFor(event);
   if (!action) return;
   // Streamlit has keys of its own, such as C for clearing its cache.
   event.preventDefault();
@@ -95,4 +80,4 @@ function onKey(event) {
 }
 
 addEventListener("keydown", onKey, true);
-addEventListener("pointerdown", () => ([cameByTab, held, awaitsNotes] = [false, [], false]), true);
+addEventListener("pointerdown", () => ([cameByTab, held] = [false, []]), true);

@@ -125,7 +125,7 @@ export function typeInBox(key) {
   if (key === "Enter") box.save();
   else if (key === "Escape") box.close();
   else if (key === "Backspace") box.text.value = box.text.value.slice(0, -1);
-  else if (!key.startsWith("Arrow")) box.text.value += key;
+  else if (!/^(Arrow|Tab)/.test(key)) box.text.value += key;
   if (openBox) box.suggest();
   return true;
 }
