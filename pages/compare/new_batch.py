@@ -7,8 +7,10 @@ from shortlist.ui import batches, controls, layout
 from shortlist.ui.cards.gallery import download_sets
 from shortlist.ui.pickers.rule_in_force import RuleInForce
 from shortlist.ui.state import resources, view
+from shortlist.ui.state.exhibits import exhibits
 from shortlist.ui.text import plain
 from shortlist.workflows.catalogue.datasets import BUILT_IN, dataset_names
+from shortlist.workflows.studies import scripts
 from shortlist.workflows.studies.new_batch import (
     TRIALS,
     NewBatch,
@@ -65,11 +67,21 @@ def show(in_force: RuleInForce, rules: tuple[Rule, ...]) -> None:
         layout.warnings(shortfall_sentences(rule, outcome.measured_sets))
     download_sets(outcome, None)
 
+    has_counts = _show_counts(batch)
+    exhibits().script = scripts.of_batch(
+        batch, outcome, adapted=adapted, keep_top=in_force.keep_top, counted=has_counts
+    )
+
+
+def _show_counts(batch: NewBatch) -> bool:
+    scores = batch.scores
     layout.section("How many of each class?")
     try:
         batches.show_counts(batch.counts, scores.label_counts if scores.labelled.all() else None)
     except InputError as error:
         st.info(plain(str(error)))
+        return False
+    return True
 
 
 def _pick_batch(in_force: RuleInForce) -> NewBatch | None:

@@ -8,8 +8,10 @@ from shortlist.pages.compare import rare_classes
 from shortlist.ui import controls, layout, navigation
 from shortlist.ui.pickers import rule_picker
 from shortlist.ui.pickers.rule_in_force import RuleInForce
+from shortlist.ui.state.exhibits import exhibits
 from shortlist.ui.text import plain
 from shortlist.workflows.fitting.advice import LIMITS, SCOPES, advise, labels_matter
+from shortlist.workflows.studies import scripts
 from shortlist.workflows.wording.sentences import basis_note, sets_sentence
 
 
@@ -39,7 +41,11 @@ def show(in_force: RuleInForce, rules: tuple[Rule, ...]) -> None:
             st.info(f"On this dataset it needs {missing}.")
             return
         tried = in_force.beside(advised)
-        result = holdout.apply(tried, keep_top=in_force.keep_top).evaluation
+        outcome = holdout.apply(tried, keep_top=in_force.keep_top)
+        exhibits().script = scripts.of_lists(
+            in_force.dataset, holdout, outcome, keep_top=in_force.keep_top
+        )
+        result = outcome.evaluation
         st.write(plain(f"On this dataset, at {settings_of(tried)}: {sets_sentence(result)}"))
         st.caption(plain(basis_note(result.basis, result.n_labelled, result.error_interval)))
         if advised.name == rule.name and in_force.saved is None:

@@ -38,6 +38,20 @@ def dataset(workspace):
 
 
 @pytest.fixture
+def run_script(workspace, tmp_path, monkeypatch, capsys):
+    """What a page's script prints, once it is downloaded and run."""
+
+    def run(app):
+        zipped = script_zip(workspace, app.session_state["exhibits"].script)
+        zipfile.ZipFile(BytesIO(zipped)).extractall(tmp_path)
+        monkeypatch.chdir(tmp_path)
+        runpy.run_path("script.py")
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.fixture
 def rival(workspace):
     return workspace.add_dataset("blurred", BLURRED, "")
 
@@ -148,16 +162,58 @@ def test_the_saved_file_has_the_pages_own_answer(
     assert json.dumps(sentence)[1:-1] in offered[-1]() or sentence in offered[-1]()
 
 
-def test_the_script_prints_each_measures_area(
-    visit, workspace, dataset, tmp_path, monkeypatch, capsys
-):
+def test_the_script_prints_each_measures_area(visit, dataset, run_script):
     app = visit(pages.REJECT, dataset=dataset, tab="criteria", scaling="temperature")
-    zipfile.ZipFile(
-        BytesIO(script_zip(workspace, app.session_state["exhibits"].script))
-    ).extractall(tmp_path)
-    monkeypatch.chdir(tmp_path)
-    runpy.run_path("script.py")
-    assert re.findall(r": (.*)", capsys.readouterr().out) == table(app)["Area"].tolist()
+    assert re.findall(r": (.*)", run_script(app)) == table(app)["Area"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("page", "query"),
+    [
+        (pages.COMPARE, {"batch": "hardest", "rule": "aps", "scaling": "temperature"}),
+        (pages.COMPARE, {"batch": "hardest", "adapt": "yes", "keep_top": "no"}),
+        (pages.COMPARE, {"batch": "own", "cut_by": "site"}),
+        (pages.COMPARE, {"batch": "own", "adapt": "yes", "scaling": "vector"}),
+        (pages.COMPARE, {"batch": "own", "saved_rule": True}),
+        (pages.COMPARE, {"batch": "own", "saved_rule": True, "adapt_saved": "yes"}),
+        (pages.EXPLORE, {"saved_rule": True, "adapt_saved": "yes"}),
+    ],
+)
+def test_the_script_of_a_new_batch_prints_its_misses_and_counts(
+    visit, workspace, run_script, page, query
+):
+    usual = SCORES.take(slice(500))
+    dataset = workspace.add_dataset("usual", usual, "")
+    own = workspace.add_dataset("own", SCORES.take(500 + np.flatnonzero(LABELS[500:] < 3)), "")
+    query = {"rule": "lac", "mean_error": 0.1, "tab": "batch"} | query
+    if query.get("batch") == "own":
+        query["batch"] = own
+    if "saved_rule" in query:
+        fitted = LAC(0.1).fit(Holdout(usual, "temperature").calibration)
+        query["saved_rule"] = workspace.add_rule("mine", fitted, "")
+    if page is pages.EXPLORE:
+        dataset, query["tab"] = own, ""
+    app = visit(page, dataset=dataset, **query)
+    printed = run_script(app)
+    is_adapted = "adapt" in query or "adapt_saved" in query
+    assert ("adapt(" in app.session_state["exhibits"].script.text) == is_adapted
+    misses, size = map(float, re.findall(r"\d+\.\d+", printed)[:2])
+    shown_size, shown_misses = map(float, re.findall(r"\d[\d.]*", headline(app))[:2])
+    assert (misses, size) == pytest.approx((shown_misses, shown_size), abs=0.056)
+    if page is pages.COMPARE:
+        counts = re.findall(r"name='(.*?)'.*interval=\((\d+), (\d+)\)", printed)
+        shown = table(app).set_index("Name")["Corrected (95% interval)"]
+        assert {name: f"{low} to {high})" for name, low, high in counts} == {
+            name: text.partition("(")[2] for name, text in shown.items()
+        }
+
+
+def test_the_script_of_the_advised_rule_prints_its_misses(visit, dataset, run_script):
+    app = visit(pages.COMPARE, dataset=dataset, tab="which", limit="misses", scope="average")
+    (trial,) = (each.value for each in app.markdown if "On this dataset" in each.value)
+    shown = re.search(r"miss the right one ([\d.]+)%", trial.replace("\\", ""))[1]
+    printed = re.search(r"Misses: ([\d.]+)%", run_script(app))[1]
+    assert float(printed) == pytest.approx(float(shown), abs=0.056)
 
 
 def test_models_are_paired_by_id(visit, dataset, rival, tmp_path, capsys):
@@ -199,19 +255,13 @@ def test_an_ensembles_members_are_compared_at_once(visit):
     ],
 )  # fmt: skip
 def test_the_script_prints_the_pages_figures(
-    visit, workspace, dataset, rival, page, query, tmp_path, monkeypatch, capsys
+    visit, workspace, dataset, rival, page, query, run_script
 ):
     if "saved_rule" in query:
         fitted = LAC(0.2).fit(SCORES.take(slice(300)), scaling="temperature")
         query = {"saved_rule": workspace.add_rule("mine", fitted, "")}
     app = visit(page, dataset=dataset, models=rival, **query)
-    zipped = script_zip(workspace, app.session_state["exhibits"].script)
-    zipfile.ZipFile(BytesIO(zipped)).extractall(tmp_path)
-    monkeypatch.chdir(tmp_path)
-    runpy.run_path("script.py")
-    printed = re.findall(r"([\d.]+)%", capsys.readouterr().out)[
-        : 1 if page is pages.AUDIT else None
-    ]
+    printed = re.findall(r"([\d.]+)%", run_script(app))[: 1 if page is pages.AUDIT else None]
     shown = re.findall(r"([\d.]+)%", " ".join([headline(app), *bodies(app)]))
     assert printed
     for figure in map(float, printed):

@@ -119,7 +119,11 @@ class RuleInForce:
                 self.dataset, self.holdout, self.outcome, keep_top=self.keep_top
             )
             exhibits().script = script
-        elif not self.is_adapted:
+        elif self.is_adapted:
+            exhibits().script = scripts.of_batch(
+                self.batch(self.dataset), self.outcome, adapted=True, keep_top=self.keep_top
+            )
+        else:
             exhibits().script = scripts.of_saved_rule(
                 self.dataset, self.saved, keep_top=self.keep_top
             )

@@ -77,8 +77,9 @@ def script_zip(workspace: Workspace, script: Script) -> bytes:
         archive.writestr("script.py", script.text)
         if script.rule:
             archive.writestr("rule.json", script.rule.to_json())
-        for name, dataset in script.datasets.items():
-            archive.writestr(name, scores_bytes(withholding.anonymous(dataset.scores)))
+        beside = [*script.scores.values(), *script.taken_from]
+        for name, scores in script.scores.items():
+            archive.writestr(name, scores_bytes(withholding.anonymous(scores, beside)))
     return file.getvalue()
 
 

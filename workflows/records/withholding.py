@@ -85,18 +85,22 @@ class Withholding:
             or not self._photos_at_risk.isdisjoint(record.digests)
         )
 
-    def anonymous(self, scores: Scores) -> Scores:
+    def anonymous(self, scores: Scores, beside: Sequence[Scores] = ()) -> Scores:
         """Photos' scores without their paths, if any may be of a rare species.
 
-        All lose theirs, since a row's neighbours would show which folder it came from.
+        All lose theirs, since a row's neighbours would show which folder it came from. So do those
+        that go out `beside` such scores, since the same photo could be looked up there.
         """
-        if not (self._rare and scores.draw_keys):
-            return scores
-        names = [*scores.ids, *(scores.classes[at] for at in set(scores.best.tolist()))]
-        names += filter(None, set(scores.label_names))
-        if self._rare.occur_in(*names) or not self._photos_at_risk.isdisjoint(scores.draw_keys):
+        if scores.draw_keys and any(map(self._may_hold_rare, [scores, *beside])):
             return scores.anonymised(map(anonymous_id, scores.ids, scores.draw_keys))
         return scores
+
+    def _may_hold_rare(self, scores: Scores) -> bool:
+        if not (self._rare and scores.draw_keys):
+            return False
+        names = [*scores.ids, *(scores.classes[at] for at in set(scores.best.tolist()))]
+        names += filter(None, set(scores.label_names))
+        return self._rare.occur_in(*names) or not self._photos_at_risk.isdisjoint(scores.draw_keys)
 
     def _may_be_rare(self, record: Record, suggestions: Sequence[Suggestion]) -> bool:
         """The model's guesses count until a person has firmly said which species it is."""

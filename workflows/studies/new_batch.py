@@ -91,7 +91,7 @@ class NewBatch:
             at_site = np.isin(np.asarray(scores.labels), hardest_classes(holdout.scores))
             at_site |= np.random.default_rng(0).random(len(at_site)) < _ELSEWHERE
             scores = scores.take(at_site) if at_site.any() else scores
-        self._saved, self._as_given = saved, scores
+        self.holdout, self.saved, self.source, self.as_given = holdout, saved, source, scores
         self._calibration: Scores | None = calibration
         try:
             if saved is None:
@@ -114,15 +114,15 @@ class NewBatch:
 
     @cached_property
     def shift(self) -> Shift | None:
-        if self._saved is not None:
-            return self._saved.check_shift(self.scores)
+        if self.saved is not None:
+            return self.saved.check_shift(self.scores)
         return check_shift(self.calibration.labelled_part, self.scores)
 
     @cached_property
     def why_not_adapt(self) -> str | None:
-        if self._saved and (reason := why_rule_cannot_adapt(self._saved.rule)):
+        if self.saved and (reason := why_rule_cannot_adapt(self.saved.rule)):
             return reason
-        if self._saved and not adaptable_form(self._saved.rule):
+        if self.saved and not adaptable_form(self.saved.rule):
             return "The saved rule promises no share of misses, so there is none to adapt."
         if self._calibration is None:
             return _NO_SOURCE
@@ -139,8 +139,8 @@ class NewBatch:
         return count_classes(self.calibration, self.scores)
 
     def outcome(self, rule: Rule, *, adapted: bool, keep_top: bool) -> Outcome:
-        if self._saved is not None and not adapted:
-            return Holdout(self._as_given).apply_saved(self._saved, keep_top=keep_top)
+        if self.saved is not None and not adapted:
+            return Holdout(self.as_given).apply_saved(self.saved, keep_top=keep_top)
         fitted = rule.fit(self.calibration)
         sets = self.adapter.sets(rule) if adapted else fitted.predict(self.scores)
         sets = sets.keep_top() if keep_top else sets

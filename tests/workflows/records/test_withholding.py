@@ -5,23 +5,25 @@ import io
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from field_day import every_byte, start_survey, with_exif
 from media import FLORA, plant, write_files
 
 import shortlist
-from shortlist.core import InputError
+from shortlist.core import InputError, Scores
 from shortlist.data.store.ids import id_of_model
 from shortlist.data.store.model_folders import read_training_photos
 from shortlist.data.store.workspace import Workspace
 from shortlist.workflows.catalogue.datasets import open_dataset
-from shortlist.workflows.catalogue.exports import exports_of
+from shortlist.workflows.catalogue.exports import exports_of, script_zip
 from shortlist.workflows.catalogue.new_datasets import add_photos
 from shortlist.workflows.records.files import darwin_core_csv, records_csv, workbook
 from shortlist.workflows.records.named_photos import confirmed_records
 from shortlist.workflows.records.stored_survey import StoredSurvey
 from shortlist.workflows.records.withholding import Withholding
 from shortlist.workflows.runtime.progress import SILENT
+from shortlist.workflows.studies.scripts import Script
 from shortlist.workflows.surveys.intake import NewPhotos
 from shortlist.workflows.surveys.learning import make_model
 
@@ -232,3 +234,17 @@ def test_nor_does_an_exported_model_or_dataset_or_a_shared_one(
     workspace.share(*items[1], True)
     shared = open_dataset(Workspace(tmp_path / "visitor", host=workspace), items[1][1]).scores
     assert leaks(repr([shared.ids, shared.groups]).encode()) == []
+
+
+@pytest.mark.parametrize("has_whole_as_file", [False, True])
+def test_a_scripts_part_of_the_scores_does_not_name_the_rare_photos_neighbours(
+    workspace, store, has_whole_as_file
+):
+    ids = [f"Hidden bog/{n}.jpg" for n in range(3)]
+    whole = Scores(np.eye(3), classes=FLORA, ids=ids, draw_keys=["a1", "b2", "c3"])
+    part = whole.take(slice(2))
+    files = {"batch.npz": part} | ({"scores.npz": whole} if has_whole_as_file else {})
+    script = Script([], files, taken_from=[] if has_whole_as_file else [whole])
+    assert leaks(script_zip(workspace, script)) == [b"hidden bog"]
+    store.log.set_rare([RARE])
+    assert leaks(script_zip(workspace, script)) == []
