@@ -3,7 +3,6 @@
 import numpy as np
 import streamlit as st
 
-from shortlist.charts.lists.gain import error_against_k
 from shortlist.core import AverageK, Sets, adaptive_gain
 from shortlist.ui import controls, live, navigation, presenting
 from shortlist.ui.cards.gallery import gallery
@@ -12,7 +11,6 @@ from shortlist.ui.flower import FLOWER_CREDIT, flower_jpeg
 from shortlist.ui.state import resources
 from shortlist.ui.state.classroom import in_classroom
 from shortlist.ui.text import plain
-from shortlist.ui.views.gain import errors_of, kinds_of_misses
 from shortlist.ui.views.lists import Lists, easy_to_hard
 from shortlist.ui.views.parts import Frame, Part, Values
 from shortlist.workflows.runtime import preloading
@@ -63,10 +61,16 @@ def answer_at(values: Values) -> Frame:
     gain, exact = adaptive_gain(scores, int(values["k"])), dataset.exact
     basis = f"{dataset.name}. {gain_basis(gain, int(scores.labelled.sum()), exact=exact)}"
     sentence = gain_sentence(gain, exact=exact)
+    return Frame({"headline": render("headline", sentence=sentence, basis=basis)})
+
+
+def curve_at(values: Values) -> Frame:
+    from shortlist.charts.lists.gain import error_against_k
+    from shortlist.ui.views.gain import errors_of, kinds_of_misses
+
     top, average = errors_of(scores, next(iter(kinds_of_misses(dataset))))
-    chart = error_against_k(top, average, gain.k, title="Misses")
-    headline = render("headline", sentence=sentence, basis=basis)
-    return Frame({"headline": headline}, {"errors": chart.drawing()})
+    chart = error_against_k(top, average, int(values["k"]), title="Misses")
+    return Frame(charts={"errors": chart.drawing()})
 
 
 def sets_at(values: Values) -> Sets:
@@ -77,7 +81,7 @@ live.answer("home")
 chart_column, card_column = st.columns([1, 2.6], gap="medium")
 with chart_column:
     controls.slider("k", most_names=scores.n_classes - 1)
-    live.chart("home/errors", "How often top-K and average-K miss, at each K", 14, picks="k")
+    live.chart("curve/errors", "How often top-K and average-K miss, at each K", 14, picks="k")
     controls.slider("cost")
 live.show(Part("home", [k], answer_at))
 with card_column:
@@ -85,6 +89,8 @@ with card_column:
     gallery(lists, np.array(easy_to_hard(scores, 3)), dataset)
 navigation.EXPLORE.link("Explore every sample")
 st.caption(plain(f"{dataset.provenance} The flower: {FLOWER_CREDIT}"))
+# Last, so that the answer waits neither for Altair's import nor for the misses at every K.
+live.show(Part("curve", [k], curve_at))
 
 if in_classroom():
     with st.sidebar.expander("Join this classroom"):
