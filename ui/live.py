@@ -59,6 +59,7 @@ def take_moves() -> None:
                 slider.on_move(value)
             slider.taken = time
     page.drawn.clear()
+    page.offer.forget_old_photos()
 
 
 def let_go() -> None:
@@ -147,15 +148,7 @@ def pictures_of(dataset: Dataset) -> PictureOf:
 
 def addresses() -> Callable[[bytes], str]:
     """A function that serves a photo to this tab alone, and gives its address."""
-    offer = _page().offer
-    offer.pictures["photos"] = offer.photos
-
-    def address_of(jpeg: bytes) -> str:
-        number = int(hashlib.sha256(jpeg).hexdigest()[:15], 16)
-        offer.photos[number] = jpeg
-        return f"{offer.address}/pictures/photos/{number}"
-
-    return address_of
+    return _page().offer.address_of
 
 
 def picker(name: str, stops: Iterable[float], on_pick: Callable[[str], None]) -> str:

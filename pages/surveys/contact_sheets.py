@@ -10,7 +10,7 @@ from shortlist.data.records.statements import Mark
 from shortlist.pages.surveys import work
 from shortlist.pages.surveys.drawn_survey import NOT_SAVED, DrawnSurvey, ticked_among
 from shortlist.pages.surveys.sheet_queue import LEFTOVERS, SheetQueue
-from shortlist.ui import controls, presenting
+from shortlist.ui import controls, live, presenting
 from shortlist.ui.cards import card_buttons
 from shortlist.ui.cards.card_buttons import Button, Entered, FormButton
 from shortlist.ui.cards.rendering import render
@@ -99,7 +99,7 @@ class _DrawnSheet:
         drawn, sheet = self.drawn, self.sheet
         features = features_of(drawn.survey, sheet.shown)
         references = [
-            (drawn.html(name), jpegs)
+            (drawn.html(name), [*map(live.addresses(), jpegs)])
             for name in self._offered[: 0 if self._is_the_rest else _NAMES_COMPARED]
             if (jpegs := drawn.references(features, name, 4 if sheet.name else 3))
         ]

@@ -12,6 +12,7 @@ from shortlist.core import InputError
 from shortlist.core.numerics.arrays import Floats
 from shortlist.data.records.log import Entry
 from shortlist.pages.surveys.sheet_queue import SheetQueue
+from shortlist.ui import live
 from shortlist.ui.cards import card_buttons
 from shortlist.ui.cards.card_buttons import Button, Entered, FormButton
 from shortlist.ui.cards.rendering import render
@@ -129,7 +130,8 @@ class DrawnSurvey:
             ]
 
     def _tile(self, record: Record, caption: list[str]) -> dict[str, object]:
-        jpeg, *others = self.survey.store.photos.pictures(record.digests[:_PHOTOS_ON_A_TILE])
+        jpegs = self.survey.store.photos.pictures(record.digests[:_PHOTOS_ON_A_TILE])
+        jpeg, *others = map(live.addresses(), jpegs)
         number, pooled = record.photos[0].number, [counted(len(record.photos), "photo")]
         parts = [record.specimen.rpartition("/")[2], *pooled * bool(others), *caption]
         look = Button("Look closer", partial(view.update, {"tab": "photo", "photo": number}))

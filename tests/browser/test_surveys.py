@@ -93,6 +93,20 @@ def test_keys_that_outrun_the_server_go_to_the_right_photos(opened, served):
     assert names == ["Geum urbanum", "Acer sp.", "expert", ""]
 
 
+def test_a_sheets_pictures_come_by_address_and_all_arrive(opened):
+    page, _ = opened("sheets")
+    for press in None, "Confirm the ticked":
+        if press:
+            page.get_by_role("button", name=press).click()
+            expect(page.get_by_role("button", name="Undo")).to_be_visible()
+            idle(page)
+        pictures = page.locator(".sl-sheet img").all()
+        assert len(pictures) > 3
+        for each in pictures:
+            expect(each).to_have_attribute("src", re.compile("^live/"))
+            expect(each).not_to_have_js_property("naturalWidth", 0)
+
+
 def test_a_choice_outlasts_a_note_and_unticks_outlast_a_closer_look(opened):
     page, _ = opened("sheets")
     tile = page.locator(".sl-contacts > div").nth(1)

@@ -1,7 +1,9 @@
 """What a live view fetches beside its page: modules, other frames, pictures and names."""
 
+import hashlib
 import json
 import secrets
+from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -25,6 +27,7 @@ from shortlist.workflows.runtime.visitors import Visitor
 
 _MOST_BYTES_ASKED = 500_000
 _NAMES_SHOWN = 6
+PHOTOS_KEPT = 1000
 _OFFERS: "WeakValueDictionary[str, Offer]" = WeakValueDictionary()
 
 
@@ -38,8 +41,8 @@ class Offer:
     """By id, each with a digest of all that its frames depend on."""
     pictures: dict[str, Pictures] = field(default_factory=dict)
     """By dataset."""
-    photos: dict[int, bytes] = field(default_factory=dict)
-    """Those that belong to no dataset, by digest."""
+    photos: OrderedDict[int, bytes] = field(default_factory=OrderedDict)
+    """The latest of those that belong to no dataset, by digest."""
     searches: dict[str, Callable[[], NameSearch]] = field(default_factory=dict)
     """For the name box, by the token of the button that opens it."""
 
@@ -52,6 +55,20 @@ class Offer:
     @property
     def address(self) -> str:
         return f"live/{self.token}"
+
+    def address_of(self, jpeg: bytes) -> str:
+        """It is empty where there is no picture."""
+        if not jpeg:
+            return ""
+        number = int(hashlib.sha256(jpeg).hexdigest()[:15], 16)
+        self.pictures["photos"], self.photos[number] = self.photos, jpeg
+        self.photos.move_to_end(number)
+        return f"{self.address}/pictures/photos/{number}"
+
+    def forget_old_photos(self) -> None:
+        """Before a run draws, so that it keeps all of its own, however many they are."""
+        while len(self.photos) > PHOTOS_KEPT:
+            self.photos.popitem(last=False)
 
 
 def _offer_for(request: Request) -> Offer:
