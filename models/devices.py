@@ -10,6 +10,8 @@ from shortlist.core import InputError
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
 DEVICE_VARIABLE = "SHORTLIST_DEVICE"
+PRECISION_VARIABLE = "SHORTLIST_PRECISION"
+_PRECISIONS = ("float32", "bfloat16", "float16", "int8")
 _NAMES = {"cuda": "NVIDIA GPU", "mps": "Apple GPU", "cpu": "CPU"}
 
 # Apple's GPU crashes if two threads use it, and CUDA's precision is set for the whole process.
@@ -23,6 +25,13 @@ def preferred_device() -> str:
     if wanted not in DEVICES:
         raise InputError(f"{DEVICE_VARIABLE} is “{wanted}”. Use one of {', '.join(DEVICES)}.")
     return wanted
+
+
+def asked_precision() -> str | None:
+    asked = os.environ.get(PRECISION_VARIABLE) or None
+    if asked and asked not in _PRECISIONS:
+        raise InputError(f"{PRECISION_VARIABLE} is “{asked}”. Use one of {', '.join(_PRECISIONS)}.")
+    return asked
 
 
 def prefer_device(device: str) -> None:

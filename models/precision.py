@@ -1,6 +1,5 @@
 """The quickest arithmetic that gives DINOv2's features rightly on this device."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
@@ -8,12 +7,9 @@ from copy import deepcopy
 import torch
 from PIL import Image
 
-from shortlist.core import InputError
-from shortlist.models.devices import using
+from shortlist.models.devices import asked_precision, using
 from shortlist.models.layers import PooledLayers
 
-PRECISION_VARIABLE = "SHORTLIST_PRECISION"
-_PRECISIONS = ("float32", "bfloat16", "float16", "int8")
 _MOST_ERROR = 0.15
 """As a share of the distance between two unlike photos' features. Sound paths stay under half."""
 _Prepare = Callable[[Image.Image], torch.Tensor]
@@ -28,10 +24,8 @@ def _candidates(device: str, *, quick: bool) -> list[str]:
     """
     has_bfloat16 = device == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
     usual = ["int8" if device == "cpu" else "float16"] * quick + ["bfloat16"] * has_bfloat16
-    if not (asked := os.environ.get(PRECISION_VARIABLE)):
+    if not (asked := asked_precision()):
         return usual
-    if asked not in _PRECISIONS:
-        raise InputError(f"{PRECISION_VARIABLE} is “{asked}”. Use one of {', '.join(_PRECISIONS)}.")
     is_possible = asked in ("bfloat16", *usual) or (asked == "float16" and quick)
     return [asked] * is_possible
 

@@ -16,9 +16,9 @@ from shortlist.core import InputError
 from shortlist.data.photos.pictures import sqlite_address
 from shortlist.models import devices
 from shortlist.models.classifier import load_backbone
+from shortlist.models.devices import PRECISION_VARIABLE
 from shortlist.models.encoder import Encoder
 from shortlist.models.network import Network
-from shortlist.models.precision import PRECISION_VARIABLE
 
 
 @pytest.fixture

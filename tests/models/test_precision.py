@@ -18,8 +18,8 @@ from shortlist.data.photos.images import load_image
 from shortlist.models import int8
 from shortlist.models.catalogue import QUICKER_BACKBONE
 from shortlist.models.classifier import load_backbone
+from shortlist.models.devices import PRECISION_VARIABLE
 from shortlist.models.hub import fetch
-from shortlist.models.precision import PRECISION_VARIABLE
 from shortlist.workflows.photos import classifiers
 from shortlist.workflows.runtime.progress import SILENT
 from shortlist.workflows.training.train import Material
@@ -61,6 +61,12 @@ def test_int8_comes_before_bfloat16_which_stands_in_if_it_fails(monkeypatch, tin
     assert load_backbone("", tiny, "cpu", layered=True, quick=True).precision == "int8"
     monkeypatch.setattr(int8.Int8Blocks, "__call__", lambda _, tokens: [tokens.flip(2)] * 4)
     assert load_backbone("", tiny, "cpu", layered=True, quick=True).precision == "bfloat16"
+
+
+def test_a_backbone_in_memory_follows_a_change_of_precision(monkeypatch, tiny):
+    for precision in "int8", "float32", "int8":
+        monkeypatch.setenv(PRECISION_VARIABLE, precision)
+        assert classifiers.load_encoder(str(tiny)).precision == precision
 
 
 def test_an_earlier_model_keeps_its_precision_also_when_retrained(monkeypatch, tiny, tmp_path):

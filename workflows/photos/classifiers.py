@@ -18,7 +18,7 @@ from shortlist.data.store.model_folders import (
 )
 from shortlist.data.store.workspace import Workspace
 from shortlist.models import hub
-from shortlist.models.devices import choose_device
+from shortlist.models.devices import asked_precision, choose_device
 from shortlist.workflows.runtime.progress import SILENT, Progress
 
 if TYPE_CHECKING:
@@ -91,7 +91,8 @@ def load_encoder(
         return load_encoder(backbone_of(str(folder)), device, progress, recipe=recipe)
     progress.step("Loading the model")
     with LOADING:
-        return _backbone(backbone, folder, choose_device(device), _saved(folder), recipe)
+        chosen = choose_device(device)
+        return _backbone(backbone, folder, chosen, _saved(folder), recipe, asked_precision())
 
 
 def _saved(folder: Path) -> int:
@@ -107,8 +108,14 @@ def _pretrained(name: str, folder: Path, device: str, saved_at: int) -> Classifi
 
 @lru_cache(maxsize=2)
 def _backbone(
-    name: str, folder: Path, device: str, saved_at: int, recipe: FeatureRecipe
+    name: str,
+    folder: Path,
+    device: str,
+    saved_at: int,
+    recipe: FeatureRecipe,
+    precision: str | None,
 ) -> Encoder:
+    """`saved_at` and `precision` are here so that a change in either loads it anew."""
     from shortlist.models.classifier import load_backbone
 
     return load_backbone(name, folder, device, **recipe._asdict())
