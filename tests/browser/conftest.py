@@ -5,6 +5,7 @@ from pathlib import Path
 
 import installation
 import pytest
+from driving import WATCH_SOCKETS
 from leaves import drawn_leaves, real_leaves
 from playwright.sync_api import expect, sync_playwright
 
@@ -40,6 +41,7 @@ def open_page(browser):
         contexts.append(browser.new_context(viewport={"width": width, "height": 1200}, **options))
         contexts[-1].set_default_timeout(PATIENCE_MS)
         contexts[-1].route(lambda url: url.startswith("http") and "//127.0.0.1:" not in url, block)
+        contexts[-1].add_init_script(WATCH_SOCKETS)
         page = contexts[-1].new_page()
         page.goto(url)
         return page

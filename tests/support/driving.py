@@ -14,9 +14,30 @@ _HOLD_SHIELD = """least => {
     return () => { window.setTimeout = later; held.forEach(act => act()); };
 }"""
 
+WATCH_SOCKETS = """{
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (message) {
+        window.serverAnswered = new Promise(done => {
+            this.addEventListener("message", done, {once: true});
+            this.addEventListener("close", done, {once: true});
+        });
+        send.call(this, message);
+    };
+}"""
+# On the page's own timers, which a busy page cannot run ahead of those that it has set before.
+_ANSWERED = """async () => {
+    const pause = ms => new Promise(done => setTimeout(done, ms));
+    await pause(200);  // A slider tells Streamlit,
+    await pause(20);  // which tells the server.
+    await window.serverAnswered;
+    await pause(100);
+    return true;
+}"""
+
 
 def idle(page):
-    page.wait_for_timeout(300)
+    """Until the server answers a move, the page still says that nothing is running."""
+    page.wait_for_function(_ANSWERED)
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     # The browser fetches each kind of element's code on first use, after the script has ended.
     expect(page.locator("[data-testid=stSkeleton], [data-testid=stAppSkeleton]")).to_have_count(0)
