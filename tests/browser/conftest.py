@@ -9,7 +9,8 @@ from driving import WATCH_SOCKETS
 from leaves import drawn_leaves, real_leaves
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 60_000
+# It only ends a hang. A first photo takes ten seconds alone, and a minute beside busy workers.
+PATIENCE_MS = 180_000
 
 
 @pytest.fixture(scope="package")
