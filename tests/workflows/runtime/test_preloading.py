@@ -9,6 +9,7 @@ def test_a_rerun_waits_for_the_library_that_is_being_imported_and_for_no_other(m
 
     def slow_import(name):
         started.set()
+        preloading._UNWANTED.wait(10)  # However late the rerun comes.
         time.sleep(0.1)
         events.append(name)
 
