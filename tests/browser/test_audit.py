@@ -8,7 +8,10 @@ from playwright.sync_api import expect
 
 def test_a_click_on_the_map_a_relabelling_and_the_report_offline(open_page, url, browser, tmp_path):
     page = open_page(url + "audit?tab=classes")
-    page.locator("[aria-label*='Also in its list: three; Class: eight']").click()
+    cell = page.locator("[aria-label*='Also in its list: three; Class: eight']")
+    expect(cell).to_be_visible()
+    idle(page)
+    cell.click()
     expect(page.get_by_role("combobox", name="Samples of")).to_have_value("eight")
     expect(page.get_by_role("combobox", name="Whose list holds")).to_have_value("three")
     expect(page.locator(".sl-label").first).to_contain_text("eight")
@@ -110,6 +113,8 @@ def test_a_spot_check_by_keyboard_outlasts_a_reload(open_page, unreviewed):
 def test_a_region_of_the_map_shows_its_samples(open_page, url):
     page = open_page(url + "audit?tab=map")
     dots = page.locator("[aria-label*='Mostly: zero'][aria-roledescription=circle]")
+    expect(dots.first).to_be_visible()
+    idle(page)
     dots.first.click(force=True)
     expect(page.locator(".sl-card").first).to_contain_text("Label: zero")
     idle(page)

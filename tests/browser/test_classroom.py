@@ -54,7 +54,8 @@ def test_the_class_votes_and_only_the_teacher_reveals(open_page, start_server):
                         digit, exact=True
                     ).click()
         expect(headline(projector)).to_contain_text("2 students voting")
-        idle(late)
+        for student in early, late:
+            idle(student)
         projector.get_by_role("button", name="Reveal").click()
         for page in teacher, early:
             expect(headline(page)).to_contain_text("8.3 points more")
@@ -83,6 +84,7 @@ def test_only_the_teachers_own_moves_move_the_class(open_page, start_server):
         expect(projector.locator(".sl-tally")).to_be_visible()
         idle(projector)
         expect(student.get_by_text("Following your teacher: 1.")).to_be_visible()
+        idle(student)  # The last lesson's guesses stay until the new one's are drawn.
 
         tally = teacher.locator(".sl-tally b").first
         student.get_by_test_id("stRadioOption").first.click()

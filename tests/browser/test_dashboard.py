@@ -120,6 +120,7 @@ def test_users_text_stays_text(open_page, url):
     go_to(page, "Explore")
     page.get_by_text("One sample, every rule").click()
     expect(page.get_by_role("table")).to_be_visible()
+    idle(page)
     for area in (page.get_by_role("table"), page.locator(".sl-card")):
         assert all(name in area.inner_text().replace("\u2060", "") for name in names)
         expect(area.locator("a, img, .katex, em")).to_have_count(0)
