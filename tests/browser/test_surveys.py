@@ -1,6 +1,8 @@
 """A survey's sheets and reviewer in Chromium."""
 
 import re
+import threading
+from functools import partial
 
 import installation
 import pytest
@@ -72,6 +74,7 @@ def test_the_reviewer_fits_a_laptop_and_is_worked_by_keys(opened):
     keys("Enter", then=6)
     keys("ArrowLeft", then=5)
     page.keyboard.press("m")
+    expect(page.get_by_label("Count")).to_be_focused()
     page.get_by_label("Comment").press_sequentially("fen edge")
     page.keyboard.press("Enter")
     expect(page.locator(".sl-reviewer")).to_contain_text("fen edge")
@@ -116,6 +119,7 @@ def test_a_choice_outlasts_a_note_and_unticks_outlast_a_closer_look(opened):
     expect(page.locator(".sl-reviewer .sl-id")).to_have_text(file)
     idle(page)
     page.keyboard.type("2m")
+    expect(page.get_by_label("Count")).to_be_focused()
     page.get_by_label("Comment").press_sequentially("fen edge\n")
     expect(page.locator(".sl-reviewer")).to_contain_text("fen edge")
     expect(page.locator("input[data-key='2']")).to_be_checked()
@@ -143,6 +147,35 @@ def test_a_note_is_typed_by_keys_alone_and_decides_nothing(opened, served):
     expect(page.get_by_label("Comment")).to_have_value("wet gully edge, 2nd visit")
     page.keyboard.press("Enter")
     expect(page.locator(".sl-reviewer")).to_contain_text("Count: 12. wet gully edge, 2nd visit")
+    assert survey.reopened().n_done == 0
+
+
+def test_a_note_that_is_typed_ahead_shows_only_once_enter_can_save_it(opened):
+    (page, survey), held, released = opened("photo"), [], threading.Event()
+
+    def hold_back_the_button(ours):
+        def relay(message):
+            if held or (b"FormSubmitter" in message and not released.is_set()):
+                held.append(partial(ours.send, message))
+            else:
+                ours.send(message)
+
+        ours.connect_to_server().on_message(relay)
+
+    page.route_web_socket("**/stream", hold_back_the_button)
+    page.reload()
+    expect(page.get_by_text("0 of 10 done")).to_be_visible()
+    idle(page)
+    page.keyboard.type("m3 bog")
+    expect(page.get_by_label("Longitude")).to_be_visible()
+    page.keyboard.type("gy")
+    expect(page.get_by_label("Comment")).to_have_value("")
+    released.set()
+    while held:
+        held.pop(0)()
+    expect(page.get_by_label("Comment")).to_have_value("boggy")
+    page.keyboard.press("Enter")
+    expect(page.locator(".sl-reviewer")).to_contain_text("Count: 3. boggy")
     assert survey.reopened().n_done == 0
 
 

@@ -49,9 +49,11 @@ export function enterNewForm() {
   // A skeleton stands for a field whose code is still being fetched.
   const [first, second] = form?.querySelectorAll("input, [data-testid=stSkeleton]") ?? [];
   if (!(first instanceof HTMLInputElement) || first === firstField) return;
+  // Enter saves nothing until the button has been drawn, which comes last.
+  const canSave = form?.querySelector("[data-testid=stFormSubmitButton] button");
   if (early === null || first.type !== "number") {
     if (!form?.contains(document.activeElement)) first.focus();
-  } else if (isFilledIn(first) && isFilledIn(second)) {
+  } else if (canSave && isFilledIn(first) && isFilledIn(second)) {
     const [, count = "", comment = ""] = early.replace("\n", "").match(/^(\d+(?!\S))?(.*)$/) ?? [];
     typeIn(first, count);
     if (comment) typeIn(second, comment.trimStart().replaceAll("\t", " "));
